@@ -1,0 +1,77 @@
+use super::{Id, Scope, Time, shared};
+
+shared! {
+    #[derive(Copy, Eq, Hash)]
+    pub enum Role {
+        User,
+        Assistant,
+    }
+
+    /// How a chat first reached the store.
+    #[derive(Copy, Eq)]
+    pub enum Origin {
+        Observed,
+        Imported,
+        /// The text of one `remember()` call.
+        Remembered,
+    }
+
+    pub struct Conversation {
+        /// The caller's or the site's id.
+        pub id: String,
+        /// Redacted.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub title: Option<String>,
+        pub scope: Scope,
+        pub origin: Origin,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub summary: Option<Summary>,
+    }
+
+    pub struct Message {
+        pub key: Id,
+        /// The caller's or the site's id, if there is one.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub alias: Option<String>,
+        pub role: Role,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub speaker: Option<String>,
+        /// Absent when the source gave no time.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub at: Option<Time>,
+        /// Redacted, and without any block of ours.
+        pub text: String,
+        /// On a branch that an edit or a retry left behind.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub abandoned: bool,
+    }
+
+    /// Sentences picked from a chat, never reworded.
+    #[derive(Default)]
+    pub struct Summary {
+        pub background: Vec<SummaryLine>,
+        pub conclusions: Vec<SummaryLine>,
+        pub options: Vec<SummaryLine>,
+        pub preferences: Vec<SummaryLine>,
+        pub todos: Vec<SummaryLine>,
+    }
+
+    pub struct SummaryLine {
+        pub text: String,
+        /// The key of the message it came from.
+        pub message: Id,
+    }
+}
+
+impl Conversation {
+    pub fn key(&self) -> Id {
+        Id::of_conversation(&self.id)
+    }
+}
+
+impl Message {
+    /// The id that results show.
+    pub fn id(&self) -> String {
+        self.alias.clone().unwrap_or_else(|| self.key.to_string())
+    }
+}

@@ -1,0 +1,81 @@
+use super::{Id, Kind, Scope, Time, shared};
+
+shared! {
+    #[derive(Copy, Eq)]
+    pub enum Tier {
+        /// Offered to every new chat.
+        Core,
+        /// Recalled when relevant.
+        Reference,
+        /// Searchable, never recalled on its own.
+        Temporary,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum Status {
+        Active,
+        /// Never added to a prompt by itself.
+        Pending,
+        Superseded,
+        /// Finished work.
+        Archived,
+        Dismissed,
+    }
+
+    /// One time that something was said.
+    pub struct Evidence {
+        pub statement: Id,
+        pub conversation: String,
+        /// The message's key.
+        pub message: Id,
+        pub quote: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub at: Option<Time>,
+    }
+
+    pub struct Memory {
+        /// The id of the statement that first said it.
+        pub id: Id,
+        pub text: String,
+        pub kind: Kind,
+        pub tier: Tier,
+        pub status: Status,
+        pub scope: Scope,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub subject: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub topic: Option<String>,
+        pub tags: Vec<String>,
+        /// The user marked it valid in every project of its account.
+        pub account_wide: bool,
+        /// The user edited or pinned it, so nothing extracted replaces it.
+        pub pinned: bool,
+        /// Every time it was said came from an import.
+        pub imported: bool,
+        /// 1 when said once. Repeats, thumbs and use move it.
+        pub strength: f32,
+        /// From 0 to 1, at the time of the call.
+        pub confidence: f32,
+        /// Set when confidence is low or another memory disagrees: what to ask the user. `confirm` answers yes.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub to_verify: Option<String>,
+        /// When it was last said.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub at: Option<Time>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub confirmed_at: Option<Time>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub used_at: Option<Time>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub expires: Option<Time>,
+        /// Each time it was said, oldest first.
+        pub evidence: Vec<Evidence>,
+        /// What was said that disagrees with it, without clearly replacing it.
+        pub against: Vec<Evidence>,
+        pub replaces: Vec<Id>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub replaced_by: Option<Id>,
+        /// The chats that were sent it.
+        pub sent_to: Vec<String>,
+    }
+}

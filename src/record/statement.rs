@@ -1,0 +1,79 @@
+use super::{Id, Time, shared};
+
+shared! {
+    #[derive(Copy, Eq, Hash, PartialOrd, Ord)]
+    pub enum Kind {
+        Decision,
+        Constraint,
+        Preference,
+        /// About the user or the work.
+        Fact,
+        Progress,
+        Todo,
+        /// Considered, not settled.
+        Option,
+    }
+
+    /// Why a sentence was kept, which decides what its memory starts as.
+    #[derive(Copy, Eq)]
+    pub enum Trigger {
+        /// "Remember: …" or `remember()`: active and confirmed.
+        Request,
+        /// Such a request about how to answer, which goes to core.
+        StandingRequest,
+        /// The user's own conclusion, or a proposal they accepted: active.
+        Conclusion,
+        /// Perhaps worth keeping: pending.
+        Guess,
+        /// "Forget that I …": dismisses the memory meant, and is no memory itself.
+        Retraction,
+        /// A one-off wish about how to answer ("shorter", "用中文"): no memory until it is repeated across chats.
+        Instruction,
+    }
+
+    /// A range of characters in a message's canonical text, which is the same on a page and in an export.
+    #[derive(Copy, Eq, Hash)]
+    pub struct Span {
+        pub start: u32,
+        pub end: u32,
+    }
+
+    pub struct Source {
+        /// The chat's id.
+        pub conversation: String,
+        /// The message's key.
+        pub message: Id,
+        pub span: Span,
+    }
+
+    /// One sentence worth keeping, made to stand alone.
+    pub struct Statement {
+        /// `Id::of_statement(source.message, source.span)`.
+        pub id: Id,
+        pub source: Source,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub at: Option<Time>,
+        /// The user's own words.
+        pub quote: String,
+        pub text: String,
+        pub kind: Kind,
+        pub trigger: Trigger,
+        /// Whose it is: a client, product, person or course.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub subject: Option<String>,
+        /// Which aspect: "job queue", "后端选型".
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub topic: Option<String>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub tags: Vec<String>,
+        /// The end of the day that a dated plan or event names.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub expires: Option<Time>,
+    }
+}
+
+impl Span {
+    pub fn overlaps(self, other: Span) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+}

@@ -1,0 +1,35 @@
+//! Which language a text is in, and roughly how many tokens it costs.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    English,
+    Chinese,
+}
+
+impl Language {
+    /// Chinese prose is full of English names and code, while English prose only quotes a little Chinese,
+    /// so Chinese wins as soon as it has as many characters as there are English words.
+    pub fn of(text: &str) -> Self {
+        let han = text.chars().filter(|&character| is_han(character)).count();
+        let words = text.split(|character: char| !character.is_ascii_alphabetic()).filter(|word| !word.is_empty());
+        if han > 0 && han >= words.count() { Self::Chinese } else { Self::English }
+    }
+}
+
+pub fn is_han(character: char) -> bool {
+    matches!(character, '\u{3400}'..='\u{4DBF}' | '\u{4E00}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{323AF}')
+}
+
+/// Claude's tokenizer is not public. This errs high: a token for 3.5 ASCII characters, or for one of any other.
+pub fn estimate_tokens(text: &str) -> u32 {
+    let sevenths: usize = text.chars().map(|character| if character.is_ascii() { 2 } else { 7 }).sum();
+    sevenths.div_ceil(7) as u32
+}
+
+#[cfg(test)]
+#[test]
+fn mixed_text_goes_by_its_sentence() {
+    assert_eq!(Language::of("写个脚本build完docker自动上传"), Language::Chinese);
+    assert_eq!(Language::of("What does 前情 mean in this title?"), Language::English);
+    assert_eq!(Language::of("42"), Language::English);
+}

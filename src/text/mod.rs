@@ -1,0 +1,14 @@
+//! Reading text, with no model and no store.
+
+pub mod block;
+pub mod canonical;
+pub mod dates;
+mod language;
+pub mod masking;
+pub mod prose;
+pub mod rules;
+pub mod secrets;
+pub mod sentences;
+pub mod terms;
+
+pub use language::{Language, estimate_tokens, is_han};
