@@ -1,0 +1,206 @@
+//! Vectors as 8-bit offsets from the model's centre, with their signs apart for a first, rough scan.
+//! Raw vectors all point much the same way, and would spend their bits on what they share.
+
+use bytemuck::{Pod, Zeroable};
+use wide::{i16x8, i32x4};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::codec::{Reader, Writer};
+
+/// Dimensions are padded to whole blocks.
+const BLOCK: usize = 64;
+/// Small enough that no sum overflows 32 bits in 4,096 dimensions.
+const QUERY_RANGE: f32 = 4095.0;
+
+/// The model whose vectors an index holds.
+pub struct Space {
+    pub fingerprint: u64,
+    centre: Vec<f32>,
+}
+
+impl Space {
+    pub fn new(tag: &str, centre: &[f32]) -> Self {
+        let fingerprint = xxh3_64_with_seed(bytemuck::cast_slice(centre), xxh3_64(tag.as_bytes()));
+        Self { fingerprint, centre: centre.to_vec() }
+    }
+
+    /// `None` for what cannot be one of this model's vectors.
+    pub fn offset(&self, vector: &[f32]) -> Option<Offset> {
+        let mut values: Vec<f32> = vector.iter().zip(&self.centre).map(|(value, centre)| value - centre).collect();
+        let length = dot(&values, &values).sqrt().max(f32::EPSILON);
+        let lean = dot(&values, &self.centre);
+        values.resize(values.len().next_multiple_of(BLOCK), 0.0);
+        (vector.len() == self.centre.len() && !vector.is_empty() && lean.is_finite()).then_some(Offset {
+            values,
+            length,
+            lean,
+        })
+    }
+
+    pub fn probe(&self, vector: &[f32]) -> Option<Probe> {
+        let offset = self.offset(vector)?;
+        let (step, codes) = offset.quantise(QUERY_RANGE);
+        let codes: Vec<i16> = codes.collect();
+        let lanes = |block: &[i16], odd: usize| i16x8::from_array(std::array::from_fn(|lane| block[2 * lane + odd]));
+        let typical = offset.length / (self.centre.len() as f32).sqrt();
+        let above = |share: f32| offset.bits(move |value| value.abs() > share * typical);
+        let masks = offset.bits(|value| value > 0.0).zip(above(0.4)).zip(above(1.2));
+        Some(Probe {
+            codes: codes.chunks_exact(16).map(|block| [lanes(block, 0), lanes(block, 1)]).collect(),
+            masks: masks.map(|((signs, large), largest)| [signs, large, largest]).collect(),
+            step,
+            length: offset.length,
+            lean: offset.lean + dot(&self.centre, &self.centre),
+        })
+    }
+}
+
+fn dot(one: &[f32], other: &[f32]) -> f32 {
+    one.iter().zip(other).map(|(one, other)| one * other).sum()
+}
+
+/// A vector less the centre.
+pub struct Offset {
+    values: Vec<f32>,
+    length: f32,
+    /// Its product with the centre, which gives back the raw cosine.
+    lean: f32,
+}
+
+impl Offset {
+    fn quantise(&self, range: f32) -> (f32, impl Iterator<Item = i16>) {
+        let step = self.values.iter().fold(f32::EPSILON, |most, value| most.max(value.abs())) / range;
+        (step, self.values.iter().map(move |value| (value / step).round_ties_even() as i16))
+    }
+
+    fn bits(&self, test: impl Fn(f32) -> bool) -> impl Iterator<Item = u64> {
+        let pack = move |block: &[f32]| block.iter().fold(0, |bits, &value| bits << 1 | u64::from(test(value)));
+        self.values.chunks_exact(BLOCK).map(pack)
+    }
+}
+
+/// A query's vector, laid out for the two scans.
+pub struct Probe {
+    /// The even and the odd dimensions of each 16.
+    codes: Vec<[i16x8; 2]>,
+    /// For each block: its signs, where it is large, and where it is largest.
+    masks: Vec<[u64; 3]>,
+    step: f32,
+    length: f32,
+    lean: f32,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Cosines {
+    pub raw: f32,
+    pub centred: f32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Head {
+    passage: u32,
+    step: f32,
+    length: f32,
+    lean: f32,
+}
+
+/// One segment's vectors, in slots by order of arrival.
+#[derive(Default)]
+pub struct Vectors {
+    heads: Vec<Head>,
+    signs: Vec<u64>,
+    codes: Vec<[i16; 8]>,
+    /// Blocks in each vector.
+    blocks: usize,
+}
+
+impl Vectors {
+    pub fn len(&self) -> usize {
+        self.heads.len()
+    }
+
+    pub fn passage(&self, slot: usize) -> usize {
+        self.heads[slot].passage as usize
+    }
+
+    pub fn push(&mut self, passage: usize, offset: &Offset) {
+        let (step, codes) = offset.quantise(i8::MAX.into());
+        let codes: Vec<u8> = codes.map(|code| code as u8).collect();
+        self.blocks = offset.values.len() / BLOCK;
+        self.heads.push(Head { passage: passage as u32, step, length: offset.length, lean: offset.lean });
+        self.signs.extend(offset.bits(|value| value > 0.0));
+        self.codes.extend(codes.chunks_exact(16).map(bytemuck::pod_read_unaligned::<[i16; 8]>));
+    }
+
+    pub fn copy(&mut self, passage: usize, from: &Self, slot: usize) {
+        self.blocks = from.blocks;
+        self.heads.push(Head { passage: passage as u32, ..from.heads[slot] });
+        self.signs.extend_from_slice(from.signs(slot));
+        self.codes.extend_from_slice(from.codes(slot));
+    }
+
+    pub fn append(&mut self, other: Self) {
+        if self.heads.is_empty() {
+            *self = other;
+        } else {
+            self.heads.extend(other.heads);
+            self.signs.extend(other.signs);
+            self.codes.extend(other.codes);
+        }
+    }
+
+    pub fn truncate(&mut self, slots: usize) {
+        self.heads.truncate(slots);
+        self.signs.truncate(slots * self.blocks);
+        self.codes.truncate(slots * self.blocks * 4);
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.heads.shrink_to_fit();
+        self.signs.shrink_to_fit();
+        self.codes.shrink_to_fit();
+    }
+
+    fn signs(&self, slot: usize) -> &[u64] {
+        &self.signs[slot * self.blocks..][..self.blocks]
+    }
+
+    fn codes(&self, slot: usize) -> &[[i16; 8]] {
+        &self.codes[slot * self.blocks * 4..][..self.blocks * 4]
+    }
+
+    /// How many signs differ from the query's, counting twice where the query is largest and not where it is small.
+    #[inline]
+    pub fn disagreement(&self, slot: usize, probe: &Probe) -> u32 {
+        let differ = |(held, [signs, large, largest]): (&u64, &[u64; 3])| {
+            ((held ^ signs) & large).count_ones() + ((held ^ signs) & largest).count_ones()
+        };
+        self.signs(slot).iter().zip(&probe.masks).map(differ).sum()
+    }
+
+    #[inline]
+    pub fn cosines(&self, slot: usize, probe: &Probe) -> Cosines {
+        let mut sums = i32x4::ZERO;
+        for (&pairs, [even, odd]) in self.codes(slot).iter().zip(&probe.codes) {
+            // Each lane holds two codes, which shifts widen with their signs.
+            let pairs = i16x8::from_array(pairs);
+            sums += ((pairs << 8_u32) >> 8_u32).dot(*even) + (pairs >> 8_u32).dot(*odd);
+        }
+        let head = self.heads[slot];
+        let product = sums.reduce_add() as f32 * head.step * probe.step;
+        Cosines { raw: product + head.lean + probe.lean, centred: product / (head.length * probe.length) }
+    }
+
+    /// Writes the slots from `first` on.
+    pub fn write(&self, first: usize, writer: &mut Writer) {
+        writer.array(&self.heads[first..]);
+        writer.array(&self.signs[first * self.blocks..]);
+        writer.array(&self.codes[first * self.blocks * 4..]);
+    }
+
+    pub fn read(reader: &mut Reader) -> Option<Self> {
+        let (heads, signs, codes): (Vec<_>, Vec<_>, _) = (reader.array()?, reader.array()?, reader.array()?);
+        Some(Self { blocks: signs.len() / heads.len().max(1), heads, signs, codes })
+    }
+}
