@@ -1,5 +1,17 @@
 //! Text to vectors.
 
+mod encoder;
+pub mod format;
+mod graph;
+mod kernel;
+mod loader;
+mod table;
+mod tokenizer;
+mod weights;
+
+pub use encoder::Encoder;
+pub use loader::Loader;
+
 use crate::Result;
 
 /// The token budget for a stored passage or sentence.

@@ -1,0 +1,92 @@
+//! What the packer and the encoder agree on. `docs/model.md` describes a pack.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use wide::f32x4;
+
+/// Raised whenever the layout, or the arithmetic of an operator, changes. It is part of every tag.
+pub const VERSION: u32 = 1;
+
+pub const MANIFEST_FILE: &str = "pack.json";
+pub const GRAPH_FILE: &str = "model.onnx";
+pub const WEIGHTS_FILE: &str = "weights.bin";
+/// What may have been fitted to a pack, each as `<name>.json`.
+pub const FITTED: [&str; 2] = ["classifier", "gate"];
+
+/// Every tensor starts on a cache line, so that it is used where it was loaded.
+pub const ALIGNMENT: usize = 64;
+/// A linear layer's weights lie in panels of this many outputs,
+pub const PANEL: usize = 16;
+/// each a run of steps of this many inputs,
+pub const STEP: usize = 4;
+/// and a kernel makes this many outputs at a time. A gated layer's block is half gates, then half values.
+pub const BLOCK: usize = 64;
+/// Weights are stored as 1..=127 around this zero: the relaxed dot product is exact only up to 127.
+pub const WEIGHT_ZERO: i32 = 64;
+/// How many neighbouring inputs `rotate` works on.
+pub const ROTATION_SPAN: usize = 32;
+/// `rotate`, applied to both sides, multiplies a dot product by this.
+pub const ROTATION_GAIN: f32 = 8.0;
+/// A vocabulary slot that holds no token.
+pub const EMPTY_SLOT: u32 = u32::MAX;
+/// A merge is its rank, above this many bits for the length of its left part.
+pub const MERGE_SPLIT_BITS: u32 = 10;
+
+#[derive(Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: u32,
+    pub name: String,
+    pub licence: String,
+    pub tag: String,
+    pub graph: FileCheck,
+    pub weights: FileCheck,
+}
+
+#[derive(Serialize, Deserialize, PartialEq)]
+pub struct FileCheck {
+    pub bytes: usize,
+    pub adler32: u32,
+}
+
+impl FileCheck {
+    pub fn of(content: &[u8]) -> Self {
+        Self { bytes: content.len(), adler32: simd_adler32::adler32(&content) }
+    }
+}
+
+/// The graph's `tokenizer` property.
+#[derive(Serialize, Deserialize)]
+pub struct TokenizerSettings {
+    /// As in `tokenizer.json`.
+    pub normalizer: Box<RawValue>,
+    pub pre_tokenizer: Box<RawValue>,
+    pub algorithm: Algorithm,
+    /// The special tokens around every text.
+    pub opening: u32,
+    pub closing: u32,
+    pub max_tokens: usize,
+}
+
+/// How a word is cut into tokens.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Algorithm {
+    BytePairs { whole_words: bool },
+    WordPiece { unknown: u32, continuation: String, longest_word: usize },
+    Unigram { unknown: u32, unknown_score: f64, longest_token: usize },
+}
+
+/// The slots where a token may lie, in the order to try them. FNV-1a, which is the same on every platform.
+pub fn probe(token: &str, slots: usize) -> impl Iterator<Item = usize> {
+    let hash = token.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let first = hash as usize % slots;
+    (first..slots).chain(0..first)
+}
+
+/// A Hadamard transform across eight vectors. It spreads an outlier over eight values, so that rounding loses less.
+#[inline(always)]
+pub fn rotate([a, b, c, d, e, f, g, h]: [f32x4; 8]) -> [f32x4; 8] {
+    let [a, b, c, d, e, f, g, h] = [a + b, a - b, c + d, c - d, e + f, e - f, g + h, g - h];
+    let [a, b, c, d, e, f, g, h] = [a + c, b + d, a - c, b - d, e + g, f + h, e - g, f - h];
+    [a + e, b + f, c + g, d + h, a - e, b - f, c - g, d - h]
+}

@@ -1,0 +1,151 @@
+//! `Linear(rows, weights, scales, biases, residual?)`: an int8 linear layer, with its activation and residual sum.
+
+use bytemuck::{Zeroable, cast};
+use tract_onnx::tract_core::internal::{TractResult, bail, ensure};
+use wide::{f32x4, i8x16, i16x8, i32x4};
+
+use super::math::{gelu, round, silu};
+use super::{Definition, Operands, Operator};
+use crate::embed::format::{BLOCK, PANEL, ROTATION_SPAN, WEIGHT_ZERO, rotate};
+use crate::embed::kernel::{Inputs, Kernel, Step, Sums, TILE};
+use crate::embed::weights::View;
+
+const SPAN: usize = ROTATION_SPAN / 4;
+
+/// One token's share of a block.
+type Outputs = [f32x4; BLOCK / 4];
+
+pub struct Linear {
+    weights: View<Step>,
+    scales: View<Outputs>,
+    biases: View<Outputs>,
+    activation: Activation,
+    gated: bool,
+    kernel: Kernel,
+}
+
+enum Activation {
+    None,
+    Gelu,
+    Silu,
+}
+
+impl Linear {
+    pub fn new(definition: &Definition, kernel: Kernel) -> TractResult<Self> {
+        let (scales, biases) = (definition.weights(2)?, definition.weights(3)?);
+        ensure!(scales.len() == biases.len(), "{} has the wrong number of biases", definition.node.name);
+        let activation = match definition.node.get_attr_opt("activation")? {
+            None => Activation::None,
+            Some("gelu") => Activation::Gelu,
+            Some("silu") => Activation::Silu,
+            Some(other) => bail!("the graph has an unknown activation, {other}"),
+        };
+        let gated = definition.node.get_attr("gated")?;
+        Ok(Self { weights: definition.weights(1)?, scales, biases, activation, gated, kernel })
+    }
+
+    /// Block by block, so that the weights cross from memory once. `activate` is applied while the sums are fresh.
+    #[inline(always)]
+    fn multiply(&self, input: &Quantised, output: &mut [f32x4], activate: impl Fn(f32x4) -> f32x4) {
+        let width = output.len() / input.tokens.len();
+        let mut sums = Sums::zeroed();
+        let blocks = self.weights.chunks_exact(input.width * (BLOCK / PANEL));
+        for (index, ((block, scales), biases)) in blocks.zip(&*self.scales).zip(&*self.biases).enumerate() {
+            let tiles = input.tiles.chunks_exact(input.width).zip(input.tokens.chunks(TILE));
+            for ((tile, tokens), output) in tiles.zip(output.chunks_mut(TILE * width)) {
+                (self.kernel)(tile, block, &mut sums);
+                for ((sums, token), row) in sums.iter().zip(tokens).zip(output.chunks_exact_mut(width)) {
+                    let value =
+                        |at: usize| (sums[at] - token.excess).round_float() * token.scale * scales[at] + biases[at];
+                    if self.gated {
+                        for (at, output) in row.as_chunks_mut::<{ BLOCK / 8 }>().0[index].iter_mut().enumerate() {
+                            *output = activate(value(at)) * value(at + BLOCK / 8);
+                        }
+                    } else {
+                        for (at, output) in row.as_chunks_mut::<{ BLOCK / 4 }>().0[index].iter_mut().enumerate() {
+                            *output = activate(value(at));
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Operator for Linear {
+    fn width(&self, input: usize) -> Option<usize> {
+        let fits = input.is_multiple_of(SPAN) && self.weights.len() == self.scales.len() * (BLOCK / PANEL) * input;
+        fits.then_some(self.scales.len() * if self.gated { BLOCK / 8 } else { BLOCK / 4 })
+    }
+
+    fn apply(&self, operands: &Operands, output: &mut [f32x4]) {
+        let input = Quantised::new(operands.rows, operands.width);
+        match self.activation {
+            Activation::None => self.multiply(&input, output, |x| x),
+            Activation::Gelu => self.multiply(&input, output, gelu),
+            Activation::Silu => self.multiply(&input, output, silu),
+        }
+        for (output, &residual) in output.iter_mut().zip(operands.residual.unwrap_or_default()) {
+            *output += residual;
+        }
+    }
+}
+
+/// Rows rotated and rounded to eight bits, each on its own scale, so that no text affects another.
+struct Quantised {
+    tiles: Vec<Inputs>,
+    tokens: Vec<Token>,
+    width: usize,
+}
+
+struct Token {
+    scale: f32x4,
+    /// What the weights' zero adds to each of the token's sums.
+    excess: i32x4,
+}
+
+impl Quantised {
+    fn new(rows: &[f32x4], width: usize) -> Self {
+        let count = rows.len() / width;
+        let mut tiles = vec![Inputs::zeroed(); count.div_ceil(TILE) * width];
+        let mut tokens = Vec::with_capacity(count);
+        let mut rotated = vec![[f32x4::ZERO; TILE]; width];
+        for (rows, tile) in rows.chunks(TILE * width).zip(tiles.chunks_exact_mut(width)) {
+            // Spare places in the last tile keep a factor of zero.
+            let mut peaks = [0.0; TILE];
+            let mut factors = [f32x4::ZERO; TILE];
+            for (token, row) in (0..TILE).zip(rows.chunks_exact(width)) {
+                peaks[token] = rotate_row(row, token, &mut rotated);
+                factors[token] = f32x4::splat(127.0 / peaks[token]);
+            }
+            let mut totals = [i32x4::ZERO; TILE];
+            for (inputs, values) in tile.iter_mut().zip(&rotated) {
+                let rounded = |token: usize| round(values[token] * factors[token]);
+                let [a, b, c, d] = [rounded(0), rounded(1), rounded(2), rounded(3)];
+                totals = [totals[0] + a, totals[1] + b, totals[2] + c, totals[3] + d];
+                let halves = [i16x8::from_i32x8_saturate(cast([a, b])), i16x8::from_i32x8_saturate(cast([c, d]))];
+                *inputs = i8x16::from_i16x16_saturate(cast(halves));
+            }
+            tokens.extend(peaks.into_iter().zip(totals).take(rows.len() / width).map(|(peak, total)| Token {
+                scale: f32x4::splat(peak / 127.0),
+                excess: i32x4::splat(total.reduce_add() * WEIGHT_ZERO),
+            }));
+        }
+        Self { tiles, tokens, width }
+    }
+}
+
+/// Rotates a row into its place in a tile, and returns its largest magnitude, which is never zero.
+#[inline(always)]
+fn rotate_row(row: &[f32x4], token: usize, tile: &mut [[f32x4; TILE]]) -> f32 {
+    let mut peak = f32x4::splat(1e-20);
+    for (&span, places) in row.as_chunks::<SPAN>().0.iter().zip(tile.as_chunks_mut::<SPAN>().0) {
+        let span = rotate(span);
+        for at in 0..SPAN {
+            places[at][token] = span[at];
+        }
+        let larger = |at: usize| span[at].abs().fast_max(span[at + 1].abs());
+        peak = peak.fast_max(larger(0).fast_max(larger(2)).fast_max(larger(4).fast_max(larger(6))));
+    }
+    peak.fast_reduce_max()
+}

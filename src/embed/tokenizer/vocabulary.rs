@@ -1,0 +1,36 @@
+//! A hash table of tokens, built by the packer and read in place.
+
+use tract_onnx::tract_core::internal::TractResult;
+
+use crate::embed::format::{EMPTY_SLOT, probe};
+use crate::embed::weights::{View, Weights};
+
+pub struct Vocabulary {
+    /// Token `id` is spelled `text[bounds[id]..bounds[id + 1]]`.
+    text: View<u8>,
+    bounds: View<u32>,
+    slots: View<u32>,
+}
+
+impl Vocabulary {
+    pub fn new(weights: &Weights) -> TractResult<Self> {
+        Ok(Self {
+            text: weights.view("vocabulary.text")?,
+            bounds: weights.view("vocabulary.bounds")?,
+            slots: weights.view("vocabulary.slots")?,
+        })
+    }
+
+    pub fn id(&self, token: &str) -> Option<u32> {
+        let slots = &*self.slots;
+        probe(token, slots.len())
+            .map(|slot| slots[slot])
+            .take_while(|&id| id != EMPTY_SLOT)
+            .find(|&id| entry(&self.text, &self.bounds, id) == token.as_bytes())
+    }
+}
+
+/// One of many lists that lie end to end.
+pub fn entry<'a, T>(items: &'a [T], bounds: &[u32], id: u32) -> &'a [T] {
+    &items[bounds[id as usize] as usize..bounds[id as usize + 1] as usize]
+}

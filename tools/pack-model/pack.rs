@@ -1,0 +1,165 @@
+//! A pack being built: an ONNX graph whose tensors lie outside it, in one aligned file.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use aforesaid::embed::format::{ALIGNMENT, FileCheck, GRAPH_FILE, MANIFEST_FILE, Manifest, VERSION, WEIGHTS_FILE};
+use anyhow::{Context, Result};
+use bytemuck::Pod;
+use prost::Message;
+use sha2::{Digest, Sha256};
+use tract_onnx::pb::attribute_proto::AttributeType;
+use tract_onnx::pb::tensor_proto::{DataLocation, DataType};
+use tract_onnx::pb::tensor_shape_proto::{Dimension, dimension};
+use tract_onnx::pb::*;
+
+const DOMAIN: &str = "aforesaid";
+
+pub trait Element: Pod {
+    const TYPE: DataType;
+}
+
+impl Element for u8 {
+    const TYPE: DataType = DataType::Uint8;
+}
+
+impl Element for i8 {
+    const TYPE: DataType = DataType::Int8;
+}
+
+impl Element for u32 {
+    const TYPE: DataType = DataType::Uint32;
+}
+
+impl Element for f32 {
+    const TYPE: DataType = DataType::Float;
+}
+
+impl Element for f64 {
+    const TYPE: DataType = DataType::Double;
+}
+
+pub enum Attribute<'a> {
+    Int(usize),
+    Flag(bool),
+    Float(f32),
+    Text(&'a str),
+}
+
+pub struct Pack {
+    name: String,
+    licence: String,
+    graph: GraphProto,
+    properties: Vec<StringStringEntryProto>,
+    tensors: BTreeMap<String, (DataType, usize, Vec<u8>)>,
+}
+
+impl Pack {
+    pub fn new(name: String, licence: String) -> Self {
+        let graph = GraphProto { name: "encoder".to_owned(), ..Default::default() };
+        Self { name, licence, graph, properties: Vec::new(), tensors: BTreeMap::new() }
+    }
+
+    /// Adds or replaces a tensor, and returns its name.
+    pub fn tensor<T: Element>(&mut self, name: &str, values: &[T]) -> String {
+        self.tensors.insert(name.to_owned(), (T::TYPE, values.len(), bytemuck::cast_slice(values).to_vec()));
+        name.to_owned()
+    }
+
+    /// Adds a node, and returns the name of its output.
+    pub fn node(&mut self, operator: &str, name: &str, inputs: &[&str], attributes: &[(&str, Attribute)]) -> String {
+        self.graph.node.push(NodeProto {
+            op_type: operator.to_owned(),
+            domain: DOMAIN.to_owned(),
+            name: name.to_owned(),
+            input: inputs.iter().map(|&input| input.to_owned()).collect(),
+            output: vec![name.to_owned()],
+            attribute: attributes.iter().map(attribute).collect(),
+            ..Default::default()
+        });
+        name.to_owned()
+    }
+
+    /// Declares the graph's two inputs, and its output.
+    pub fn close_graph(&mut self, output: &str, width: usize) {
+        let open = |name: &str| dimension::Value::DimParam(name.to_owned());
+        let width = dimension::Value::DimValue(width as i64);
+        self.graph.input = vec![
+            value("rows", DataType::Float, vec![open("tokens"), width.clone()]),
+            value("lengths", DataType::Uint32, vec![open("texts")]),
+        ];
+        self.graph.output = vec![value(output, DataType::Float, vec![open("texts"), width])];
+    }
+
+    pub fn property(&mut self, key: &str, value: String) {
+        self.properties.push(entry(key, value));
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        let mut graph = self.graph.clone();
+        let mut weights = Vec::new();
+        for (name, (data_type, count, bytes)) in &self.tensors {
+            weights.resize(weights.len().next_multiple_of(ALIGNMENT), 0);
+            graph.initializer.push(TensorProto {
+                name: name.clone(),
+                data_type: *data_type as i32,
+                dims: vec![*count as i64],
+                data_location: Some(DataLocation::External as i32),
+                external_data: vec![
+                    entry("location", WEIGHTS_FILE),
+                    entry("offset", weights.len()),
+                    entry("length", bytes.len()),
+                ],
+                ..Default::default()
+            });
+            weights.extend(bytes);
+        }
+        let graph = ModelProto {
+            ir_version: 8,
+            producer_name: DOMAIN.to_owned(),
+            opset_import: vec![OperatorSetIdProto { domain: DOMAIN.to_owned(), version: VERSION.into() }],
+            graph: Some(graph),
+            metadata_props: self.properties.clone(),
+            ..Default::default()
+        }
+        .encode_to_vec();
+        let digest = Sha256::new().chain_update(&graph).chain_update(&weights).finalize();
+        let manifest = serde_json::to_vec_pretty(&Manifest {
+            format: VERSION,
+            name: self.name.clone(),
+            licence: self.licence.clone(),
+            tag: format!("{}-{}", self.name.rsplit('/').next().unwrap_or_default(), hex::encode(&digest[..6])),
+            graph: FileCheck::of(&graph),
+            weights: FileCheck::of(&weights),
+        })?;
+        for (file, content) in [(WEIGHTS_FILE, weights), (GRAPH_FILE, graph), (MANIFEST_FILE, manifest)] {
+            fs::create_dir_all(folder)
+                .and_then(|()| fs::write(folder.join(file), content))
+                .with_context(|| format!("cannot write {file} in {}", folder.display()))?;
+        }
+        Ok(())
+    }
+}
+
+fn entry(key: &str, value: impl ToString) -> StringStringEntryProto {
+    StringStringEntryProto { key: key.to_owned(), value: value.to_string() }
+}
+
+fn attribute((name, value): &(&str, Attribute)) -> AttributeProto {
+    let of =
+        |kind: AttributeType| AttributeProto { name: (*name).to_owned(), r#type: kind as i32, ..Default::default() };
+    match *value {
+        Attribute::Int(number) => AttributeProto { i: number as i64, ..of(AttributeType::Int) },
+        Attribute::Flag(on) => AttributeProto { i: on.into(), ..of(AttributeType::Int) },
+        Attribute::Float(f) => AttributeProto { f, ..of(AttributeType::Float) },
+        Attribute::Text(text) => AttributeProto { s: text.into(), ..of(AttributeType::String) },
+    }
+}
+
+fn value(name: &str, element: DataType, shape: Vec<dimension::Value>) -> ValueInfoProto {
+    let dim = shape.into_iter().map(|size| Dimension { value: Some(size), ..Default::default() }).collect();
+    let tensor = type_proto::Tensor { elem_type: element as i32, shape: Some(TensorShapeProto { dim }) };
+    let r#type = TypeProto { value: Some(type_proto::Value::TensorType(tensor)), ..Default::default() };
+    ValueInfoProto { name: name.to_owned(), r#type: Some(r#type), ..Default::default() }
+}

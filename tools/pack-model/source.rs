@@ -1,0 +1,94 @@
+//! A model's folder, as sentence-transformers publishes it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use half::{bf16, f16};
+use safetensors::{Dtype, SafeTensors};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+/// No budget comes near this, and it bounds the tables of positions.
+const MAX_TOKENS: usize = 512;
+
+#[derive(Deserialize)]
+pub struct Config {
+    pub hidden_size: usize,
+    pub num_hidden_layers: usize,
+    pub num_attention_heads: usize,
+    max_position_embeddings: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pooling {
+    First,
+    Mean,
+}
+
+pub struct Source {
+    folder: PathBuf,
+    tensors: Vec<u8>,
+    pub config: Config,
+    pub pooling: Pooling,
+    pub max_tokens: usize,
+}
+
+impl Source {
+    pub fn open(folder: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Module {
+            r#type: String,
+        }
+        #[derive(Deserialize)]
+        struct Limits {
+            max_seq_length: usize,
+        }
+        for Module { r#type } in read_json::<Vec<Module>>(&folder.join("modules.json"))? {
+            let known = [".Transformer", ".Pooling", ".Normalize"].iter().any(|name| r#type.ends_with(name));
+            ensure!(known, "the module {type} is not supported");
+        }
+        let pooling: Map<String, Value> = read_json(&folder.join("1_Pooling/config.json"))?;
+        let modes =
+            pooling.iter().filter(|(_, on)| **on == true).filter_map(|(key, _)| key.strip_prefix("pooling_mode_"));
+        let pooling = match modes.collect::<Vec<_>>()[..] {
+            ["cls_token"] => Pooling::First,
+            ["mean_tokens"] => Pooling::Mean,
+            ref other => bail!("pooling by {other:?} is not supported"),
+        };
+        let config: Config = read_json(&folder.join("config.json"))?;
+        let limits: Limits = read_json(&folder.join("sentence_bert_config.json"))?;
+        let max_tokens = MAX_TOKENS.min(limits.max_seq_length).min(config.max_position_embeddings);
+        let tensors = read(&folder.join("model.safetensors"))?;
+        Ok(Self { folder: folder.to_owned(), tensors, config, pooling, max_tokens })
+    }
+
+    pub fn json<T: DeserializeOwned>(&self, file: &str) -> Result<T> {
+        read_json(&self.folder.join(file))
+    }
+
+    pub fn tensor(&self, name: &str) -> Result<Vec<f32>> {
+        self.optional_tensor(name)?.with_context(|| format!("model.safetensors has no {name}"))
+    }
+
+    pub fn optional_tensor(&self, name: &str) -> Result<Option<Vec<f32>>> {
+        let tensors = SafeTensors::deserialize(&self.tensors).context("model.safetensors is damaged")?;
+        let Ok(tensor) = tensors.tensor(name) else { return Ok(None) };
+        let bytes = tensor.data();
+        Ok(Some(match tensor.dtype() {
+            Dtype::F32 => bytes.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect(),
+            Dtype::F16 => bytes.as_chunks().0.iter().map(|&value| f16::from_le_bytes(value).into()).collect(),
+            Dtype::BF16 => bytes.as_chunks().0.iter().map(|&value| bf16::from_le_bytes(value).into()).collect(),
+            other => bail!("{name} holds {other}, which is not supported"),
+        }))
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    serde_json::from_slice(&read(path)?).with_context(|| format!("cannot use {}", path.display()))
+}
