@@ -1,0 +1,131 @@
+//! The form of a sentence that rules read, and the way back to the user's own words.
+
+use std::ops::Range;
+
+use regex::Captures;
+
+use crate::text::{
+    Language,
+    rules::{Rule, Table},
+    sentences::quotations,
+    terms::fold,
+};
+
+/// Lower case, Simplified, with ASCII punctuation, single spaces and no emphasis marks. Each quotation is `"…"`,
+/// so that no rule takes quoted words for the user's own.
+pub struct Plain<'a> {
+    pub source: &'a str,
+    pub text: String,
+    /// For each byte of `text`, and for its end, the offset in `source`.
+    offsets: Vec<usize>,
+}
+
+impl<'a> Plain<'a> {
+    pub fn of(source: &'a str) -> Self {
+        let mut plain = Self { source, text: String::with_capacity(source.len()), offsets: Vec::new() };
+        let mut start = 0;
+        for quotation in quotations(source) {
+            plain.fold(start..quotation.start);
+            plain.push("\"…\"", quotation.start);
+            start = quotation.end;
+        }
+        plain.fold(start..source.len());
+        plain.offsets.push(source.len());
+        plain
+    }
+
+    /// Where a range of `text` came from.
+    pub fn bytes(&self, range: Range<usize>) -> Range<usize> {
+        self.offsets[range.start]..self.offsets[range.end]
+    }
+
+    pub fn original(&self, range: Range<usize>) -> &'a str {
+        &self.source[self.bytes(range)]
+    }
+
+    pub fn is(&self, table: &Table, label: &str) -> bool {
+        table.has(label, &self.text)
+    }
+
+    /// The user's words for what the first matching rule with this label marks.
+    pub fn capture(&self, table: &Table, label: &str) -> Option<&'a str> {
+        group(table, label, &self.text).map(|range| self.original(range))
+    }
+
+    fn fold(&mut self, range: Range<usize>) {
+        for (index, character) in self.source[range.clone()].char_indices() {
+            let offset = range.start + index;
+            let mut buffer = [0; 4];
+            match character {
+                '*' | '`' => {}
+                '’' | '‘' => self.push("'", offset),
+                '。' => self.push(".", offset),
+                _ if character.is_whitespace() && (self.text.is_empty() || self.text.ends_with(' ')) => {}
+                _ if character.is_whitespace() => self.push(" ", offset),
+                _ if character.is_ascii() => self.push(character.to_ascii_lowercase().encode_utf8(&mut buffer), offset),
+                _ => self.push(&fold(character.encode_utf8(&mut buffer)), offset),
+            }
+        }
+    }
+
+    fn push(&mut self, text: &str, offset: usize) {
+        self.text.push_str(text);
+        self.offsets.resize(self.text.len(), offset);
+    }
+}
+
+/// Every match of the rules with this label: by rule, then from left to right.
+pub fn matches<'t>(
+    table: &Table,
+    label: &'t str,
+    text: &'t str,
+) -> impl Iterator<Item = (&'static Rule, Captures<'t>)> + use<'t> {
+    // Most rules do not match, and saying so is much cheaper than looking for groups.
+    let rules = table.applicable(text).filter(move |rule| rule.label == label && rule.regex().is_match(text));
+    rules.flat_map(move |rule| rule.regex().captures_iter(text).map(move |found| (rule, found)))
+}
+
+/// The first group that took part in a match, or else the whole match.
+pub fn marked(found: &Captures) -> Range<usize> {
+    found.iter().skip(1).flatten().next().unwrap_or_else(|| found.get_match()).range()
+}
+
+/// What the first matching rule with this label marks.
+pub fn group(table: &Table, label: &str, text: &str) -> Option<Range<usize>> {
+    matches(table, label, text).next().map(|(_, found)| marked(&found))
+}
+
+/// The user's words as a memory shows them: on one line, without emphasis marks or loose punctuation.
+pub fn tidy(text: &str) -> String {
+    let text = text.replace("**", "").replace('`', "");
+    let unstarred = |word: &'_ str| -> String {
+        let core = word.trim_matches(|character: char| character.is_ascii_punctuation());
+        let is_emphasis = core.starts_with(char::is_alphabetic) && !word.contains("*.") && !core.contains('*');
+        if is_emphasis && text.matches('*').count() > 1 { word.replace('*', "") } else { word.to_owned() }
+    };
+    let words: Vec<String> = text.split_whitespace().map(unstarred).collect();
+    let is_loose = |character: char| character.is_whitespace() || ",;:!，；：。！、—–…~～".contains(character);
+    words.join(" ").trim_start_matches(is_loose).trim_end_matches(|end| is_loose(end) || end == '.').to_owned()
+}
+
+/// "topic: text", with the colon of the text's language.
+pub fn headed(heading: &str, text: &str) -> String {
+    let is_chinese = Language::of(heading) == Language::Chinese || Language::of(text) == Language::Chinese;
+    format!("{heading}{}{text}", if is_chinese { "：" } else { ": " })
+}
+
+/// A length that is fair to both languages: an English word or a pair of Han characters counts one.
+pub fn words(text: &str) -> usize {
+    let is_unspaced = |character: char| ('\u{0E00}'..='\u{0E7F}').contains(&character) || character >= '\u{3040}';
+    let unspaced = text.chars().filter(|&character| character.is_alphabetic() && is_unspaced(character)).count();
+    let spaced = text.split(|character: char| character.is_whitespace() || is_unspaced(character));
+    spaced.filter(|word| word.contains(char::is_alphanumeric)).count() + unspaced.div_ceil(2)
+}
+
+#[cfg(test)]
+#[test]
+fn rules_read_one_form_and_memories_keep_the_other() {
+    let plain = Plain::of("We’re  **On** “I love it”，資料庫");
+    assert_eq!(plain.text, "we're on \"…\",资料库");
+    assert_eq!(plain.original(plain.text.find('"').unwrap()..plain.text.len()), "“I love it”，資料庫");
+}
