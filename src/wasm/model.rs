@@ -1,1 +1,56 @@
 //! The model, for JavaScript.
+
+use std::rc::Rc;
+
+use js_sys::Uint8Array;
+use wasm_bindgen::prelude::*;
+
+use crate::Result;
+use crate::embed::{Encoder, Loader, Model as _};
+
+/// Builds a model from a pack's files, taking the weights piece by piece.
+#[wasm_bindgen]
+pub struct ModelLoader(Loader);
+
+#[wasm_bindgen]
+impl ModelLoader {
+    #[wasm_bindgen(constructor)]
+    pub fn new(manifest: &[u8], graph: Vec<u8>) -> Result<ModelLoader> {
+        Loader::new(manifest, graph).map(Self)
+    }
+
+    pub fn append(&mut self, weights: &Uint8Array) -> Result<()> {
+        self.0.append(weights.length() as usize, |place| weights.copy_to(place))
+    }
+
+    #[wasm_bindgen(js_name = addFitted)]
+    pub fn add_fitted(&mut self, name: &str, json: String) {
+        self.0.add_fitted(name, json);
+    }
+
+    pub fn finish(self) -> Result<Model> {
+        Ok(Model(Rc::new(self.0.finish()?)))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Model(Rc<Encoder>);
+
+#[wasm_bindgen]
+impl Model {
+    /// The texts' vectors, end to end.
+    pub fn embed(&self, texts: Vec<String>, budget: usize) -> Result<Vec<f32>> {
+        Ok(self.0.embed(&texts.iter().map(String::as_str).collect::<Vec<_>>(), budget)?.concat())
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn dimensions(&self) -> usize {
+        self.0.centre().len()
+    }
+}
+
+impl Model {
+    pub(super) fn shared(&self) -> Rc<Encoder> {
+        self.0.clone()
+    }
+}

@@ -1,8 +1,7 @@
 //! The int8 matrix product, where nearly all the time goes. Every kernel gives exactly the sums of `reference`.
 
-#[cfg(not(all(target_arch = "wasm32", feature = "relaxed-simd")))]
 mod portable;
-#[cfg(all(target_arch = "wasm32", feature = "relaxed-simd"))]
+#[cfg(target_arch = "wasm32")]
 mod relaxed;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -30,15 +29,15 @@ fn available() -> Vec<Kernel> {
     let mut kernels = Vec::<Kernel>::new();
     #[cfg(target_arch = "x86_64")]
     kernels.extend(x86::available());
-    #[cfg(all(target_arch = "wasm32", feature = "relaxed-simd"))]
-    kernels.extend([relaxed::multiply as Kernel]);
-    #[cfg(not(all(target_arch = "wasm32", feature = "relaxed-simd")))]
+    #[cfg(target_arch = "wasm32")]
+    kernels.extend([relaxed::relaxed_simd_kernel as Kernel]);
     kernels.extend([portable::multiply as Kernel]);
     kernels
 }
 
 /// The fastest kernel that agrees with the reference here. Relaxed SIMD leaves engines some freedom, and a wrong
-/// vector would be stored for good, so each load checks, on extreme and on mixed values.
+/// vector would be stored for good, so each load checks, on extreme and on mixed values. This is also how the plain
+/// module passes over its emptied relaxed kernel.
 pub fn fastest() -> Option<Kernel> {
     let mixed = |index: usize| (index as u32).wrapping_mul(0x9e37_79b9).to_be_bytes()[0] as i8;
     available().into_iter().find(|&kernel| {

@@ -1,0 +1,85 @@
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { cachePath } from "./lib/cache.mjs";
+import { withoutRelaxedSimd } from "./lib/plain-wasm.mjs";
+import { root, run, whenMain } from "./lib/run.mjs";
+
+const TARGET = "wasm32-unknown-unknown";
+
+/**
+ * Builds the two wasm modules into `dist/lib`, and the bindings that serve both into `js/wasm`.
+ * @param {object} [options]
+ * @param {string} [options.conformance] a folder that gets all of these instead, with the store's conformance suite
+ */
+export async function buildWasm({ conformance } = {}) {
+  await installTarget();
+  const built = await build(conformance ? "conformance" : "", await installBindgen());
+  const bindings = conformance ?? join(root, "js", "wasm");
+  const modules = conformance ?? join(root, "dist", "lib");
+  for (const folder of [bindings, modules]) await mkdir(folder, { recursive: true });
+  for (const file of ["aforesaid.js", "aforesaid.d.ts"]) await copyFile(join(built, file), join(bindings, file));
+  const relaxed = await readFile(join(built, "aforesaid_bg.wasm"));
+  await writeFile(join(modules, "aforesaid-relaxed.wasm"), relaxed);
+  await writeFile(join(modules, "aforesaid.wasm"), withoutRelaxedSimd(relaxed));
+}
+
+async function installTarget() {
+  if (existsSync(rustc("--print", "target-libdir", "--target", TARGET))) return;
+  await run("Installing Rust's wasm target", "rustup", ["target", "add", TARGET]);
+}
+
+/** @param {...string} args */
+function rustc(...args) {
+  try {
+    return execFileSync("rustc", args, { cwd: root, encoding: "utf8" }).trim();
+  } catch (cause) {
+    throw new Error("rustc does not run: install Rust from https://rustup.rs", { cause });
+  }
+}
+
+/** It refuses modules made with any other version of its library. */
+async function installBindgen() {
+  const lock = await readFile(join(root, "Cargo.lock"), "utf8");
+  const version = lock.match(/name = "wasm-bindgen"\s+version = "(.+)"/)?.[1];
+  if (!version) throw new Error("Cargo.lock does not list wasm-bindgen");
+  const folder = cachePath("tools", `wasm-bindgen-${version}`);
+  const program = join(folder, "bin", process.platform === "win32" ? "wasm-bindgen.exe" : "wasm-bindgen");
+  if (!existsSync(program)) {
+    const args = ["wasm-bindgen-cli", "--version", version, "--locked", "--bin", "wasm-bindgen", "--root", folder];
+    await run(`Installing wasm-bindgen ${version} (once; a few minutes)`, "cargo", ["install", ...args]);
+  }
+  return program;
+}
+
+/**
+ * Returns a folder with the module and its bindings.
+ * @param {string} features
+ * @param {string} bindgen
+ */
+async function build(features, bindgen) {
+  const args = ["--lib", "--crate-type", "cdylib", "--release", "--target", TARGET, "--features", features];
+  // Unless this is exported, the linker wraps every export in a call to it, which registers parts of tract we never use.
+  const link = ["-C", "link-arg=--export=__wasm_call_ctors"];
+  await run("Compiling the core to wasm", "cargo", ["rustc", ...args, "--", ...link]);
+
+  const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", TARGET);
+  const compiled = join(target, "release", "aforesaid.wasm");
+  const folder = join(target, "bound", features || "default");
+  const flags = ["--out-dir", folder, "--target", "web", "--omit-default-module-path", "--remove-name-section"];
+  const hash = createHash("sha256").update(flags.join());
+  const stamp = join(folder, hash.update(await readFile(compiled)).digest("hex"));
+  if (!existsSync(stamp)) {
+    await rm(folder, { recursive: true, force: true });
+    await run("Generating its bindings", bindgen, [compiled, ...flags]);
+    await writeFile(stamp, "");
+  }
+  return folder;
+}
+
+await whenMain(import.meta.url, (args) =>
+  buildWasm(parseArgs({ args, options: { conformance: { type: "string" } } }).values),
+);
