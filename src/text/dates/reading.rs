@@ -76,7 +76,11 @@ impl Reading<'_> {
     /// "tomorrow", "last month", "下下周".
     fn shifted(&self) -> Option<Period> {
         let grain = self.grain();
-        around(step(self.today?, grain, self.shift()?)?, grain)
+        let (today, shift) = (self.today?, self.shift()?);
+        let period = around(step(today, grain, shift)?, grain)?;
+        // "We went this weekend", said on a Monday, is not the weekend to come.
+        let looks_back = shift == 0 && period.first > today && self.tense() == Some(Tense::Past);
+        (!looks_back).then_some(period)
     }
 
     fn counted(&self, direction: i64) -> Option<Period> {

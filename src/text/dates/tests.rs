@@ -62,6 +62,8 @@ fn habits_names_durations_and_code_stay() {
         "Call date.today() or `tomorrow`",
         "I wrote it in three days, in the last week of term, and left the next day",
         "Rent goes out on the last Friday of the month",
+        "We went sailing this weekend",
+        "You will see four towns in one day",
         "My birthday is May 3",
         "You may 3D print it",
         "每周三要开例会",

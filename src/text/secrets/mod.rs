@@ -62,7 +62,7 @@ fn find(text: &str) -> Vec<Range<usize>> {
             let marked = found.name("it").map(|it| it.range());
             let secret = match rule.label {
                 "shape" => Some(marked.unwrap_or(whole.range())).filter(|it| !value::is_placeholder(&text[it.clone()])),
-                "key" => Some(whole.range()).filter(|it| value::is_random(&text[it.clone()])),
+                "key" => marked.filter(|it| value::is_random(&text[it.clone()])),
                 cue => value::after(cue, text, marked.map_or(whole.end(), |it| it.start)),
             };
             read_to = secret.as_ref().map_or(read_to, |secret| secret.end);

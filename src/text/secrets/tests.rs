@@ -27,7 +27,7 @@ fn a_key_goes_whatever_it_touches() {
         "ghp_FAKEFAKEFAKEFAKEFAKE0000",
         "eyJFAKEFAKEFAKE.eyJFAKEFAKE.FAKE-0",
     ] {
-        for frame in ["@", "用@调用", "(@).", "`@`,", "**@**", "“@”", "：@。", "a\n@\nb"] {
+        for frame in ["@", "用@调用", "(@).", "`@`,", "**@**", "“@”", "：@。", "a\n@\nb", "_@ b_"] {
             check(&[&frame.replace('@', &format!("⟦{key}⟧"))]);
         }
     }
@@ -56,6 +56,9 @@ fn secrets_go_from_urls_commands_headers_and_settings() {
         "sshpass -p ⟦fake⟧ ssh pi@host",
         "redis-cli -h cache -a ⟦fake12⟧ ping",
         "curl -s -u me:⟦fake⟧ https://example.com",
+        "echo ⟦fake⟧ | sudo -S ls",
+        "JWT_SECRET=⟦fakefakefakeword⟧",
+        "⟦AKIAFAKEFAKEFAKE0000⟧,⟦FAKEfake/FAKEfakeFAKEfakeFAKEfake0000⟧",
         "tool --password ⟦Fake12⟧ --verbose",
         "CREATE USER a IDENTIFIED BY '⟦fake⟧';",
         "-H 'Authorization: Bearer ⟦FAKE0a0a.0a0a⟧'",
@@ -77,6 +80,10 @@ fn secrets_go_from_plain_speech() {
         "my password is ⟦fakefish⟧, is that weak?",
         "the password for the staging box is now “⟦fake otter⟧”.",
         "I changed the admin password to ⟦f@keword⟧.",
+        "the password they sent me was ⟦Fake'12⟧, the new one is ⟦Fake(34)⟧.",
+        "my password is ⟦fake otter lamp river⟧, or the password is ⟦Fake.Otter.Lamp⟧ maybe",
+        "here is my key\n⟦FAKE0a0a0a0a0a0a⟧",
+        "密码还是原来那个⟦fake1234⟧。用户名sam，密码⟦fakeword⟧",
         "user sam, password ⟦fake1234⟧",
         "the login is admin / ⟦Fake1234⟧",
         "⟦Fake1234⟧ is my laptop password",
@@ -118,6 +125,9 @@ fn identifiers_placeholders_code_and_talk_stay() {
         "order number 4111111111111111, 订单号：5555555555554444, or 4111111111111112",
         "The password is stored in Vault. My password is wrong. A password is mandatory.",
         "the password is 12 characters, the password is SHA-256 hashed, the passphrase is kept somewhere safe",
+        "my password is wrong every single time; the password is out-of-date",
+        "Cross the pass (3,120m), then seed beds, weed rows, water beans, stake peas, prune roses, rake leaves",
+        "connect(user=name, password=db_pw)",
         "Password: must have 8 characters",
         "密码必须至少8位，密码是bcrypt加密的，密码是我的生日，密码用argon2id",
         "password = request.form['password']\nself.password = password\npassword: string;",

@@ -27,14 +27,18 @@ pub fn after(cue: &str, text: &str, from: usize) -> Option<Range<usize>> {
     match cue {
         "recovery phrase" => return words(text, from, FEWEST_RECOVERY_WORDS),
         "passphrase" => return words(text, from, 3),
+        "password of words" => return words(text, from, 4),
         _ => {}
     }
     let value = read(text, from)?;
+    let is_assigned = text[..from].ends_with([':', '=', '>']);
     let is_secret = match cue {
         "token" => is_random(value.text),
+        "named token" if text[..from].ends_with('=') && value.text.len() >= 12 && value.is_lone_word() => true,
         "named token" => is_random(value.text) || value.is_mixed(8) || (value.quoted && value.is_literal(8)),
         "password nearby" => value.is_mixed(6) || value.is_number(6),
         _ if value.below => value.is_mixed(6) || value.is_number(6),
+        "password" if !is_assigned && SECRET_WORDS.has("compound", value.text) => value.is_literal(8),
         "password" => {
             value.is_mixed(4) || value.is_number(4) || value.is_lone_word() || (value.quoted && value.is_literal(3))
         }
@@ -44,7 +48,7 @@ pub fn after(cue: &str, text: &str, from: usize) -> Option<Range<usize>> {
     if !is_secret || is_placeholder(value.text) || SECRET_WORDS.has("technical", value.text) {
         return None;
     }
-    if !value.quoted && SECRET_WORDS.has("code", value.text) {
+    if !value.quoted && is_assigned && SECRET_WORDS.has("code", value.text) {
         return None;
     }
     let is_cut = !value.quoted && value.text.len() > JUDGED_BYTES / 2;
@@ -53,7 +57,7 @@ pub fn after(cue: &str, text: &str, from: usize) -> Option<Range<usize>> {
 
 fn read(text: &str, from: usize) -> Option<Value<'_>> {
     let window = &text[from..text.floor_char_boundary(from + JUDGED_BYTES)];
-    let is_padding = |character: char| character.is_whitespace() || "*`\\（【".contains(character);
+    let is_padding = |character: char| character.is_whitespace() || "*`\\(（【".contains(character);
     let mut rest = window.trim_start_matches(is_padding);
     let mut padding = &window[..window.len() - rest.len()];
     if padding.ends_with("```")
@@ -77,8 +81,12 @@ fn read(text: &str, from: usize) -> Option<Value<'_>> {
 
 /// The unquoted value that `text` starts with, less the sentence's punctuation and any next `;name=`.
 fn bare(text: &str) -> &str {
-    let belongs = |character: char| match character {
-        '"' | '\'' | '`' => false,
+    let is_word = |character: char| character.is_ascii_alphanumeric();
+    let belongs = |at: usize, character: char| match character {
+        '"' | '\'' | '’' | '”' => {
+            text[..at].ends_with(is_word) && text[at + character.len_utf8()..].starts_with(is_word)
+        }
+        '`' => false,
         _ => character.is_ascii_graphic() || (character.is_alphanumeric() && !is_han(character)),
     };
     let starts_setting = |rest: &str| {
@@ -86,12 +94,14 @@ fn bare(text: &str) -> &str {
         after_name.len() + 1 < rest.len() && after_name.starts_with('=')
     };
     let ends = |&(at, character): &(usize, char)| {
-        !belongs(character)
+        !belongs(at, character)
             || (";&,".contains(character) && starts_setting(&text[at + 1..]))
             || (character == '<' && text[at..].starts_with("</"))
     };
     let end = text.char_indices().find(ends).map_or(text.len(), |(at, _)| at);
-    text[..end].trim_end_matches(['.', ',', ';', ':', '?', ')', ']', '}', '*', '\\', '|'])
+    let trimmed = text[..end].trim_end_matches(['.', ',', ';', ':', '?', ')', ']', '}', '*', '\\', '|']);
+    let closes_its_own = trimmed.contains('(') && text[trimmed.len()..].starts_with(')');
+    &text[..trimmed.len() + usize::from(closes_its_own)]
 }
 
 impl Value<'_> {
@@ -116,7 +126,7 @@ impl Value<'_> {
 
     /// A word that says nothing about a password, and that the clause ends on.
     fn is_lone_word(&self) -> bool {
-        self.is_literal(4) && SECRET_WORDS.has("clause end", self.following) && !SECRET_WORDS.has("ordinary", self.text)
+        self.is_literal(3) && SECRET_WORDS.has("clause end", self.following) && !SECRET_WORDS.has("ordinary", self.text)
     }
 
     /// Anything but a message or a name for the secret.
@@ -143,28 +153,30 @@ fn words(text: &str, from: usize, fewest: usize) -> Option<Range<usize>> {
             run.push(offset..offset + word.len());
         }
         let mark = piece[word.len()..].chars().next().unwrap_or(' ');
-        if is_han(mark) || (!word.is_empty() && ".?!。\"”`".contains(mark)) || (mark == ',' && run.len() == fewest + 1)
-        {
+        // A comma either parts all the words, or ends them.
+        let is_last_comma = mark == ',' && run.len() > 1 && !text[run[0].end..].starts_with(',');
+        if is_last_comma || is_han(mark) || (!word.is_empty() && ".?!。\"”`".contains(mark)) {
             break;
         }
         offset += piece.len();
     }
-    let first = run.first()?;
-    let is_talk = fewest < FEWEST_RECOVERY_WORDS && SECRET_WORDS.has("participle", &text[first.clone()]);
-    (run.len() >= fewest && !is_talk).then(|| first.start..run[run.len() - 1].end)
+    let (first, rest) = run.split_first()?;
+    let is = |label, word: &Range<usize>| SECRET_WORDS.has(label, &text[word.clone()]);
+    let is_talk = || is("participle", first) || rest.iter().any(|word| is("ordinary", word));
+    (run.len() >= fewest && (run.len() >= FEWEST_RECOVERY_WORDS || !is_talk()))
+        .then(|| first.start..run[rest.len()].end)
 }
 
-/// Whether some stretch of `text` changes between digits and cases more often than words and versions do.
+/// Whether some stretch of `text` mixes digits and cases more than words and versions do.
 pub fn is_random(text: &str) -> bool {
-    let changes = |part: &str, differ: fn(u8, u8) -> bool| {
-        part.as_bytes().windows(2).filter(|pair| differ(pair[0], pair[1])).count()
+    let is_scrambled = |part: &str| {
+        let pairs = part.as_bytes().windows(2);
+        let changes = pairs.filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
+        let capitals = part.bytes().filter(u8::is_ascii_uppercase).count();
+        let mixes_cases = (part.len() / 4..part.len() * 3 / 4).contains(&capitals);
+        (part.len() >= 8 && changes >= 3) || (part.len() >= 16 && (changes >= 1 || mixes_cases))
     };
     let mut parts = text.split(|character: char| !character.is_ascii_alphanumeric());
-    let is_scrambled = |part: &str| {
-        let digits = changes(part, |one, next| one.is_ascii_digit() != next.is_ascii_digit());
-        let cases = changes(part, |one, next| one.is_ascii_lowercase() && next.is_ascii_uppercase());
-        (part.len() >= 8 && digits >= 3) || (part.len() >= 16 && (digits >= 1 || cases * 4 >= part.len()))
-    };
     text.len() >= 12 && !text.contains(' ') && (parts.any(is_scrambled) || SECRET_WORDS.has("uuid", text))
 }
 
