@@ -80,9 +80,9 @@ fn compile(path: &Path) -> Result<Vec<String>> {
 fn expand(pattern: &str, words: &BTreeMap<String, String>) -> Result<String> {
     let mut pattern = pattern.to_owned();
     for _ in 0..=words.len() {
-        let expanded = words
-            .iter()
-            .fold(pattern.clone(), |text, (name, word)| text.replace(&format!("{{{name}}}"), &format!("(?:{word})")));
+        let expanded = words.iter().fold(pattern.clone(), |text, (name, word)| {
+            text.replace(&format!("{{{name}}}"), &format!("(?:{})", word.trim()))
+        });
         if expanded == pattern {
             return Ok(pattern.lines().map(str::trim_start).collect());
         }

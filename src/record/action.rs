@@ -1,4 +1,6 @@
-use super::{Id, Kind, Scope, Source, Status, Tier, Time, shared};
+use std::collections::BTreeSet;
+
+use super::{Id, Kind, Scope, Source, Span, Status, Tier, Time, shared};
 
 shared! {
     /// A hybrid logical clock: the wall clock, except that it never runs backwards within a store.
@@ -22,7 +24,7 @@ shared! {
         Edit(Edit),
         Rate { helpful: bool },
         Use { conversation: String },
-        /// The health check moved a stale working memory to `temporary`.
+        /// The health check moved a stale working memory to `temporary`. Saying it again moves it back.
         Demote,
     }
 
@@ -46,13 +48,43 @@ shared! {
         pub account_wide: Option<bool>,
     }
 
-    /// What forgetting leaves, so that no reread, import or merge brings the text back. It holds none of that text.
-    pub enum Tombstone {
-        Statement(Source),
-        /// Covers the messages it lists, and any said up to `at`.
-        Conversation { id: String, at: Time, messages: Vec<Id> },
-        /// Covers whatever was said in the scope up to `at`.
-        Scope { scope: Scope, at: Time },
+    /// What forgetting leaves of one chat, so that no reread, import or merge brings the text back. It holds no text.
+    #[derive(Default)]
+    pub struct Tombstone {
+        /// The chat's key.
+        pub conversation: Id,
+        /// Spans blotted out of messages, by message key.
+        pub spans: BTreeSet<(Id, Span)>,
+        /// The title gave a forgotten memory away.
+        pub title: bool,
+        /// When the whole chat was forgotten, and the messages it had.
+        pub until: Option<Time>,
+        pub messages: BTreeSet<Id>,
+    }
+}
+
+impl Deed {
+    /// Whether the user took a hand in the memory, so that it outlives an edit of the message it came from.
+    pub fn vouches(&self) -> bool {
+        matches!(self, Self::Confirm | Self::Edit(_))
+    }
+
+    /// Whether it changes what the statement says or where it is filed, and so what it relates to.
+    pub fn reframes(&self) -> bool {
+        matches!(self, Self::Edit(edit) if edit.text.is_some() || edit.kind.is_some() || edit.scope.is_some())
+    }
+}
+
+impl Tombstone {
+    pub fn covers(&self, source: &Source) -> bool {
+        self.spans.iter().any(|(message, span)| *message == source.message && span.overlaps(source.span))
+    }
+
+    pub fn absorb(&mut self, other: Tombstone) {
+        self.spans.extend(other.spans);
+        self.title |= other.title;
+        self.until = self.until.max(other.until);
+        self.messages.extend(other.messages);
     }
 }
 

@@ -7,10 +7,10 @@ shared! {
         Assistant,
     }
 
-    /// How a chat first reached the store.
-    #[derive(Copy, Eq)]
+    #[derive(Copy, Eq, PartialOrd, Ord)]
     pub enum Origin {
         Observed,
+        /// Seen only in an export.
         Imported,
         /// The text of one `remember()` call.
         Remembered,

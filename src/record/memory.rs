@@ -75,7 +75,21 @@ shared! {
         pub replaces: Vec<Id>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub replaced_by: Option<Id>,
-        /// The chats that were sent it.
-        pub sent_to: Vec<String>,
+    }
+}
+
+impl Memory {
+    /// Active or pending: not yet history.
+    pub fn is_current(&self) -> bool {
+        matches!(self.status, Status::Active | Status::Pending)
+    }
+
+    /// The chat in which it was last said.
+    pub fn conversation(&self) -> &str {
+        self.evidence.last().map_or("", |evidence| &evidence.conversation)
+    }
+
+    pub fn statements(&self) -> impl Iterator<Item = Id> {
+        self.evidence.iter().map(|evidence| evidence.statement)
     }
 }

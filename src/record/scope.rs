@@ -10,14 +10,16 @@ const LONGEST: usize = 200;
 pub struct Scope(String);
 
 impl Scope {
-    /// The scope without its project.
-    pub fn account(&self) -> Scope {
-        Self(self.0.split_once('/').map_or(&*self.0, |(account, _)| account).to_owned())
+    /// What stands for this scope in an index: a hash of its account, above a hash of the whole.
+    pub fn key(&self) -> u64 {
+        let account = self.0.split('/').next().unwrap_or_default();
+        let hash = |name: &str| Id::of(&[b"scope", name.as_bytes()]).short() >> 32;
+        hash(account) << 32 | hash(&self.0)
     }
 
-    /// What stands for this scope in an index.
-    pub fn key(&self) -> u64 {
-        Id::of(&[b"scope", self.0.as_bytes()]).short()
+    /// Whether two keys are of one account.
+    pub fn share_account(key: u64, other: u64) -> bool {
+        key >> 32 == other >> 32
     }
 }
 

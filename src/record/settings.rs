@@ -1,4 +1,7 @@
+use serde_json::Value;
+
 use super::shared;
+use crate::{Error, Result};
 
 shared! {
     #[serde(default, deny_unknown_fields)]
@@ -33,6 +36,37 @@ shared! {
         pub fact: f32,
         /// Days after which an imported memory that was never repeated is "to verify".
         pub imported: f32,
+    }
+}
+
+impl Settings {
+    /// These settings with a JSON merge patch applied.
+    pub fn with(&self, changes: &Value) -> Result<Self> {
+        let mut merged = serde_json::to_value(self).expect("settings have string keys only");
+        patch(&mut merged, changes);
+        let settings: Self =
+            serde_path_to_error::deserialize(merged).map_err(|error| Error::InvalidArgument(error.to_string()))?;
+        let Ageing { option, progress, todo, fact, imported } = settings.ageing;
+        if !(0.0..=1.0).contains(&settings.threshold) {
+            return Err(Error::InvalidArgument("threshold: expected a probability from 0 to 1".to_owned()));
+        }
+        if [option, progress, todo, fact, imported].iter().any(|days| !(days.is_finite() && *days > 0.0)) {
+            return Err(Error::InvalidArgument("ageing: expected a number of days above 0".to_owned()));
+        }
+        Ok(settings)
+    }
+}
+
+fn patch(target: &mut Value, changes: &Value) {
+    let (Value::Object(fields), Value::Object(changes)) = (&mut *target, changes) else {
+        return *target = changes.clone();
+    };
+    for (name, change) in changes {
+        if change.is_null() {
+            fields.remove(name);
+        } else {
+            patch(fields.entry(name).or_insert(Value::Null), change);
+        }
     }
 }
 

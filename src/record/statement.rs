@@ -32,7 +32,7 @@ shared! {
     }
 
     /// A range of characters in a message's canonical text, which is the same on a page and in an export.
-    #[derive(Copy, Eq, Hash)]
+    #[derive(Copy, Eq, Hash, PartialOrd, Ord)]
     pub struct Span {
         pub start: u32,
         pub end: u32,
@@ -75,5 +75,14 @@ shared! {
 impl Span {
     pub fn overlaps(self, other: Span) -> bool {
         self.start < other.end && other.start < self.end
+    }
+}
+
+impl Statement {
+    /// Its subject and topic, as far as the text does not already name them.
+    pub fn context(&self) -> String {
+        let text = self.text.to_lowercase();
+        let labels = [&self.subject, &self.topic].into_iter().flatten().map(String::as_str);
+        labels.filter(|label| !text.contains(&label.to_lowercase())).collect::<Vec<_>>().join(" ")
     }
 }

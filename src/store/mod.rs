@@ -2,11 +2,21 @@
 
 #[cfg(any(test, feature = "conformance"))]
 pub mod conformance;
+#[cfg(target_arch = "wasm32")]
+mod host;
+#[cfg(target_arch = "wasm32")]
+mod indexeddb;
 mod ram;
+mod records;
 
 use std::collections::BTreeMap;
 
+#[cfg(target_arch = "wasm32")]
+pub use host::HostStore;
+#[cfg(target_arch = "wasm32")]
+pub use indexeddb::IndexedDbStore;
 pub use ram::RamStore;
+pub(crate) use records::{Cursor, Records, Table};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{Error, Result};
