@@ -1,6 +1,9 @@
 //! The JavaScript boundary: conversion only.
 
+mod engine;
 mod model;
+mod request;
+mod store;
 
 use wasm_bindgen::JsValue;
 

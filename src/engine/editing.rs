@@ -1,0 +1,198 @@
+//! What the user does to memories. Each call appends an action, and the memory follows from it.
+
+use serde::Deserialize;
+
+use super::{Engine, tables::SENT, transcripts::Transcript};
+use crate::{
+    Error, Result,
+    embed::PASSAGE_TOKENS,
+    exchange::When,
+    extract,
+    lifecycle::{CORE_LIMIT, derive},
+    record::{Conversation, Deed, Edit, Id, Kind, Memory, Message, Origin, Role, Scope, Status, Tier, Time},
+    store::Store,
+    text::{block, canonical::canonical, secrets::redact, terms::fold},
+};
+
+const LONGEST_MEMORY: usize = 10_000;
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(default, deny_unknown_fields, expecting = "an object of options")]
+pub struct RememberOptions {
+    pub kind: Option<Kind>,
+    pub tier: Option<Tier>,
+    pub scope: Scope,
+    /// Left out it means now, and null means unknown.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Time | null"))]
+    pub at: When,
+}
+
+impl<S: Store> Engine<S> {
+    /// Stores `text` as an active, confirmed memory. Said before, it strengthens that memory instead.
+    pub async fn remember(&mut self, text: &str, options: &RememberOptions, now: Time) -> Result<Memory> {
+        let (text, scope, at) = (memory_text(text)?, options.scope.clone(), options.at.or(now));
+        let id = format!("note-{}", Id::of(&[text.as_bytes(), format!("{scope} {now} {at:?}").as_bytes()]));
+        let empty = Transcript::new(Conversation { id, title: None, scope, origin: Origin::Remembered, summary: None });
+        let key = Id::of_message(empty.key(), Role::User, &canonical(&text), 0);
+        let message = Message { key, alias: None, role: Role::User, speaker: None, at, text, abandoned: false };
+        let mut statement = extract::requested(&empty.record.conversation, &message);
+        statement.kind = options.kind.unwrap_or(statement.kind);
+        let mut note = Transcript { messages: vec![message], ..empty.clone() };
+        note.record.length = 1;
+        self.write(now, async |engine| {
+            engine.save(&empty, note.clone()).await?;
+            engine.add_statements(note.clone(), vec![statement.clone()]).await?;
+            let memory = engine.memory(statement.id).await?;
+            let kind = options.kind.filter(|kind| *kind != memory.kind);
+            let edit = Edit { kind, tier: options.tier, ..Edit::default() };
+            if edit != Edit::default() {
+                engine.apply(&memory, edit, now).await?;
+            }
+            engine.embed_now(&[statement.id]).await?;
+            engine.settled(statement.id, now).await
+        })
+        .await
+    }
+
+    /// Makes a memory active, and answers "is this still true?" with yes. A proposed preference goes to core.
+    pub async fn confirm(&mut self, id: Id, now: Time) -> Result<Memory> {
+        self.record(id, Deed::Confirm, now).await
+    }
+
+    /// A thumb up or down.
+    pub async fn rate(&mut self, id: Id, helpful: bool, now: Time) -> Result<Memory> {
+        self.record(id, Deed::Rate { helpful }, now).await
+    }
+
+    /// Setting the status to active also undoes a wrong supersession.
+    pub async fn edit(&mut self, id: Id, edit: &Edit, now: Time) -> Result<Memory> {
+        let edit = Edit { text: edit.text.as_deref().map(memory_text).transpose()?, ..edit.clone() };
+        self.write(now, async |engine| {
+            let memory = engine.memory(id).await?;
+            engine.apply(&memory, edit.clone(), now).await?;
+            engine.embed_now(&Vec::from_iter(memory.statements())).await?;
+            engine.settled(id, now).await
+        })
+        .await
+    }
+
+    /// Archives the current memories of a finished subject, and returns how many.
+    pub async fn archive(&mut self, subject: &str, scope: &Scope, now: Time) -> Result<u32> {
+        self.write(now, async |engine| {
+            let mut memories = engine.current(Some(scope), 0, now).await?;
+            memories.retain(|memory| memory.subject.as_deref().is_some_and(|own| fold(own) == fold(subject)));
+            for memory in &memories {
+                engine.set_status(memory.id, Status::Archived, now).await?;
+            }
+            Ok(memories.len() as u32)
+        })
+        .await
+    }
+
+    /// Records that a chat was sent these memories, for a block that will not come back in an observed message.
+    pub async fn mark_used(&mut self, ids: &[Id], conversation: &str, now: Time) -> Result<()> {
+        self.write(now, async |engine| {
+            for &id in ids {
+                let memory = engine.memory(id).await?;
+                engine.record_use(&memory, conversation, now).await?;
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    pub(super) async fn record_use(&mut self, memory: &Memory, conversation: &str, now: Time) -> Result<()> {
+        let sent = self.records.get(&SENT, Id::of_conversation(conversation)).await?.unwrap_or_default();
+        if !memory.statements().any(|id| sent.contains(&id)) {
+            self.act(&[memory.id], Deed::Use { conversation: conversation.to_owned() }, now).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn set_status(&mut self, id: Id, status: Status, now: Time) -> Result<()> {
+        self.act(&[id], Deed::Edit(Edit { status: Some(status), ..Edit::default() }), now).await
+    }
+
+    /// The retired memories of these statements' topics. Pass them to `keep_retired` after changing the statements.
+    pub(super) async fn retired_around(&mut self, ids: &[Id]) -> Result<Vec<Memory>> {
+        let mut retired = Vec::new();
+        for &id in ids {
+            retired.extend(derive(&self.topic(id).await?).into_iter().filter(|memory| !memory.is_current()));
+        }
+        Ok(retired)
+    }
+
+    /// Rewording, moving or forgetting a memory must not bring back the one that it replaced.
+    pub(super) async fn keep_retired(&mut self, retired: &[Memory], now: Time) -> Result<()> {
+        for old in retired {
+            if self.find_memory(old.id).await?.is_some_and(|memory| memory.is_current()) {
+                self.set_status(old.id, old.status, now).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn record(&mut self, id: Id, deed: Deed, now: Time) -> Result<Memory> {
+        self.write(now, async |engine| {
+            let memory = engine.memory(id).await?;
+            engine.act(&[memory.id], deed.clone(), now).await?;
+            engine.settled(id, now).await
+        })
+        .await
+    }
+
+    async fn apply(&mut self, memory: &Memory, mut edit: Edit, now: Time) -> Result<()> {
+        let scope = edit.scope.as_ref().unwrap_or(&memory.scope);
+        let others_in_core = self.core_of(scope).iter().filter(|entry| entry.id != memory.id).count();
+        if edit.tier == Some(Tier::Core) && others_in_core >= CORE_LIMIT {
+            let advice = "move one to the reference tier first";
+            return Err(Error::LimitExceeded(format!("{scope} already has {CORE_LIMIT} core memories: {advice}")));
+        }
+        // Choosing core for a pending memory confirms it.
+        if edit.tier == Some(Tier::Core) && memory.status == Status::Pending {
+            edit.status.get_or_insert(Status::Active);
+        }
+        let ids: Vec<Id> = memory.statements().collect();
+        let sets_status = edit.status.is_some();
+        let deed = Deed::Edit(edit);
+        if !deed.reframes() {
+            return self.act(&ids, deed, now).await;
+        }
+        let mut retired = self.retired_around(&[memory.id]).await?;
+        retired.retain(|old| old.id != memory.id || !sets_status);
+        self.unindex_statements(&ids).await?;
+        self.act(&ids, deed, now).await?;
+        self.index_statements(&ids).await?;
+        self.keep_retired(&retired, now).await
+    }
+
+    /// So that what the user just wrote is found by meaning in the very next call.
+    async fn embed_now(&mut self, ids: &[Id]) -> Result<()> {
+        let newest = self.memories.unembedded().take_while(|passage| ids.contains(&passage.attributes.id));
+        let passages: Vec<_> = newest.collect();
+        for (passage, text) in passages.iter().zip(self.memory_texts(&passages).await?) {
+            if let Some(vector) = self.embed(&text, PASSAGE_TOKENS)? {
+                self.memories.set_vector(passage, &vector);
+            }
+        }
+        Ok(())
+    }
+
+    async fn settled(&mut self, id: Id, now: Time) -> Result<Memory> {
+        self.settle(now).await?;
+        let memory = self.memory(id).await?;
+        Ok(self.aged(memory, now))
+    }
+}
+
+fn memory_text(text: &str) -> Result<String> {
+    if text.chars().nth(LONGEST_MEMORY).is_some() {
+        return Err(Error::LimitExceeded(format!("a memory has at most {LONGEST_MEMORY} characters")));
+    }
+    let text = redact(block::strip(text).text.trim()).into_owned();
+    if canonical(&text).is_empty() {
+        return Err(Error::InvalidArgument("a memory needs some text".to_owned()));
+    }
+    Ok(text)
+}

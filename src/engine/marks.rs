@@ -1,0 +1,46 @@
+//! What an index entry's flags say, so that filtering reads no rows.
+
+use crate::{
+    record::{Kind, Memory, Scope, Status, Tier},
+    search::Attributes,
+};
+
+/// On a message: extraction has yet to read it.
+pub const UNREAD: u32 = 1;
+
+const ACCOUNT_WIDE: u32 = 1 << 24;
+/// It fades fast or expires, so the health check looks at it.
+pub const PERISHABLE: u32 = 1 << 25;
+
+pub const fn status(status: Status) -> u32 {
+    1 << status as u32
+}
+
+pub const fn tier(tier: Tier) -> u32 {
+    1 << (8 + tier as u32)
+}
+
+pub const fn kind(kind: Kind) -> u32 {
+    1 << (16 + kind as u32)
+}
+
+/// The flags of the statement that heads `memory`. Every other statement has none.
+pub fn of(memory: &Memory) -> u32 {
+    let perishable = matches!(memory.kind, Kind::Progress | Kind::Todo | Kind::Option) || memory.expires.is_some();
+    let extras = if memory.account_wide { ACCOUNT_WIDE } else { 0 } | if perishable { PERISHABLE } else { 0 };
+    status(memory.status) | tier(memory.tier) | kind(memory.kind) | extras
+}
+
+pub fn has_all(entry: &Attributes, flags: u32) -> bool {
+    entry.flags & flags == flags
+}
+
+pub fn has_any(entry: &Attributes, flags: u32) -> bool {
+    entry.flags & flags != 0
+}
+
+/// Tells the entries that a scope may see: its own, and those marked valid for its whole account.
+pub fn visible_from(scope: &Scope) -> impl Fn(&Attributes) -> bool + use<> {
+    let own = scope.key();
+    move |entry| entry.scope == own || (has_any(entry, ACCOUNT_WIDE) && Scope::share_account(entry.scope, own))
+}

@@ -1,0 +1,130 @@
+//! Taking in what was said: strip our own block, redact, fit it into its chat, store.
+
+use super::{
+    Engine,
+    alignment::{Arrival, identify, merge, positions_of},
+    tables::{CHATS, TOMBSTONES},
+    transcripts::Transcript,
+};
+use crate::{
+    Error, Result,
+    exchange::{Chat, ChatMessage},
+    record::{Conversation, Id, Message, Origin, Scope, Time, Tombstone, shared},
+    store::Store,
+    text::{
+        block::{self, Line},
+        canonical::canonical,
+        secrets::Redactor,
+    },
+};
+
+const LONGEST_ID: usize = 500;
+
+shared! {
+    pub struct Observed {
+        /// The id of each message passed, or null for one with no text.
+        pub messages: Vec<Option<String>>,
+        /// How many of them were new.
+        pub added: u32,
+        /// How many were left out because they had been forgotten.
+        pub forgotten: u32,
+    }
+}
+
+impl<S: Store> Engine<S> {
+    /// Commits the messages. Memories follow from the background work.
+    pub async fn observe(&mut self, chat: &Chat, now: Time) -> Result<Observed> {
+        self.write(now, async |engine| engine.take_in(chat, Origin::Observed, None, now).await).await
+    }
+
+    /// `home` is the scope for a chat that is new and names none.
+    pub(super) async fn take_in(
+        &mut self,
+        chat: &Chat,
+        origin: Origin,
+        home: Option<&Scope>,
+        now: Time,
+    ) -> Result<Observed> {
+        if chat.id.is_empty() || chat.id.len() > LONGEST_ID {
+            return Err(Error::InvalidArgument(format!("a chat's id must have from 1 to {LONGEST_ID} characters")));
+        }
+        let key = Id::of_conversation(&chat.id);
+        self.want_chat(key);
+        let before = self.transcript(key).await?.unwrap_or_else(|| {
+            let scope = chat.scope.as_ref().or(home).cloned().unwrap_or_default();
+            Transcript::new(Conversation { id: chat.id.clone(), title: None, scope, origin, summary: None })
+        });
+        let mut record = before.record.clone();
+        let conversation = &mut record.conversation;
+        conversation.origin = conversation.origin.min(origin);
+        if let Some(scope) = chat.scope.as_ref().filter(|scope| **scope != conversation.scope) {
+            (conversation.scope, record.moved_at) = (scope.clone(), Some(now));
+        }
+
+        let mut redactor = Redactor::default();
+        let (mut arrivals, mut block_lines, mut has_text) = (Vec::new(), Vec::new(), Vec::new());
+        for message in &chat.messages {
+            let (arrival, lines) = prepare(message, &mut redactor, now);
+            has_text.push(!canonical(&arrival.message.text).is_empty());
+            if has_text.last() == Some(&true) {
+                arrivals.push(arrival);
+                block_lines.push(lines);
+            }
+        }
+        if let Some(title) = chat.title.as_deref().map(str::trim).filter(|title| !title.is_empty()) {
+            conversation.title = Some(redactor.redact(title).into_owned());
+        }
+        let from_export = origin == Origin::Imported;
+        identify(key, &before.messages, &mut arrivals, from_export);
+        let keys: Vec<Id> = arrivals.iter().map(|arrival| arrival.message.key).collect();
+        let tombstone = self.records.get(&TOMBSTONES, key).await?.unwrap_or_default();
+        arrivals.retain(|arrival| !self.is_forgotten(arrival, &conversation.scope, &tombstone));
+        let forgotten = (keys.len() - arrivals.len()) as u32;
+
+        let mut after = Transcript { record, messages: merge(&before.messages, arrivals, from_export) };
+        for message in &mut after.messages {
+            message.abandoned |= message.alias.as_ref().is_some_and(|alias| chat.off_branch.contains(alias));
+        }
+        after.erase(&tombstone);
+
+        let (old, new) = (positions_of(&before.messages), positions_of(&after.messages));
+        let is_added = |key: &Id| new.contains_key(key) && !old.contains_key(key);
+        let mut ids = keys
+            .iter()
+            .map(|key| new.get(key).map_or_else(|| key.to_string(), |&position| after.messages[position].id()));
+        let messages = has_text.iter().map(|&has_text| if has_text { ids.next() } else { None }).collect();
+        let sent: Vec<Line> =
+            keys.iter().zip(block_lines).filter(|(key, _)| is_added(key)).flat_map(|(_, lines)| lines).collect();
+        let scope = after.record.conversation.scope.clone();
+        self.save(&before, after).await?;
+        self.mark_lines_used(&sent, &chat.id, &scope, now).await?;
+        Ok(Observed { messages, added: keys.iter().filter(|key| is_added(key)).count() as u32, forgotten })
+    }
+
+    pub(super) fn want_chat(&mut self, key: Id) {
+        self.records.want(&TOMBSTONES, [key]);
+        self.records.want(&CHATS, [key]);
+    }
+
+    /// What is said after the forgetting is kept, even in the same words.
+    pub(super) fn is_forgotten(&self, arrival: &Arrival, scope: &Scope, tombstone: &Tombstone) -> bool {
+        let until = tombstone.until.max(self.meta.forgotten_scopes.get(scope).copied());
+        // A message that is seen again with no time of its own is dated now, which says nothing.
+        let at = if tombstone.messages.contains(&arrival.message.key) { arrival.stated_at } else { arrival.message.at };
+        until.is_some() && at <= until
+    }
+}
+
+fn prepare(message: &ChatMessage, redactor: &mut Redactor, now: Time) -> (Arrival, Vec<Line>) {
+    let stripped = block::strip(&message.text);
+    let stored = Message {
+        key: Id::default(),
+        alias: message.id.clone(),
+        role: message.role,
+        speaker: message.speaker.as_deref().map(|speaker| redactor.redact(speaker).into_owned()),
+        at: message.at.or(now),
+        text: redactor.redact(stripped.text.trim()).into_owned(),
+        abandoned: false,
+    };
+    (Arrival { message: stored, stated_at: message.at.stated(), replaces: message.replaces.clone() }, stripped.lines)
+}

@@ -1,0 +1,79 @@
+//! Every row that the engine stores, apart from the indexes' own.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    exchange::FORMAT,
+    record::{Action, Clock, Conversation, Id, Memory, Message, Scope, Settings, Statement, Time, Tombstone},
+    store::Table,
+};
+
+pub const META: Table<Meta> = Table::new("meta");
+
+// What was said. Chats, pages and tombstones go by the chat's key.
+pub const CHATS: Table<ChatRecord> = Table::new("chat");
+pub const PAGES: Table<Vec<Message>> = Table::new("said");
+pub const STATEMENTS: Table<Statement> = Table::new("statement");
+
+// What the user did. Actions go by their statement.
+pub const ACTIONS: Table<Vec<Action>> = Table::new("actions");
+pub const TOMBSTONES: Table<Tombstone> = Table::new("forgotten");
+
+// What follows.
+pub const MEMORIES: Table<Memory> = Table::new("memory");
+/// The statements that each chat was sent, by the chat's key.
+pub const SENT: Table<BTreeSet<Id>> = Table::new("sent");
+
+/// IndexedDB charges by the row, so messages are stored in pages. A search result reads one page.
+pub const MESSAGES_A_PAGE: usize = 32;
+
+pub fn page_id(chat: Id, position: usize) -> String {
+    format!("{chat}/{:06}", position / MESSAGES_A_PAGE)
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Meta {
+    pub format: u32,
+    pub clock: Clock,
+    pub settings: Settings,
+    /// The scope of each claude.ai organisation.
+    pub accounts: BTreeMap<String, Scope>,
+    /// Nothing said in one of these scopes up to its time is taken in again.
+    pub forgotten_scopes: BTreeMap<Scope, Time>,
+    /// The last health check, or else the first write.
+    pub checked_at: Option<Time>,
+}
+
+impl Default for Meta {
+    fn default() -> Self {
+        Self {
+            format: FORMAT,
+            clock: Clock::default(),
+            settings: Settings::default(),
+            accounts: BTreeMap::new(),
+            forgotten_scopes: BTreeMap::new(),
+            checked_at: None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ChatRecord {
+    pub conversation: Conversation,
+    pub moved_at: Option<Time>,
+    /// In messages.
+    pub length: usize,
+    /// In the order they were said.
+    pub statements: Vec<Id>,
+}
+
+impl ChatRecord {
+    pub fn page_ids(&self) -> impl Iterator<Item = String> + use<> {
+        let chat = self.conversation.key();
+        (0..self.length).step_by(MESSAGES_A_PAGE).map(move |position| page_id(chat, position))
+    }
+}

@@ -1,0 +1,213 @@
+//! Loading a chat whole, and saving it with its index entries and statements kept in step.
+
+use rustc_hash::FxHashSet;
+
+use super::{
+    Engine,
+    alignment::positions_of,
+    marks,
+    tables::{ACTIONS, CHATS, ChatRecord, MESSAGES_A_PAGE, PAGES, STATEMENTS, page_id},
+};
+use crate::{
+    Result,
+    extract::summarise,
+    record::{Conversation, Id, Message, Origin, Role, Statement, Tombstone},
+    search::{Attributes, Entry},
+    store::{Cursor, Store},
+    text::canonical::erase,
+};
+
+/// A message that arrives late is context for this many after it: "go with that" may now resolve.
+const REREAD_AFTER_A_GAP: usize = 2;
+
+#[derive(Clone, PartialEq)]
+pub struct Transcript {
+    pub record: ChatRecord,
+    pub messages: Vec<Message>,
+}
+
+impl Transcript {
+    pub fn new(conversation: Conversation) -> Self {
+        Self {
+            record: ChatRecord { conversation, moved_at: None, length: 0, statements: Vec::new() },
+            messages: Vec::new(),
+        }
+    }
+
+    pub fn key(&self) -> Id {
+        self.record.conversation.key()
+    }
+
+    /// Blots out what a tombstone covers, short of whole messages.
+    pub fn erase(&mut self, tombstone: &Tombstone) {
+        if tombstone.title {
+            self.record.conversation.title = None;
+        }
+        if !tombstone.spans.is_empty() {
+            let positions = positions_of(&self.messages);
+            for (position, span) in tombstone.spans.iter().filter_map(|(key, span)| Some((*positions.get(key)?, *span)))
+            {
+                self.messages[position].text = erase(&self.messages[position].text, span);
+            }
+        }
+    }
+
+    fn attributes(&self, position: usize, chat: Id, scope: u64, flags: u32) -> Attributes {
+        let Message { key, at, .. } = &self.messages[position];
+        Attributes { id: *key, chat, position: position as u32, scope, at: at.map(|at| at.millis()), flags }
+    }
+}
+
+impl<S: Store> Engine<S> {
+    pub(super) async fn transcript(&mut self, chat: Id) -> Result<Option<Transcript>> {
+        let Some(record) = self.records.get(&CHATS, chat).await? else { return Ok(None) };
+        self.with_messages(record).await.map(Some)
+    }
+
+    /// The next chats of a pass over them all, with their statements and actions ready to read.
+    pub(super) async fn next_chats(&mut self, cursor: &mut Cursor) -> Result<Option<Vec<Transcript>>> {
+        let Some(records) = self.records.next_page(&CHATS, cursor).await? else { return Ok(None) };
+        for record in &records {
+            self.records.want(&PAGES, record.page_ids());
+            self.records.want(&STATEMENTS, &record.statements);
+            self.records.want(&ACTIONS, &record.statements);
+        }
+        let mut transcripts = Vec::with_capacity(records.len());
+        for record in records {
+            transcripts.push(self.with_messages(record).await?);
+        }
+        Ok(Some(transcripts))
+    }
+
+    async fn with_messages(&mut self, record: ChatRecord) -> Result<Transcript> {
+        let pages = self.records.get_all(&PAGES, &Vec::from_iter(record.page_ids())).await?;
+        Ok(Transcript { record, messages: pages.into_iter().flatten().collect() })
+    }
+
+    /// The message of each index entry, or `None` where another writer has just changed its chat.
+    pub(super) async fn messages_of(&mut self, entries: &[Attributes]) -> Result<Vec<Option<Message>>> {
+        let page_of = |entry: &Attributes| page_id(entry.chat, entry.position as usize);
+        self.records.want(&PAGES, entries.iter().map(page_of));
+        let mut messages = Vec::with_capacity(entries.len());
+        for entry in entries {
+            let page = self.records.get(&PAGES, page_of(entry)).await?.unwrap_or_default();
+            messages.push(page.into_iter().find(|message| message.key == entry.id));
+        }
+        Ok(messages)
+    }
+
+    /// Stores `after` in place of `before`. A chat left with no messages is deleted.
+    pub(super) async fn save(&mut self, before: &Transcript, mut after: Transcript) -> Result<()> {
+        if *before == after {
+            return Ok(());
+        }
+        let chat = after.key();
+        after.record.length = after.messages.len();
+        self.withdraw_statements(before, &mut after).await?;
+        self.index_messages(before, &after);
+        let mut old_pages = before.messages.chunks(MESSAGES_A_PAGE);
+        for (id, page) in after.record.page_ids().zip(after.messages.chunks(MESSAGES_A_PAGE)) {
+            if old_pages.next() != Some(page) {
+                self.records.put(&PAGES, id, page);
+            }
+        }
+        let surplus = before.record.page_ids().skip(after.record.page_ids().count());
+        surplus.for_each(|id| self.records.delete(&PAGES, id));
+        if after.messages.is_empty() {
+            self.records.delete(&CHATS, chat);
+            return Ok(());
+        }
+        self.records.put(&CHATS, chat, &after.record);
+        let (old, new) = (&before.record.conversation, &after.record.conversation);
+        if (&old.scope, old.origin) != (&new.scope, new.origin) {
+            self.refile_statements(&after.record.statements).await?;
+        }
+        Ok(())
+    }
+
+    /// Takes away the statements of messages that are gone or abandoned, and their lines in the summary.
+    async fn withdraw_statements(&mut self, before: &Transcript, after: &mut Transcript) -> Result<()> {
+        if before.messages.is_empty() {
+            return Ok(());
+        }
+        let positions = positions_of(&after.messages);
+        let statements = self.records.get_all(&STATEMENTS, &after.record.statements).await?;
+        let (mut kept, mut withdrawn) = (Vec::new(), Vec::new());
+        for statement in statements {
+            let stands = match positions.get(&statement.source.message) {
+                Some(&position) => !after.messages[position].abandoned || self.is_vouched_for(statement.id).await?,
+                None => false,
+            };
+            if stands { kept.push(statement) } else { withdrawn.push(statement.id) }
+        }
+        if before.record.conversation.scope != after.record.conversation.scope {
+            self.unsettle_topics(&after.record.statements).await?;
+        }
+        self.remove_statements(&withdrawn).await?;
+        after.set_statements(&mut kept);
+        Ok(())
+    }
+
+    pub(super) fn index_messages(&mut self, before: &Transcript, after: &Transcript) {
+        let conversation = &after.record.conversation;
+        if conversation.origin == Origin::Remembered {
+            return;
+        }
+        let (chat, scope) = (after.key(), conversation.scope.key());
+        let retitled = before.record.conversation.title != conversation.title;
+        let old_positions = positions_of(&before.messages);
+        let mut outdated: FxHashSet<Id> =
+            before.messages.iter().filter(|old| !old.abandoned).map(|old| old.key).collect();
+        let mut inserts = Vec::new();
+        let mut reread_until = 0;
+        for (position, message) in after.messages.iter().enumerate().filter(|(_, message)| !message.abandoned) {
+            let old = old_positions
+                .get(&message.key)
+                .and_then(|&old| Some((&before.messages[old], self.messages.get(message.key)?)));
+            if old.is_none() {
+                reread_until = position + 1 + REREAD_AFTER_A_GAP;
+            }
+            // A title names the subject, and a time fixes the dates, so either changes what is extracted.
+            let flags = match old {
+                Some((old, entry)) if position >= reread_until && !retitled && old.at == message.at => entry.flags,
+                _ => marks::UNREAD,
+            };
+            let attributes = after.attributes(position, chat, scope, flags);
+            match old {
+                Some((old, entry)) if old.text == message.text && !retitled => {
+                    outdated.remove(&message.key);
+                    if entry != attributes {
+                        self.messages.update(message.key, |entry| *entry = attributes);
+                    }
+                }
+                _ => inserts.push((attributes, message)),
+            }
+        }
+        if !outdated.is_empty() {
+            self.messages.remove(|entry| outdated.contains(&entry.id));
+        }
+        for (attributes, message) in inserts {
+            self.messages.insert(&Entry {
+                attributes,
+                text: &message.text,
+                context: conversation.title.as_deref().unwrap_or_default(),
+                speaker: message.speaker.as_deref(),
+                from_user: message.role == Role::User,
+                keys: &[],
+            });
+        }
+    }
+}
+
+impl Transcript {
+    /// Lists `statements` in the order they were said, and summarises the chat again.
+    pub fn set_statements(&mut self, statements: &mut [Statement]) {
+        let positions = positions_of(&self.messages);
+        statements.sort_by_key(|statement| (positions.get(&statement.source.message), statement.source.span));
+        self.record.statements = statements.iter().map(|statement| statement.id).collect();
+        if self.record.conversation.origin != Origin::Remembered {
+            let shown: Vec<Message> = self.messages.iter().filter(|message| !message.abandoned).cloned().collect();
+            self.record.conversation.summary = Some(summarise(&shown, statements));
+        }
+    }
+}

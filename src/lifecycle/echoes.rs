@@ -1,0 +1,72 @@
+//! Where a memory shows in a chat, so that forgetting can reach all of it.
+
+use std::{collections::BTreeSet, ops::Range};
+
+use crate::{
+    record::{Id, Memory, Message, Role, Span, Statement},
+    text::{canonical::span_of, sentences, terms::terms},
+};
+
+/// The share of a memory's terms that makes a sentence an echo of it.
+const ECHO: f32 = 0.6;
+/// A reply just before or after it was said is about it, so less will do: "Noted, no shellfish."
+const ECHO_IN_A_NEIGHBOUR: f32 = 0.25;
+
+/// What a memory says, for recognising it in other words.
+pub struct Likeness(Vec<BTreeSet<String>>);
+
+impl Likeness {
+    pub fn of(memory: &Memory) -> Self {
+        let wordings = memory.evidence.iter().map(|evidence| &evidence.quote).chain([&memory.text]);
+        let wordings: BTreeSet<BTreeSet<String>> = wordings.map(|text| terms(text).into_iter().collect()).collect();
+        Self(wordings.into_iter().filter(|wording| !wording.is_empty()).collect())
+    }
+
+    pub fn is_in(&self, text: &str) -> bool {
+        self.share_in(text) >= ECHO
+    }
+
+    fn share_in(&self, text: &str) -> f32 {
+        let present: BTreeSet<String> = terms(text).into_iter().collect();
+        let share = |wording: &BTreeSet<String>| wording.intersection(&present).count() as f32 / wording.len() as f32;
+        self.0.iter().map(share).fold(0.0, f32::max)
+    }
+
+    /// The spans of a chat to blot out: the memory's source sentences, and their echoes in the replies.
+    /// A sentence that also holds one of the `others` loses only the memory's own clause.
+    pub fn traces(&self, messages: &[Message], own: &[Statement], others: &[Statement]) -> BTreeSet<(Id, Span)> {
+        let is_source = |message: Option<&Message>| {
+            message.is_some_and(|message| own.iter().any(|own| own.source.message == message.key))
+        };
+        let mut traces = BTreeSet::new();
+        for (position, message) in messages.iter().enumerate() {
+            for source in own.iter().map(|own| &own.source).filter(|source| source.message == message.key) {
+                let sentence = whole_sentences(&message.text, source.span);
+                let shared = others
+                    .iter()
+                    .any(|other| other.source.message == message.key && other.source.span.overlaps(sentence));
+                traces.insert((message.key, if shared { source.span } else { sentence }));
+            }
+            if message.role == Role::Assistant {
+                let is_neighbour = is_source(messages.get(position + 1)) || is_source(messages[..position].last());
+                let least = if is_neighbour { ECHO_IN_A_NEIGHBOUR } else { ECHO };
+                let echoes = sentences::split(&message.text)
+                    .into_iter()
+                    .filter(|bytes| self.share_in(&message.text[bytes.clone()]) >= least);
+                traces.extend(echoes.map(|bytes| (message.key, span_of(&message.text, bytes))));
+            }
+        }
+        traces
+    }
+}
+
+fn whole_sentences(text: &str, span: Span) -> Span {
+    let sentences = sentences::split(text);
+    let span_at = |bytes: &Range<usize>| span_of(text, bytes.clone());
+    let first = sentences.get(sentences.partition_point(|bytes| span_at(bytes).end <= span.start));
+    let last = sentences[..sentences.partition_point(|bytes| span_at(bytes).start < span.end)].last();
+    Span {
+        start: first.map_or(span.start, |bytes| span_at(bytes).start.min(span.start)),
+        end: last.map_or(span.end, |bytes| span_at(bytes).end.max(span.end)),
+    }
+}

@@ -1,0 +1,21 @@
+//! Statements and actions become memories. The result depends on those records alone, never on the order they came in.
+
+mod ageing;
+mod claim;
+mod derive;
+mod echoes;
+mod health;
+mod profile;
+mod relation;
+mod sayings;
+
+pub use ageing::{age, has_expired, is_stale};
+pub use claim::Claim;
+pub use derive::derive;
+pub use echoes::Likeness;
+pub use health::{Review, ReviewItem, ReviewReason, review};
+pub use profile::{Profile, profile};
+pub use relation::{Frame, Links, Relation};
+
+/// The most core memories that a scope holds.
+pub const CORE_LIMIT: usize = 20;

@@ -1,0 +1,122 @@
+use aforesaid::{
+    engine::ExportFormat,
+    exchange::{Item, Reader},
+    record::{Edit, Scope, Tier},
+};
+use serde_json::json;
+
+use crate::support::*;
+
+fn export() -> String {
+    claude_export(&[
+        chat("a", &["We decided to use Hugo for the blog.", "好的 👍"]),
+        chat("b", &["What is \"[1, 2]\"?"]),
+    ])
+}
+
+#[test]
+fn a_bad_file_is_named_and_changes_nothing() {
+    let mut user = User::new();
+    user.remember("Invoices go out on the first of the month");
+    let (whole, backup, revision) = (export(), user.backup(), user.revision());
+    let files = [
+        ("", "empty"),
+        (" \n", "empty"),
+        ("Dear diary", "not JSON"),
+        ("PK\u{3}\u{4}", "zip"),
+        (&whole[..whole.len() - 1], "truncated"),
+        (&whole[..whole.len() - 40], "truncated"),
+        (&format!("{whole} x"), "damaged"),
+        (&whole.replace("\"b\"", "b"), "entry 2 is not valid JSON"),
+        ("[1, 2]", "no Claude conversations"),
+        (r#"{"name": "my-package"}"#, "no Claude conversations"),
+        (r#"[{"uuid": "u", "full_name": "A"}]"#, "chat_messages"),
+        (r#"[{"title": "t", "mapping": {}}]"#, "ChatGPT"),
+        (r#"{"version": "1.0", "data_files": []}"#, "manifest"),
+        (backup.trim_end().rsplit_once('\n').unwrap().0, "truncated"),
+        (&backup.replace("\"format\":1", "\"format\":99"), "newer"),
+    ];
+    for (file, cause) in files {
+        let error = wait(user.engine.import(file, &Scope::default(), day(1))).unwrap_err();
+        assert!(error.code() == "invalid_file" && error.to_string().contains(cause), "{file:?} gave {error}");
+    }
+    assert_eq!(user.revision(), revision);
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_is_cut_up() {
+    let mut reader = Reader::default();
+    let mut ids = Vec::new();
+    for character in export().chars().map(Some).chain([None]) {
+        match character {
+            Some(character) => reader.push(character.encode_utf8(&mut [0; 4])),
+            None => reader.end(),
+        }
+        while let Some(Item::Chat(chat)) = reader.read().unwrap() {
+            ids.push((chat.id, chat.messages.len()));
+        }
+    }
+    assert_eq!(ids, [("a".to_owned(), 2), ("b".to_owned(), 1)]);
+}
+
+#[test]
+fn importing_again_adds_only_what_is_new_and_a_bad_entry_is_skipped() {
+    let mut user = User::new();
+    assert_eq!(user.import(&export()).messages, 3);
+    let longer = claude_export(&[
+        chat("a", &["We decided to use Hugo for the blog.", "好的 👍", "thanks"]),
+        chat("b", &["What is \"[1, 2]\"?"]),
+    ]);
+    let report = user.import(&longer.replacen('[', r#"[{"uuid": 7},"#, 1));
+    assert_eq!((report.conversations, report.messages, report.unchanged), (1, 1, 1));
+    assert_eq!(Vec::from_iter(report.skipped.iter().map(|skipped| &skipped.name)), ["entry 1"]);
+}
+
+#[test]
+fn only_the_written_text_of_the_newest_branch_is_read() {
+    let message = |uuid: &str, parent: &str, sender: &str, minute: u32, content| {
+        let at = format!("2026-01-01T10:0{minute}:00.000000Z");
+        json!({ "uuid": uuid, "parent_message_uuid": parent, "sender": sender, "created_at": at, "text": "mixed", "content": content })
+    };
+    let (root, text) = ("00000000-0000-4000-8000-000000000000", |text: &str| json!({ "type": "text", "text": text }));
+    let injected = json!({ "type": "injected_prompt_block", "prompt": "The user prefers Emacs.", "text": "Emacs" });
+    let messages = [
+        message("1", root, "human", 1, json!([text("First try")])),
+        message("2", "1", "assistant", 2, json!([text("First reply")])),
+        message("3", root, "human", 3, json!([injected, text("Second try HALF")])),
+        message("4", "3", "assistant", 4, json!([{ "type": "thinking", "thinking": "Hmm" }, text("One"), text("Two")])),
+    ];
+    let mut user = User::new();
+    user.import(
+        &json!([{ "uuid": "c", "name": null, "chat_messages": messages }]).to_string().replace("HALF", r"\ud83d"),
+    );
+    let transcript = user.transcript("c");
+    assert!(transcript[0].starts_with("Second try \u{fffd}"));
+    assert_eq!(transcript[1..], ["One\n\nTwo"]);
+}
+
+#[test]
+fn a_backup_restores_the_whole_store() {
+    let mut user = User::new();
+    user.import(&export());
+    let note = user.remember("Invoices go out on the first of the month");
+    user.edit(
+        note.id,
+        Edit { text: Some("Invoices go out on the 2nd".to_owned()), tier: Some(Tier::Core), ..Edit::default() },
+    );
+    wait(user.engine.configure(&json!({ "maxTokens": 500 }), user.now)).unwrap();
+    let mut restored = User::new();
+    restored.import(&user.backup());
+    assert_eq!(restored.backup(), user.backup());
+}
+
+#[test]
+fn text_stays_text_in_markdown_and_notes() {
+    let mut user = User::new();
+    user.remember("Titles use <b>bold</b>\n# never *stars*");
+    assert!(
+        user.export(ExportFormat::Markdown)
+            .ends_with("- 2026-01-01: Titles use \\<b\\>bold\\</b\\> \\# never \\*stars\\*\n")
+    );
+    assert_eq!(user.export(ExportFormat::Notes), "[2026-01-01] - Titles use <b>bold</b> # never *stars*\n");
+}

@@ -1,0 +1,12 @@
+//! The engine's promises, natively, with the real model. `node tools/model.mjs` makes the pack.
+
+mod changes;
+mod chats;
+mod editing;
+mod faults;
+mod forgetting;
+mod importing;
+mod properties;
+mod recalling;
+mod support;
+mod year;
