@@ -1,0 +1,102 @@
+import { AforesaidError, check } from "./errors.ts";
+import { type ImportOptions, importFile } from "./importing.ts";
+import { toJson } from "./json.ts";
+import type { Owner } from "./owner.ts";
+import type * as core from "./wasm/aforesaid.js";
+
+export interface OpenOptions {
+  /** A database name in a browser, a folder in Node, or ":memory:". */
+  store?: string;
+  /** Another model pack's folder or URL. */
+  model?: string | URL;
+}
+
+export function checkOpenOptions(options: OpenOptions): OpenOptions {
+  check(typeof options === "object" && options !== null, "open: expected an object of options");
+  const { store, model, ...unknown } = options;
+  check(Object.keys(unknown).length === 0, `open: unknown option ${Object.keys(unknown)}, expected store or model`);
+  check(store === undefined || (typeof store === "string" && store !== ""), "store: expected a name");
+  check(model === undefined || typeof model === "string" || model instanceof URL, "model: expected a folder or URL");
+  return options;
+}
+
+type Changes<T> = { [Key in keyof T]?: (T[Key] extends unknown[] ? T[Key] : Changes<T[Key]>) | null };
+
+/** An open store. `docs/api.md` describes each call. */
+export type Aforesaid = ReturnType<typeof createApi>;
+
+export function createApi(owner: Owner, release: () => void) {
+  let closing: Promise<void> | undefined;
+  const closed = () => new AforesaidError("closed", "this store has been closed");
+  const guard = async <T>(call: () => Promise<T>): Promise<T> => {
+    if (closing) throw closed();
+    try {
+      return await call();
+    } catch (error) {
+      throw AforesaidError.from(error, closing ? "closed" : "internal");
+    }
+  };
+  const send = <T>(request: core.Request, writes: boolean) =>
+    guard(() => owner.call(toJson(request), writes)) as Promise<T>;
+  const read = <T>(request: core.Request) => send<T>(request, false);
+  const write = <T>(request: core.Request) => send<T>(request, true);
+
+  return {
+    /** Commits a chat's messages. Safe to repeat with the same, a longer or a partial list. Memories follow: see `idle`. */
+    observe: (chat: core.Chat) => write<core.Observed>({ observe: chat ?? null }),
+    /** Stores an active, confirmed memory. */
+    remember: (text: string, options: core.RememberOptions = {}) => write<core.Memory>({ remember: { text, options } }),
+    /** The block to put before a prompt, which may be "". Changes nothing. */
+    recall: (prompt: string, options: core.RecallOptions = {}) => read<core.Recall>({ recall: { prompt, options } }),
+    /** Records that a chat was sent these memories, for a block that never comes back in an observed message. */
+    markUsed: (ids: string[], options: { conversation: string }) => write<void>({ markUsed: { ...options, ids } }),
+    search: (query: string, options: core.SearchOptions = {}) => read<core.Found[]>({ search: { query, options } }),
+    /** Newest first. By default the active memories of all scopes. */
+    list: (options: core.ListOptions = {}) => read<core.Memory[]>({ list: options }),
+    get: (id: string) => read<core.Memory>({ get: { id } }),
+    /** Every memory on this one's topic, oldest first. */
+    history: (id: string) => read<core.Memory[]>({ history: { id } }),
+    /** Makes a memory active, and answers its "to verify" question with yes. */
+    confirm: (id: string) => write<core.Memory>({ confirm: { id } }),
+    /** A thumb up or down. */
+    rate: (id: string, helpful: boolean) => write<core.Memory>({ rate: { id, helpful } }),
+    edit: (id: string, changes: core.Edit) => write<core.Memory>({ edit: { id, changes } }),
+    /** Archives a finished subject, and gives the number of its memories. */
+    archive: (subject: string, options: { scope?: string } = {}) => write<number>({ archive: { ...options, subject } }),
+    /** Erases a memory, a chat or a scope for good. */
+    forget: (what: core.Forget) => write<core.Forgotten>({ forget: what ?? null }),
+    /** A scope's facts and preferences as flat pairs, within 300 tokens. */
+    profile: (options: { scope?: string } = {}) => read<Record<string, string>>({ profile: options }),
+    /** The health check. It deletes nothing. */
+    check: (options: { scope?: string } = {}) => write<core.Checkup>({ check: options }),
+    /** A chat's title, scope and summary. */
+    conversation: (id: string) => read<core.Conversation | undefined>({ conversation: { id } }),
+    scopes: () => read<string[]>("scopes"),
+    /** The scope of a claude.ai organisation. */
+    bindAccount: (organisation: string, options: { confirmed?: boolean } = {}) =>
+      write<core.Binding>({ bindAccount: { ...options, organisation } }),
+    settings: () => read<Required<core.Settings>>("settings"),
+    /** Changes the settings named. Null restores a default. */
+    configure: (changes: Changes<core.Settings>) => write<Required<core.Settings>>({ configure: changes ?? null }),
+    /** Reads a Claude export's conversations.json, or merges a backup. A bad file changes nothing. */
+    import: (file: Blob, options: ImportOptions = {}) => guard(() => importFile(owner, file, options)),
+    export: (options: core.ExportOptions = {}) => guard(() => owner.export(toJson(options))),
+    /** One unit vector for each text. */
+    embed: (texts: string[]) =>
+      guard(() => {
+        check(Array.isArray(texts) && [...texts].every((text) => typeof text === "string"), "embed: expected an array of strings");
+        return owner.embed(texts);
+      }),
+    /** What the background work has left to do. */
+    backlog: () => read<core.Backlog>("backlog"),
+    /** Resolves when the model is up. Until then, recall and search go by keyword alone. */
+    ready: () => guard(() => owner.ready()),
+    /** Resolves when the background work is done: every message read for memories, and embedded. */
+    idle: () => guard(() => owner.idle()),
+    /** Waits for calls under way. Unfinished background work resumes at the next `open`. */
+    close: (): Promise<void> => {
+      closing ??= owner.close().finally(release);
+      return closing;
+    },
+  };
+}

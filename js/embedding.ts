@@ -1,0 +1,16 @@
+import { type Host, instantiate, loadModel } from "./runtime.ts";
+import type { Model } from "./wasm/aforesaid.js";
+
+export type Embedder = ReturnType<typeof embedder>;
+
+/** What a worker of the pool serves. */
+export function embedder(host: Host) {
+  let model: Model;
+  return {
+    async load(module: WebAssembly.Module, pack: string): Promise<void> {
+      await instantiate(host, module);
+      model = await loadModel(new URL(pack), host);
+    },
+    embed: (text: string, budget: number): Float32Array => model.embed([text], budget),
+  };
+}

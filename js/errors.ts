@@ -1,0 +1,33 @@
+export type ErrorCode =
+  | "invalid_argument"
+  | "invalid_file"
+  | "not_found"
+  | "limit_exceeded"
+  | "model_unavailable"
+  | "storage_failed"
+  | "store_damaged"
+  | "store_busy"
+  | "cancelled"
+  | "closed"
+  | "internal";
+
+/** What every call rejects with. `code` is stable; `message` names the cause. */
+export class AforesaidError extends Error {
+  override name = "AforesaidError";
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+
+  /** Keeps the code of an error from Rust or from another thread, and gives any other `fallback`. */
+  static from(error: unknown, fallback: ErrorCode = "internal"): AforesaidError {
+    const { name, code, message = String(error) }: Partial<AforesaidError> = Object(error);
+    return new AforesaidError(name === "AforesaidError" && code ? code : fallback, message);
+  }
+}
+
+export function check(condition: boolean, expectation: string): asserts condition {
+  if (!condition) throw new AforesaidError("invalid_argument", expectation);
+}

@@ -1,0 +1,33 @@
+export type { Aforesaid, OpenOptions } from "./api.ts";
+export { AforesaidError, type ErrorCode } from "./errors.ts";
+export type { ImportOptions, ImportProgress } from "./importing.ts";
+export type {
+  Backlog,
+  Binding,
+  Chat,
+  ChatMessage,
+  Checkup,
+  Conversation,
+  Edit,
+  Evidence,
+  ExportFormat,
+  ExportOptions,
+  Forget,
+  Forgotten,
+  Found,
+  ImportReport,
+  Kind,
+  ListOptions,
+  Memory,
+  Observed,
+  Recall,
+  RecallItem,
+  RecallOptions,
+  RememberOptions,
+  Role,
+  SearchOptions,
+  Settings,
+  Status,
+  Summary,
+  Tier,
+} from "./wasm/aforesaid.js";
