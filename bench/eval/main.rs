@@ -1,1 +1,117 @@
-fn main() {}
+//! Scores the shipped defaults on the evaluation sets. `npm run eval` runs it; `docs/quality.md` has the figures.
+
+mod cache;
+mod cases;
+mod changes;
+mod data;
+mod extraction;
+mod recall;
+mod retrieval;
+mod score;
+
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+    rc::Rc,
+};
+
+use aforesaid::{Engine, store::RamStore};
+use anyhow::Result;
+use cache::Cached;
+use clap::{Parser, ValueEnum};
+use data::Conversation;
+use pollster::block_on;
+pub use score::Score;
+use serde::de::DeserializeOwned;
+
+#[derive(Parser)]
+#[command(name = "eval")]
+struct Arguments {
+    /// The folder that holds `data/` and `cases/`.
+    folder: PathBuf,
+    /// Run only these parts.
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<Part>,
+    /// Run only these sets, such as `locomo,urs`.
+    #[arg(long, value_delimiter = ',')]
+    sets: Vec<String>,
+    /// Score a subset that takes a minute or two, and fail if a target is missed there.
+    #[arg(long)]
+    quick: bool,
+    /// List what was got wrong.
+    #[arg(long)]
+    errors: bool,
+    #[arg(long, default_value = "dist/model")]
+    pack: PathBuf,
+    /// Where vectors are kept between runs.
+    #[arg(long, default_value = "target/vectors")]
+    cache: PathBuf,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Cases,
+    Extraction,
+    Changes,
+    Retrieval,
+    Recall,
+}
+
+pub struct Context {
+    pub model: Rc<Cached>,
+    /// A part then scores only what is cheap to embed, and gives targets only to what it scored whole.
+    pub quick: bool,
+    folder: PathBuf,
+    sets: Vec<String>,
+}
+
+impl Context {
+    pub fn wants(&self, set: &str) -> bool {
+        self.sets.is_empty() || self.sets.iter().any(|wanted| wanted == set)
+    }
+
+    /// `data/<set>/<file>.jsonl`.
+    pub fn read<T: DeserializeOwned>(&self, set: &str, file: &str) -> Result<Vec<T>> {
+        data::read_lines(&self.folder.join(format!("data/{set}/{file}.jsonl")))
+    }
+
+    /// `bench/sets/<name>.jsonl`, which is part of the project.
+    pub fn read_own<T: DeserializeOwned>(&self, name: &str) -> Result<Vec<T>> {
+        data::read_lines(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("bench/sets/{name}.jsonl")))
+    }
+
+    /// An empty store.
+    pub fn engine(&self) -> Result<Engine<RamStore>> {
+        let mut engine = block_on(Engine::open(RamStore::default()))?;
+        engine.use_model(self.model.clone())?;
+        Ok(engine)
+    }
+}
+
+/// Observes a conversation at its own time, and derives its memories. Its passages get no vectors:
+/// call `Engine::idle` for those.
+pub fn learn(engine: &mut Engine<RamStore>, conversation: &Conversation) -> Result<()> {
+    block_on(engine.observe(&conversation.chat(), conversation.started_at))?;
+    Ok(block_on(engine.find_memories(conversation.started_at))?)
+}
+
+fn main() -> Result<ExitCode> {
+    let Arguments { folder, only, sets, quick, errors, pack, cache } = Arguments::parse();
+    let context = Context { model: Rc::new(Cached::open(&pack, &cache)?), quick, folder, sets };
+    let mut all_met = true;
+    for part in Part::value_variants().iter().filter(|part| only.is_empty() || only.contains(part)) {
+        let scores = match part {
+            Part::Cases => cases::run(&context)?,
+            Part::Extraction => extraction::run(&context)?,
+            Part::Changes => changes::run(&context)?,
+            Part::Retrieval => retrieval::run(&context)?,
+            Part::Recall => recall::run(&context)?,
+        };
+        for score in scores {
+            println!("{score}");
+            score.errors.iter().filter(|_| errors).for_each(|error| println!("    {}", error.replace('\n', " ⏎ ")));
+            all_met &= score.is_met();
+        }
+    }
+    Ok(if quick && !all_met { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}

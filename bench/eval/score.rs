@@ -1,0 +1,56 @@
+use std::fmt;
+
+/// One figure, with its target if it has one.
+pub struct Score {
+    name: String,
+    value: f64,
+    target: Option<Target>,
+    pub errors: Vec<String>,
+}
+
+enum Target {
+    AtLeast(f64),
+    AtMost(f64),
+}
+
+impl Score {
+    pub fn new(name: impl Into<String>, value: f64) -> Self {
+        Self { name: name.into(), value, target: None, errors: Vec::new() }
+    }
+
+    pub fn share(name: impl fmt::Display, count: usize, of: usize) -> Self {
+        Self::new(format!("{name} ({count} of {of})"), count as f64 / of as f64)
+    }
+
+    pub fn at_least(self, target: f64) -> Self {
+        Self { target: Some(Target::AtLeast(target)), ..self }
+    }
+
+    pub fn at_most(self, target: f64) -> Self {
+        Self { target: Some(Target::AtMost(target)), ..self }
+    }
+
+    pub fn with_errors(self, errors: Vec<String>) -> Self {
+        Self { errors, ..self }
+    }
+
+    pub fn is_met(&self) -> bool {
+        match self.target {
+            Some(Target::AtLeast(target)) => self.value >= target,
+            Some(Target::AtMost(target)) => self.value <= target,
+            None => true,
+        }
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let target = match self.target {
+            Some(Target::AtLeast(target)) => format!("at least {target:.3}"),
+            Some(Target::AtMost(target)) => format!("at most {target:.3}"),
+            None => String::new(),
+        };
+        let verdict = if self.is_met() { "" } else { "  MISSED" };
+        write!(formatter, "{}", format!("{:<80} {:>8.3}  {target}{verdict}", self.name, self.value).trim_end())
+    }
+}
