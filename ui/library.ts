@@ -1,0 +1,44 @@
+// The part of the engine that the interface uses, whether it is in this page's worker or the extension's.
+
+import type { Aforesaid } from "../js/index.ts";
+
+export const READS = [
+  "list",
+  "search",
+  "get",
+  "conversation",
+  "scopes",
+  "recall",
+  "export",
+  "backlog",
+  "ready",
+  "idle",
+] as const;
+export const WRITES = ["remember", "confirm", "forget"] as const;
+
+export type Library = Pick<Aforesaid, (typeof READS | typeof WRITES)[number] | "import">;
+
+export type SourcedRecall = Awaited<ReturnType<typeof recallWithSources>>;
+export type Source = Awaited<ReturnType<typeof sourceOf>>;
+
+export async function sourceOf(library: Library, conversation: string | undefined) {
+  const chat = conversation === undefined ? undefined : await library.conversation(conversation);
+  return { title: chat?.title, isNote: chat?.origin === "remembered" };
+}
+
+export async function recallWithSources(library: Library, ...request: Parameters<Library["recall"]>) {
+  const { block, tokens, items } = await library.recall(...request);
+  const sourced = items.map(async (item) => ({ ...item, source: await sourceOf(library, item.conversation) }));
+  return { block, tokens, items: await Promise.all(sourced) };
+}
+
+export interface Failure {
+  code: string | undefined;
+  message: string;
+}
+
+/** Whatever was thrown, as plain data. */
+export function describeFailure(error: unknown): Failure {
+  const { code, message } = Object(error);
+  return { code: typeof code === "string" ? code : undefined, message: String(message ?? error) };
+}

@@ -1,0 +1,23 @@
+import type { ComponentChildren } from "preact";
+import { About } from "./about.tsx";
+import type { Language } from "./language.ts";
+import type { SourcedRecall } from "./library.ts";
+
+interface Props {
+  item: SourcedRecall["items"][number];
+  language: Language;
+  children?: ComponentChildren;
+}
+
+/** One line of a block, with where it came from. */
+export function RecalledItem({ item, language, children }: Props) {
+  return (
+    <li>
+      <div>
+        <p class="said">{item.text}</p>
+        <About kind={item.kind} at={item.at} source={item.source} language={language} />
+      </div>
+      {children}
+    </li>
+  );
+}

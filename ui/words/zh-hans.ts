@@ -1,0 +1,83 @@
+import type { en } from "./en.ts";
+
+export const zhHans: typeof en = {
+  name: "前情",
+  tagline: "Claude 的长期记忆，只保存在这台设备上。",
+  language: "语言",
+  starting: "正在启动…",
+  store: {
+    page: "本页的记忆保存在这个浏览器里，与扩展的记忆互不相通。不会上传任何内容。",
+    extension: "这些是扩展在 claude.ai 上使用的记忆。卸载扩展会把它们一并删除。",
+  },
+  scope: "范围",
+  scopeName: (account, project) =>
+    [account ? `账号 ${account}` : "主账号", project && `项目 ${project}`].filter(Boolean).join(" / "),
+
+  memories: "记忆",
+  search: "搜索记忆",
+  show: "显示",
+  statuses: { active: "使用中", pending: "待确认", superseded: "已被取代", archived: "已归档", dismissed: "已忽略" },
+  shown: (count) => `显示 ${count} 条记忆`,
+  reading: (count) => `正在提取记忆，还剩 ${count} 条消息。`,
+  indexing: (count) => `正在建立语义索引，还剩 ${count} 段。`,
+  more: "显示更多",
+  empty: {
+    page: "还没有记忆。可以导入 Claude 的历史对话，或者添加一条笔记。",
+    extension: "还没有记忆。把你的决定或偏好告诉 Claude，也可以导入历史对话或添加笔记。",
+  },
+  noneHere: "没有这类记忆。",
+  noMatch: "没有匹配的记忆。",
+  core: "每个新对话都会附上",
+  quote: "你的原话",
+  confirm: "确认",
+  forget: "忘记",
+  forgetWarning: "这会把它从这台设备上抹去，无法撤销。",
+  alreadySent: (count) => `它已随消息发到 ${count} 个对话，会留在那里：`,
+  lookalikes: "以下内容与它相似，仍然保存着：",
+  untitled: "未命名对话",
+  forgetMemory: "忘记这条记忆",
+  forgetChat: "忘记整个来源对话",
+  keep: "保留",
+  forgotten: "已忘记。",
+
+  note: "添加笔记",
+  noteExample: "例如：接口继续用 Python 3.12",
+  add: "添加",
+  added: "已记住。",
+
+  tryPrompt: "试一试提问",
+  promptExample: "例如：接口用的是哪个版本的 Python？",
+  promptHint: "看看提问前面会附上什么，也可以复制给任何助手。",
+  nothingRecalled: "这个提问不会附上任何记忆。",
+  recalled: (count, tokens) => `${count} 条记忆，约 ${tokens} token`,
+  block: "记忆块",
+  sources: "来源",
+  copy: "复制",
+  copied: "已复制",
+
+  import: "导入",
+  importHint:
+    "在 Claude 中依次选择 Settings、Privacy、Export data，解压收到的文件，再选择 conversations.json。也可以导入备份。",
+  chooseFile: "选择文件",
+  importing: (name) => `正在导入 ${name}…`,
+  imported: (name, chats, messages) => `从 ${name} 新增了 ${chats} 个对话和 ${messages} 条消息。`,
+  nothingNew: (name) => `${name} 里没有新内容。`,
+  noProjects: "Claude 的导出文件不记录对话所属的项目，所以其中的对话暂不归入任何项目。",
+  skipped: (count) => `跳过了 ${count} 项`,
+
+  backup: "备份",
+  backupHint: "把包括对话在内的全部内容存成一个开放格式的文件，以后可以再导入。",
+  download: "导出备份",
+
+  failed: "操作没有成功。",
+  failures: {
+    invalid_argument: "输入的内容无效。",
+    invalid_file: "无法导入这个文件。",
+    not_found: "这项内容已经不存在。",
+    limit_exceeded: "内容太大了。",
+    model_unavailable: "无法加载模型。",
+    storage_failed: "浏览器无法保存，请检查这台设备的剩余空间。",
+    store_damaged: "保存的记忆已损坏。",
+    store_busy: "另一个标签页正在使用这些记忆，请重试。",
+  },
+};

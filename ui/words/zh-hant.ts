@@ -1,0 +1,83 @@
+import type { en } from "./en.ts";
+
+export const zhHant: typeof en = {
+  name: "前情",
+  tagline: "Claude 的長期記憶，只儲存在這部裝置上。",
+  language: "語言",
+  starting: "正在啟動…",
+  store: {
+    page: "本頁的記憶儲存在這個瀏覽器裡，與擴充功能的記憶互不相通。不會上傳任何內容。",
+    extension: "這些是擴充功能在 claude.ai 上使用的記憶。移除擴充功能會把它們一併刪除。",
+  },
+  scope: "範圍",
+  scopeName: (account, project) =>
+    [account ? `帳號 ${account}` : "主帳號", project && `專案 ${project}`].filter(Boolean).join(" / "),
+
+  memories: "記憶",
+  search: "搜尋記憶",
+  show: "顯示",
+  statuses: { active: "使用中", pending: "待確認", superseded: "已被取代", archived: "已封存", dismissed: "已忽略" },
+  shown: (count) => `顯示 ${count} 則記憶`,
+  reading: (count) => `正在擷取記憶，還剩 ${count} 則訊息。`,
+  indexing: (count) => `正在建立語意索引，還剩 ${count} 段。`,
+  more: "顯示更多",
+  empty: {
+    page: "還沒有記憶。可以匯入 Claude 的歷史對話，或者新增一則筆記。",
+    extension: "還沒有記憶。把你的決定或偏好告訴 Claude，也可以匯入歷史對話或新增筆記。",
+  },
+  noneHere: "沒有這類記憶。",
+  noMatch: "沒有符合的記憶。",
+  core: "每個新對話都會附上",
+  quote: "你的原話",
+  confirm: "確認",
+  forget: "忘記",
+  forgetWarning: "這會把它從這部裝置上抹除，無法復原。",
+  alreadySent: (count) => `它已隨訊息送到 ${count} 個對話，會留在那裡：`,
+  lookalikes: "以下內容與它相似，仍然儲存著：",
+  untitled: "未命名對話",
+  forgetMemory: "忘記這則記憶",
+  forgetChat: "忘記整個來源對話",
+  keep: "保留",
+  forgotten: "已忘記。",
+
+  note: "新增筆記",
+  noteExample: "例如：API 繼續用 Python 3.12",
+  add: "新增",
+  added: "已記住。",
+
+  tryPrompt: "試一試提問",
+  promptExample: "例如：API 用的是哪個版本的 Python？",
+  promptHint: "看看提問前面會附上什麼，也可以複製給任何助理。",
+  nothingRecalled: "這個提問不會附上任何記憶。",
+  recalled: (count, tokens) => `${count} 則記憶，約 ${tokens} token`,
+  block: "記憶區塊",
+  sources: "來源",
+  copy: "複製",
+  copied: "已複製",
+
+  import: "匯入",
+  importHint:
+    "在 Claude 中依序選擇 Settings、Privacy、Export data，解壓縮收到的檔案，再選擇 conversations.json。也可以匯入備份。",
+  chooseFile: "選擇檔案",
+  importing: (name) => `正在匯入 ${name}…`,
+  imported: (name, chats, messages) => `從 ${name} 新增了 ${chats} 個對話和 ${messages} 則訊息。`,
+  nothingNew: (name) => `${name} 裡沒有新內容。`,
+  noProjects: "Claude 的匯出檔不記錄對話所屬的專案，所以其中的對話暫不歸入任何專案。",
+  skipped: (count) => `略過了 ${count} 項`,
+
+  backup: "備份",
+  backupHint: "把包括對話在內的全部內容存成一個開放格式的檔案，以後可以再匯入。",
+  download: "匯出備份",
+
+  failed: "操作沒有成功。",
+  failures: {
+    invalid_argument: "輸入的內容無效。",
+    invalid_file: "無法匯入這個檔案。",
+    not_found: "這項內容已經不存在。",
+    limit_exceeded: "內容太大了。",
+    model_unavailable: "無法載入模型。",
+    storage_failed: "瀏覽器無法儲存，請檢查這部裝置的剩餘空間。",
+    store_damaged: "儲存的記憶已損毀。",
+    store_busy: "另一個分頁正在使用這些記憶，請再試一次。",
+  },
+};
