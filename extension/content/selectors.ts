@@ -1,0 +1,75 @@
+// Everything that we assume about claude.ai's pages. When the site changes, this is the file to mend.
+// Two layouts are live: in the merged one messages carry ids, and in the older one they do not.
+// Labels are translated and class names are generated, so test ids come first and the rest are fallbacks.
+
+export const PATHS = {
+  new: /^\/(?:new\/?)?$/,
+  project: /^\/(?:cowork\/)?project\/([\w-]+)\/?$/,
+  chat: /^\/chat\/([\w-]+)\/?$/,
+};
+
+export const PARAMETERS = { incognito: "incognito", project: "project" };
+
+/** In `sessionStorage`; its value holds the id of the tab's incognito chat. */
+export const INCOGNITO_CHAT_KEY = "incognito_temporary_conversation_uuid";
+
+export const ORGANISATION_COOKIE = /(?:^|; )lastActiveOrg=([^;]+)/;
+
+export const CHAT_TITLE = /^(.+) - Claude$/;
+
+/** On the root element: "dark" or "light". */
+export const THEME_ATTRIBUTE = "data-mode";
+
+/** Tried in order. The sidebar and messages also link to projects, so a link counts only in here. */
+export const HEADERS = ['[data-testid="chat-header"]', "main header", "header"];
+export const PROJECT_LINK = 'a[href*="/project/"]';
+
+export const ROW = '[data-testid="transcript-row"], [data-rs-index], [data-test-render-count]';
+/** On or above a message. They number the loaded rows, and change when older ones load. */
+export const POSITION_ATTRIBUTES = ["data-index", "data-rs-index", "aria-posinset"];
+
+export const USER_MESSAGE = '[data-testid="user-message"], .font-user-message';
+export const REPLY =
+  '[data-testid="assistant-message"], [data-is-streaming], .font-claude-response, .font-claude-message';
+export const REPLY_TEXT = '[data-cds="Prose"], .standard-markdown, .progressive-markdown';
+
+/** On or above a message: its id in an export. */
+export const ID_ATTRIBUTE = "data-turn-key";
+/** A first reply is keyed after the message that it answers, which is not its id. */
+export const BORROWED_ID = /-hub-reply$/;
+export const TIME = "time[datetime]";
+
+/** A reply's frame has no streaming flag until its first word, but by then Stop has replaced Send. */
+export const ANSWERING =
+  '[data-is-streaming="true"], [data-perf-row-streaming="true"], [data-testid="chat-input-stop"]';
+
+/** Inside a message, but not what was said. */
+export const NOT_TEXT = [
+  ".sr-only",
+  "[data-find-omitted]",
+  '[data-cds="TurnStatus"]',
+  '[data-cds="MessageActions"]',
+  '[data-testid="message-actions"]',
+  "span[data-not-prose]",
+  ".artifact-block-cell",
+  "button, svg, style, script",
+].join(", ");
+export const CODE_LANGUAGE = /\blanguage-(\S+)/;
+export const FORMULA = { any: ".katex", displayed: ".katex-display", source: "annotation" };
+
+/** Tried in order, outside the transcript's rows. */
+export const EDITORS = ['[data-testid="chat-input"][contenteditable="true"]', '.ProseMirror[contenteditable="true"]'];
+/** Tried in order: the box around the editor, above which the strip sits. */
+export const COMPOSERS = ['[data-cds="ChatComposer"]', "fieldset"];
+export const SEND_BUTTON = 'button[data-testid="chat-input-send"], button[aria-label="Send message" i]';
+
+/** Attributes whose change alone means something. */
+export const WATCHED_ATTRIBUTES = [
+  THEME_ATTRIBUTE,
+  ID_ATTRIBUTE,
+  "data-is-streaming",
+  "data-perf-row-streaming",
+  "data-testid",
+  "contenteditable",
+  "href",
+];

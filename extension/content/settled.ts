@@ -1,0 +1,27 @@
+import { signal } from "@preact/signals";
+
+/** A value read from the page, believed only once it has stayed the same for a while. */
+export class Settled<T> {
+  readonly believed = signal<T | undefined>(undefined);
+  #latest: T | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  readonly #millis: number;
+  readonly #same: (one: T, other: T) => boolean;
+
+  constructor(millis: number, same: (one: T, other: T) => boolean = Object.is) {
+    this.#millis = millis;
+    this.#same = same;
+  }
+
+  /** Undefined means that the page does not say just now: it stops the wait, and what was believed stands. */
+  see(value: T | undefined) {
+    if (value !== undefined && this.#latest !== undefined && this.#same(value, this.#latest)) return;
+    this.#latest = value;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.believeNow(), this.#millis);
+  }
+
+  believeNow() {
+    if (this.#latest !== undefined) this.believed.value = this.#latest;
+  }
+}

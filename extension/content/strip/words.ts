@@ -1,0 +1,62 @@
+import { counted, type Language } from "../../../ui/language.ts";
+
+const en = {
+  name: "Aforesaid",
+  adding: (count: number) =>
+    count ? `${counted(count, "memory", "memories")} will be added` : "Nothing will be added",
+  cost: (tokens: number) => `about ${counted(tokens, "token")}`,
+  checking: "Checking your memories…",
+  takeOut: "Take out",
+  takenOut: (count: number) => `${count} taken out of this chat`,
+  putBack: "Put back",
+  unconfirmed:
+    "You already have memories here. Do they belong to this Claude account? Nothing is saved or added until you choose.",
+  useHere: "Yes, use them here",
+  keepApart: "No, keep this account apart",
+  unnamed: "This page does not say which account it is in, so nothing is saved or added.",
+  useMain: "Use my main memories in this tab",
+  switched: "The account changed. Reload this tab; until then nothing is saved or added.",
+  held: "Waiting to see which Project this chat is in. Until then nothing is saved or added.",
+  orphaned: "The extension was updated or turned off. Reload this tab; until then nothing is saved or added.",
+  failed: (cause: string) => `Something failed, so this chat may go unsaved or without memories: ${cause}`,
+};
+
+export const WORDS: Record<Language, typeof en> = {
+  en,
+  "zh-Hans": {
+    name: "前情",
+    adding: (count) => (count ? `将附上 ${count} 条记忆` : "不会附上任何记忆"),
+    cost: (tokens) => `约 ${tokens} token`,
+    checking: "正在查找记忆…",
+    takeOut: "移除",
+    takenOut: (count) => `已从本对话移除 ${count} 条`,
+    putBack: "放回",
+    unconfirmed: "这里已经有一些记忆。它们属于当前这个 Claude 账号吗？在你选择之前，不会保存或附上任何内容。",
+    useHere: "是，在这里使用",
+    keepApart: "不是，这个账号单独存放",
+    unnamed: "无法判断这个页面属于哪个账号，因此不会保存或附上任何内容。",
+    useMain: "在此标签页使用主账号的记忆",
+    switched: "账号已切换，请刷新此标签页。在此之前不会保存或附上任何内容。",
+    held: "正在确认这个对话属于哪个项目。在此之前不会保存或附上任何内容。",
+    orphaned: "扩展已更新或被关闭，请刷新此标签页。在此之前不会保存或附上任何内容。",
+    failed: (cause) => `出错了，这个对话可能没有保存，或无法附上记忆：${cause}`,
+  },
+  "zh-Hant": {
+    name: "前情",
+    adding: (count) => (count ? `將附上 ${count} 則記憶` : "不會附上任何記憶"),
+    cost: (tokens) => `約 ${tokens} token`,
+    checking: "正在尋找記憶…",
+    takeOut: "移除",
+    takenOut: (count) => `已從本對話移除 ${count} 則`,
+    putBack: "放回",
+    unconfirmed: "這裡已經有一些記憶。它們屬於目前這個 Claude 帳號嗎？在你選擇之前，不會儲存或附上任何內容。",
+    useHere: "是，在這裡使用",
+    keepApart: "不是，這個帳號分開存放",
+    unnamed: "無法判斷這個頁面屬於哪個帳號，因此不會儲存或附上任何內容。",
+    useMain: "在此分頁使用主帳號的記憶",
+    switched: "帳號已切換，請重新整理此分頁。在此之前不會儲存或附上任何內容。",
+    held: "正在確認這個對話屬於哪個專案。在此之前不會儲存或附上任何內容。",
+    orphaned: "擴充功能已更新或被關閉，請重新整理此分頁。在此之前不會儲存或附上任何內容。",
+    failed: (cause) => `發生錯誤，這個對話可能沒有儲存，或無法附上記憶：${cause}`,
+  },
+};
