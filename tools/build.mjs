@@ -1,0 +1,15 @@
+// `npm run build`: everything, from a fresh clone, into dist/.
+
+import { whenMain } from "./lib/run.mjs";
+import { installPackages } from "./setup.mjs";
+
+export async function build() {
+  await installPackages();
+  // These import npm packages, so they load only now.
+  await (await import("./model.mjs")).buildModel();
+  await (await import("./wasm.mjs")).buildWasm();
+  await (await import("./library.mjs")).library();
+  await (await import("./apps.mjs")).buildApps();
+}
+
+await whenMain(import.meta.url, build);

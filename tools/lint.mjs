@@ -1,0 +1,21 @@
+// `npm run lint`: formatting, lints and types. A warning fails.
+
+import { build } from "./build.mjs";
+import { run, whenMain } from "./lib/run.mjs";
+import { checkNotices } from "./notices.mjs";
+import { runPackage } from "./setup.mjs";
+
+const STRICT = ["--locked", "--", "--deny", "warnings"];
+
+async function lint() {
+  // The TypeScript types of the core come out of the wasm build.
+  await build();
+  await run("rustfmt", "cargo", ["fmt", "--check"]);
+  await run("Clippy, native", "cargo", ["clippy", "--all-targets", ...STRICT]);
+  await run("Clippy, wasm", "cargo", ["clippy", "--target", "wasm32-unknown-unknown", ...STRICT]);
+  await runPackage("Biome", "@biomejs/biome", ["ci", "--error-on-warnings"]);
+  await runPackage("TypeScript", "typescript", ["--project", "tsconfig.json"]);
+  await checkNotices();
+}
+
+await whenMain(import.meta.url, lint);
