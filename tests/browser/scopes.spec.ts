@@ -1,0 +1,174 @@
+// Scopes never mix, and some pages are never read.
+
+import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { NOTE, QUESTION } from "./support/examples.ts";
+import { EXTENSION_ORIGIN, FOLDER } from "./support/extension.ts";
+import { expect, test } from "./support/fixtures.ts";
+
+const OTHER_DATABASE = "Remember: the invoice service stores its data in MariaDB";
+
+test("what is said in a Project stays in it", async ({ extension, site }) => {
+  const project = randomUUID();
+  const chat = await extension.openChatKnowing(NOTE);
+  await chat.goto(`/project/${project}`);
+  // The chat is known to be in the Project from where it was started.
+  site.hold("header-loads");
+  await chat.say(OTHER_DATABASE);
+  expect(site.received).toEqual([OTHER_DATABASE]);
+  expect((await (await extension.openLibrary()).storedMemory("MariaDB")).scope).toBe(`default/${project}`);
+
+  await chat.goto(`/new?project=${project}`);
+  await chat.writeUntilOffered(QUESTION, "MariaDB");
+  await chat.expectStrip().not.toContain("PostgreSQL");
+  await chat.follow("New chat");
+  await chat.expectStrip().toContain("PostgreSQL");
+  await chat.expectStrip().not.toContain("MariaDB");
+});
+
+test("a chat whose Project is not known yet is neither saved nor recalled into", async ({ extension, site }) => {
+  const project = randomUUID();
+  const old = site.addChat("Invoices", [OTHER_DATABASE, "Noted."], { project });
+  const chat = await extension.openChatKnowing(NOTE);
+  const library = await extension.openLibrary();
+  const showHeader = site.hold("header-loads");
+  await chat.follow("Invoices");
+  await chat.write(QUESTION);
+  await chat.expectStrip().toContain("Waiting to see which Project");
+  await chat.send();
+  expect(site.received).toEqual([QUESTION]);
+  expect(await library.backup()).not.toContain(old.id);
+
+  showHeader();
+  expect((await library.storedChat(old.id, 4)).conversation.scope).toBe(`default/${project}`);
+});
+
+for (const layout of ["merged", "older"] as const) {
+  test(`one chat's messages are not filed under the next while it loads, ${layout} layout`, async ({
+    extension,
+    site,
+  }) => {
+    site.options.layout = layout;
+    const first = site.addChat("Private", ["A private matter", "I see."], { project: randomUUID() });
+    const next = site.addChat("Birds", ["Tell me about herons", "They wade."]);
+    const chat = await extension.openChat(`/chat/${first.id}`);
+    const library = await extension.openLibrary();
+    await library.storedChat(first.id, 2);
+    const load = site.hold("chat-loads");
+    await chat.follow("Birds");
+    // Longer than anything takes to settle.
+    await chat.page.waitForTimeout(2500);
+    load();
+    await expect.poll(() => library.backup()).toContain("They wade.");
+    expect(await library.storedChat(next.id, 2)).toMatchObject({ conversation: { title: "Birds", scope: "default" } });
+  });
+}
+
+test("a second organisation has memories of its own, and a tab left on the first stops", async ({
+  extension,
+  site,
+}) => {
+  const personal = await extension.openChatKnowing(NOTE);
+  site.organisation = randomUUID();
+  const work = await extension.openChat();
+  await work.say(OTHER_DATABASE);
+  expect((await (await extension.openLibrary()).storedMemory("MariaDB")).scope).not.toMatch(/^default/);
+  await work.follow("New chat");
+  await work.writeUntilOffered(QUESTION, "MariaDB");
+  await work.expectStrip().not.toContain("PostgreSQL");
+
+  await personal.write(QUESTION);
+  await personal.expectStrip().toContain("The account changed");
+  await personal.send();
+  expect(site.received).toEqual([OTHER_DATABASE, QUESTION]);
+});
+
+for (const [button, shares] of [
+  ["Yes, use them here", true],
+  ["No, keep this account apart", false],
+] as const) {
+  test(`memories from before any account wait for an answer: ${button}`, async ({ extension, site }) => {
+    const library = await extension.openLibrary();
+    await library.addNote(NOTE);
+    const chat = await extension.openChat();
+    await chat.write(QUESTION);
+    await chat.expectStrip().toContain("Do they belong to this Claude account?");
+    await chat.send();
+    expect(site.received).toEqual([QUESTION]);
+    const [id] = site.chats.keys();
+    expect(await library.backup()).not.toContain(id);
+
+    await chat.clickInStrip(button);
+    expect((await library.storedChat(id, 2)).conversation.scope === "default").toBe(shares);
+    await chat.goto("/new");
+    if (!shares) {
+      await chat.say(OTHER_DATABASE);
+      await chat.goto("/new");
+    }
+    await chat.writeUntilOffered(QUESTION, shares ? "PostgreSQL" : "MariaDB");
+    await chat.expectStrip().toContain("1 memory will be added");
+  });
+}
+
+test("a page that names no organisation gets memories only on request", async ({ extension, site }) => {
+  await (await extension.openLibrary()).addNote(NOTE);
+  site.organisation = undefined;
+  const chat = await extension.openChat();
+  await chat.write(QUESTION);
+  await chat.expectStrip().toContain("does not say which account");
+  await chat.clickInStrip("Use my main memories");
+  await chat.expectStrip().toContain(NOTE);
+});
+
+test("incognito chats, shared chats and other pages are never read, and get nothing", async ({ extension, site }) => {
+  const shared = site.addChat("Shared", ["Remember: a stranger's secret plan", "Noted."]);
+  const chat = await extension.openChatKnowing(NOTE);
+  const unread = ["/new?incognito", `/chat/${shared.id}?incognito`, `/share/${shared.id}`, "/code/project/chan_1"];
+  for (const path of unread) {
+    await chat.goto(path);
+    await chat.write(`${QUESTION} It is for a secret plan.`);
+    await expect(chat.page.locator("aforesaid-strip")).toHaveCount(0);
+    await chat.send();
+    expect(site.received.at(-1)).toBe(`${QUESTION} It is for a secret plan.`);
+  }
+
+  await chat.follow("New chat");
+  await chat.say("An ordinary chat");
+  const library = await extension.openLibrary();
+  await expect.poll(() => library.backup()).toContain("An ordinary chat");
+  expect(await library.backup()).not.toContain("secret plan");
+});
+
+test("the page's scripts cannot read the strip, reach the engine, or trigger the block", async ({
+  extension,
+  site,
+}) => {
+  const chat = await extension.openChatKnowing(NOTE);
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  const reach = await chat.page.evaluate(async () => ({
+    shadow: document.querySelector("aforesaid-strip").shadowRoot,
+    mentionsMemory: document.documentElement.outerHTML.includes("PostgreSQL"),
+    messaging: typeof globalThis.chrome?.runtime?.connect,
+    databases: await indexedDB.databases(),
+  }));
+  expect(reach).toEqual({ shadow: null, mentionsMemory: false, messaging: "undefined", databases: [] });
+  await chat.send(() => chat.editor.dispatchEvent("keydown", { key: "Enter" }));
+  expect(site.received).toEqual([QUESTION]);
+});
+
+test("the extension asks for claude.ai and little else, and its button opens the library", async ({ extension }) => {
+  const worker = await extension.serviceWorker();
+  const granted = await worker.evaluate(() => chrome.permissions.getAll());
+  expect(granted.origins).toEqual(["https://claude.ai/*"]);
+  expect(granted.permissions.sort()).toEqual(["offscreen", "unlimitedStorage"]);
+  const manifest = JSON.parse(readFileSync(join(FOLDER, "manifest.json"), "utf8"));
+  expect(manifest).not.toHaveProperty("web_accessible_resources");
+  expect(manifest).not.toHaveProperty("externally_connectable");
+
+  const opening = extension.context.waitForEvent("page");
+  await worker.evaluate(() => chrome.action.onClicked.dispatch({}));
+  const page = await opening;
+  await expect(page).toHaveURL(`${EXTENSION_ORIGIN}/library.html`);
+  await expect(page.getByText("No memories yet")).toBeVisible();
+});

@@ -1,0 +1,101 @@
+// Nothing unseen: what will be added is shown first, with its source, and can be taken out.
+
+import { NOTE, OTHER_NOTE, parts, QUESTION } from "./support/examples.ts";
+import { expect, test } from "./support/fixtures.ts";
+
+const BOTH = "Which database does the invoice service use, and how long are its backups kept?";
+
+test("the strip shows each memory's date and source, and the cost, just above the prompt box", async ({
+  extension,
+}) => {
+  const chat = await extension.openChatKnowing(NOTE);
+  await chat.expectStrip().toBe("");
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  await chat.expectStrip().toMatch(/1 memory will be added.*about \d+ tokens[\s\S]+\d{4}-\d\d-\d\d.*your note/);
+  const box = await chat.page.locator("[data-cds=ChatComposer]").boundingBox();
+  await expect
+    .poll(() => chat.inStrip((frame) => frame.getBoundingClientRect().toJSON()))
+    .toMatchObject({ x: box.x, width: box.width, bottom: expect.closeTo(box.y - 6, 0) });
+});
+
+test("a memory that is taken out stays out of the chat until it is put back", async ({ extension, site }) => {
+  const chat = await extension.openChatKnowing(NOTE, OTHER_NOTE);
+  await chat.writeUntilOffered(BOTH, NOTE);
+  await chat.expectStrip().toContain("2 memories will be added");
+  await chat.clickInStrip(`Take out: ${NOTE}`);
+  await chat.expectStrip().toContain("1 memory will be added");
+  await chat.clickInStrip("Put back");
+  await chat.expectStrip().toContain("2 memories will be added");
+  await chat.clickInStrip(`Take out: ${NOTE}`);
+  await chat.expectStrip().toContain("1 memory will be added");
+  await chat.send();
+  expect(parts(site.received[0])).toEqual({ lines: [expect.stringContaining(OTHER_NOTE)], text: BOTH });
+
+  await (await extension.openLibrary()).addNote("The invoice service database runs in Frankfurt");
+  await chat.writeUntilOffered("Where does the invoice service database run, and which one is it?", "Frankfurt");
+  await chat.send();
+  expect(site.received[1]).not.toContain("PostgreSQL");
+});
+
+test("taking out works by keyboard, and at once, even while the engine is stalled", async ({ extension, site }) => {
+  const chat = await extension.openChatKnowing(NOTE);
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  const resume = await extension.stallEngine();
+  // Past Send and the strip's heading.
+  for (const key of ["Tab", "Tab", "Tab", "Space"]) await chat.page.keyboard.press(key);
+  await expect(chat.editor).toBeFocused();
+  await chat.send();
+  await resume();
+  expect(site.received).toEqual([QUESTION]);
+});
+
+test("a chat gets each memory once, and the block does not become a memory", async ({ extension, site }) => {
+  const chat = await extension.openChatKnowing(NOTE);
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  await chat.send();
+  const library = await extension.openLibrary();
+  const [id] = site.chats.keys();
+  expect((await library.storedChat(id, 2)).messages[0].text).toBe(QUESTION);
+  expect(await library.stored("memory")).toMatchObject([{ text: NOTE }]);
+
+  await library.addNote(OTHER_NOTE);
+  await chat.goto(`/chat/${id}`);
+  await chat.writeUntilOffered(BOTH, OTHER_NOTE);
+  await chat.expectStrip().not.toContain(NOTE);
+
+  await library.forget(NOTE);
+  await expect(library.section("Memories")).toContainText(`It was sent in 1 chat, and stays there: ${site.nextTitle}`);
+});
+
+test("a memory forgotten in the library leaves a strip that is showing it", async ({ extension, site }) => {
+  const chat = await extension.openChatKnowing(NOTE);
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  await (await extension.openLibrary()).forget(NOTE);
+  await chat.expectStrip().toBe("");
+  await chat.send();
+  expect(site.received).toEqual([QUESTION]);
+});
+
+test("markup in a memory stays text, in the strip and in the message", async ({ extension, site }) => {
+  const markup = "<img src=x onerror=alert(1)> **bold**";
+  const chat = await extension.openChatKnowing(`${NOTE} ${markup}`);
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  await chat.expectStrip().toContain(markup);
+  await chat.send();
+  expect(parts(site.received[0]).lines).toEqual([expect.stringContaining(markup)]);
+});
+
+test.describe("in Chinese and the dark", () => {
+  test.use({ locale: "zh-CN", colorScheme: "dark" });
+
+  test("the strip speaks the browser's language and follows the page's theme", async ({ extension }) => {
+    const chat = await extension.openChatKnowing("发票服务的数据库用 PostgreSQL");
+    await chat.writeUntilOffered("发票服务用的是什么数据库？", "PostgreSQL");
+    await chat.expectStrip().toMatch(/将附上 1 条记忆[\s\S]+你的笔记/);
+    const isDark = () =>
+      chat.inStrip((frame) => Number(/\d+/.exec(getComputedStyle(frame.firstElementChild).backgroundColor)) < 128);
+    await expect.poll(isDark).toBe(true);
+    await chat.page.evaluate(() => document.documentElement.setAttribute("data-mode", "light"));
+    await expect.poll(isDark).toBe(false);
+  });
+});
