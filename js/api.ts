@@ -84,7 +84,10 @@ export function createApi(owner: Owner, release: () => void) {
     /** One unit vector for each text. */
     embed: (texts: string[]) =>
       guard(() => {
-        check(Array.isArray(texts) && [...texts].every((text) => typeof text === "string"), "embed: expected an array of strings");
+        check(
+          Array.isArray(texts) && [...texts].every((text) => typeof text === "string"),
+          "embed: expected an array of strings",
+        );
         return owner.embed(texts);
       }),
     /** What the background work has left to do. */

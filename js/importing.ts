@@ -56,6 +56,9 @@ async function decode(chunk: Blob, decoder: InstanceType<typeof TextDecoder>): P
     return decoder.decode(await chunk.arrayBuffer(), { stream: true });
   } catch (error) {
     const advice = "if it is a zip, unpack it and choose the conversations.json inside";
-    throw new AforesaidError("invalid_file", `this file cannot be read as UTF-8 text (${Object(error).message}): ${advice}`);
+    throw new AforesaidError(
+      "invalid_file",
+      `this file cannot be read as UTF-8 text (${Object(error).message}): ${advice}`,
+    );
   }
 }

@@ -5,7 +5,8 @@ export function toJson(value: unknown): string {
   try {
     return JSON.stringify(value, (name, field) => {
       if (typeof field === "string") return field.toWellFormed();
-      const vanishes = ["function", "symbol"].includes(typeof field) || (typeof field === "number" && !Number.isFinite(field));
+      const vanishes =
+        ["function", "symbol"].includes(typeof field) || (typeof field === "number" && !Number.isFinite(field));
       if (vanishes) throw new TypeError(`${name}: ${String(field)} is not a valid value`);
       return field;
     });

@@ -15,7 +15,8 @@ export function portOf(endpoint: Endpoint): Port {
 export function threadOf(worker: Worker): Thread {
   return {
     ...portOf(worker),
-    onCrash: (handle) => worker.addEventListener("error", (event) => handle(event.message ?? "its script did not load")),
+    onCrash: (handle) =>
+      worker.addEventListener("error", (event) => handle(event.message ?? "its script did not load")),
     stop: () => worker.terminate(),
   };
 }

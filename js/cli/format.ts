@@ -26,7 +26,8 @@ export const memories = (list: Memory[]) => list.map(memory).join("\n");
 export function found(results: Found[]): string {
   const entry = ({ id, at, conversation, role, status, passage, text }: Found) => {
     const characters = [...oneLine(passage ?? text)];
-    const excerpt = characters.slice(0, EXCERPT_CHARACTERS).join("") + (characters.length > EXCERPT_CHARACTERS ? "…" : "");
+    const excerpt =
+      characters.slice(0, EXCERPT_CHARACTERS).join("") + (characters.length > EXCERPT_CHARACTERS ? "…" : "");
     return `${day(at)}  ${role ? `${role} in chat ${conversation}` : `${status} memory ${id}`}\n  ${excerpt}`;
   };
   return results.map(entry).join("\n");

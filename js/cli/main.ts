@@ -31,12 +31,15 @@ function count(value: string): number {
 }
 
 /** Opens the store for one call, and prints its result. */
-async function run<T>(call: (memory: Aforesaid, scope: string | undefined) => Promise<T>, describe?: (result: T) => string) {
+async function run<T>(
+  call: (memory: Aforesaid, scope: string | undefined) => Promise<T>,
+  describe?: (result: NonNullable<T>) => string,
+) {
   const { store, model, scope, json } = shared();
   const memory = await open({ store, model });
   try {
     const result = await call(memory, scope);
-    const text = describe && (json ? JSON.stringify(result, null, 2) : format.printable(describe(result)));
+    const text = result && describe && (json ? JSON.stringify(result, null, 2) : format.printable(describe(result)));
     if (text) console.log(text);
   } finally {
     await memory.close();
@@ -49,15 +52,21 @@ program
   .option("--no-wait", "stop once the chats are stored; importing again later finishes finding memories")
   .action((files: string[], { wait }) =>
     run(async (memory, scope) => {
-      const report: ImportReport = { conversations: 0, messages: 0, unchanged: 0, skipped: [] };
+      let report: ImportReport | undefined;
       for (const file of files) {
-        const part = await showImport(file, async (onProgress) => memory.import(await read(file), { scope, onProgress }));
+        // An unpacked export also holds files with no chats, which must not stop the others.
+        const importing = showImport(file, async (onProgress) =>
+          memory.import(await read(file), { scope, onProgress }),
+        );
+        const part = await importing.catch(fail);
+        if (!part) continue;
+        report ??= { conversations: 0, messages: 0, unchanged: 0, skipped: [] };
         report.conversations += part.conversations;
         report.messages += part.messages;
         report.unchanged += part.unchanged;
         report.skipped = report.skipped.concat(part.skipped);
       }
-      if (wait) await waitForIdle(memory);
+      if (report && wait) await waitForIdle(memory);
       return report;
     }, format.importReport),
   );
@@ -67,7 +76,9 @@ program
   .description("store a memory")
   .addOption(choice("--kind <kind>", "what it is (default: read from the text)", KINDS))
   .addOption(choice("--tier <tier>", "core memories are offered to every chat", TIERS))
-  .action((words: string[], options) => run((memory, scope) => memory.remember(words.join(" "), { ...options, scope }), format.memory));
+  .action((words: string[], options) =>
+    run((memory, scope) => memory.remember(words.join(" "), { ...options, scope }), format.memory),
+  );
 
 program
   .command("recall <prompt...>")
@@ -102,7 +113,9 @@ program
   .addOption(choice("--tier <tier>", "only this tier", TIERS))
   .option("--limit <count>", "the most to list", count)
   .option("--offset <count>", "how many to skip", count)
-  .action((options) => run((memory, scope) => catchUp(memory).then(() => memory.list({ ...options, scope })), format.memories));
+  .action((options) =>
+    run((memory, scope) => catchUp(memory).then(() => memory.list({ ...options, scope })), format.memories),
+  );
 
 program
   .command("forget <id>")
@@ -116,7 +129,9 @@ program
 program
   .command("export")
   .description("write the whole store as a backup, or its active memories as text")
-  .addOption(choice("--format <format>", "only jsonl can be imported again", ["jsonl", "markdown", "notes"]).default("jsonl"))
+  .addOption(
+    choice("--format <format>", "only jsonl can be imported again", ["jsonl", "markdown", "notes"]).default("jsonl"),
+  )
   .option("--out <file>", "write here instead of to standard output")
   .action((options) =>
     run(async (memory, scope) => {
@@ -134,15 +149,20 @@ program
 
 async function read(file: string): Promise<Blob> {
   const entry = await stat(file).catch(() => undefined);
-  if (!entry?.isFile()) throw new AforesaidError("invalid_file", entry ? "this is not a file" : "there is no such file");
+  if (!entry?.isFile())
+    throw new AforesaidError("invalid_file", entry ? "this is not a file" : "there is no such file");
   return openAsBlob(file);
 }
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on("error", (error) => process.exit(error.code === "EPIPE" ? 0 : 1));
 
-await program.parseAsync().catch((failure) => {
+function fail(failure: unknown): undefined {
   const { code, message } = AforesaidError.from(failure);
-  console.error(shared().json ? JSON.stringify({ error: { code, message } }) : format.printable(`aforesaid: ${message}`));
+  console.error(
+    shared().json ? JSON.stringify({ error: { code, message } }) : format.printable(`aforesaid: ${message}`),
+  );
   process.exitCode = 1;
-});
+}
+
+await program.parseAsync().catch(fail);

@@ -3,8 +3,9 @@ import { SingleBar } from "cli-progress";
 import { type Aforesaid, AforesaidError, type ImportProgress } from "../public.ts";
 
 const REDRAW_MILLIS = 500;
-/** Long enough to read the chats that another program observed just before it closed. */
-const CATCH_UP_MILLIS = 5000;
+const POLL_MILLIS = 50;
+/** In messages: a few seconds' work. */
+const MOST_TO_CATCH_UP = 200;
 
 /** On standard error, and only in a terminal. */
 const bar = () => new SingleBar({ format: "{bar} {percentage}% {label}", clearOnComplete: true });
@@ -37,10 +38,15 @@ export async function waitForIdle(memory: Aforesaid): Promise<void> {
   }
 }
 
-/** Gives unread chats a moment to become memories, and says so if some are left. */
+/** Reads the few chats that another program observed just before it closed. Of a long backlog it only warns. */
 export async function catchUp(memory: Aforesaid): Promise<void> {
-  if ((await memory.backlog()).messages === 0) return;
-  await Promise.race([memory.idle(), sleep(CATCH_UP_MILLIS, undefined, { ref: false })]);
-  const { messages } = await memory.backlog();
-  if (messages > 0) console.error(`aforesaid: ${messages} messages are yet to be read for memories; import again to finish`);
+  const unread = async () => (await memory.backlog()).messages;
+  const backlog = await unread();
+  if (backlog > MOST_TO_CATCH_UP) {
+    console.error(`aforesaid: ${backlog} messages are yet to be read for memories; import again to finish`);
+  } else if (backlog > 0) {
+    const idle = memory.idle();
+    do await Promise.race([idle, sleep(POLL_MILLIS)]);
+    while ((await unread()) > 0);
+  }
 }

@@ -62,5 +62,8 @@ function spawnEmbedder(): Thread {
 function dataFolder(): string {
   const { LOCALAPPDATA, XDG_DATA_HOME } = process.env;
   if (process.platform === "darwin") return join(homedir(), "Library", "Application Support", "aforesaid");
-  return join((process.platform === "win32" ? LOCALAPPDATA : XDG_DATA_HOME) || join(homedir(), ".local", "share"), "aforesaid");
+  return join(
+    (process.platform === "win32" ? LOCALAPPDATA : XDG_DATA_HOME) || join(homedir(), ".local", "share"),
+    "aforesaid",
+  );
 }

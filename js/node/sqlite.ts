@@ -11,7 +11,9 @@ export function openSqlite(folder: string): HostStore & { close(): void } {
   const database = connect(folder);
   const select = database.prepare<[string], Uint8Array>("SELECT value FROM rows WHERE key = ?").pluck();
   const range = database
-    .prepare<[string, string, number], [string, Uint8Array]>("SELECT key, value FROM rows WHERE key >= ? AND key < ? ORDER BY key LIMIT ?")
+    .prepare<[string, string, number], [string, Uint8Array]>(
+      "SELECT key, value FROM rows WHERE key >= ? AND key < ? ORDER BY key LIMIT ?",
+    )
     .raw();
   const put = database.prepare("INSERT INTO rows VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value");
   const remove = database.prepare("DELETE FROM rows WHERE key = ?");

@@ -22,12 +22,35 @@ const MOST_SEARCHED_FOR: usize = 50;
 
 #[derive(Debug, Clone, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
+#[cfg_attr(target_arch = "wasm32", tsify(type = "{ memory: Id } | { conversation: string } | { scope: Scope }"))]
+#[serde(try_from = "Named")]
 pub enum Forget {
     Memory(Id),
     Conversation(String),
     /// That scope alone: an account's projects are scopes of their own.
     Scope(Scope),
+}
+
+/// serde's own reading of an enum explains neither `{}` nor an object that names two things.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with one of `memory`, `conversation`, `scope`")]
+struct Named {
+    memory: Option<Id>,
+    conversation: Option<String>,
+    scope: Option<Scope>,
+}
+
+impl TryFrom<Named> for Forget {
+    type Error = &'static str;
+
+    fn try_from(named: Named) -> Result<Self, Self::Error> {
+        match (named.memory, named.conversation, named.scope) {
+            (Some(id), None, None) => Ok(Self::Memory(id)),
+            (None, Some(id), None) => Ok(Self::Conversation(id)),
+            (None, None, Some(scope)) => Ok(Self::Scope(scope)),
+            _ => Err("expected exactly one of `memory`, `conversation`, `scope`"),
+        }
+    }
 }
 
 shared! {
