@@ -1,6 +1,6 @@
 const SECTION = { imports: 2, exports: 7, code: 10 };
 const [NO_LOCALS, NOP, END] = [0x00, 0x01, 0x0b];
-/** The only function with relaxed SIMD instructions: see `src/embed/kernel/relaxed.rs`. */
+/** The only function with relaxed SIMD instructions: see `src/embed/kernel/relaxed`. */
 const KERNEL = "relaxed_simd_kernel";
 
 /**
@@ -42,5 +42,6 @@ export function withoutRelaxedSimd(relaxed) {
   enter(SECTION.code);
   for (let skipped = 0; skipped < position; skipped++) sized();
   sized().fill(NOP).fill(NO_LOCALS, 0, 1).fill(END, -1);
+  if (!WebAssembly.validate(module)) throw new Error(`relaxed SIMD has leaked out of ${KERNEL}`);
   return module;
 }

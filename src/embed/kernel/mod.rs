@@ -1,8 +1,6 @@
 //! The int8 matrix product, where nearly all the time goes. Every kernel gives exactly the sums of `reference`.
 
 mod portable;
-#[cfg(target_arch = "wasm32")]
-mod relaxed;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -26,13 +24,13 @@ pub type Kernel = fn(tile: &[Inputs], block: &[Step], sums: &mut Sums);
 
 /// The kernels that this build can run on this processor, fastest first.
 fn available() -> Vec<Kernel> {
-    let mut kernels = Vec::<Kernel>::new();
-    #[cfg(target_arch = "x86_64")]
-    kernels.extend(x86::available());
     #[cfg(target_arch = "wasm32")]
-    kernels.extend([relaxed::relaxed_simd_kernel as Kernel]);
-    kernels.extend([portable::multiply as Kernel]);
-    kernels
+    let special: [Kernel; 1] = [|tile, block, sums| relaxed_kernel::relaxed_simd_kernel(cast_slice(tile), block, sums)];
+    #[cfg(target_arch = "x86_64")]
+    let special = x86::available();
+    #[cfg(not(any(target_arch = "wasm32", target_arch = "x86_64")))]
+    let special: [Kernel; 0] = [];
+    special.into_iter().chain([portable::multiply as Kernel]).collect()
 }
 
 /// The fastest kernel that agrees with the reference here. Relaxed SIMD leaves engines some freedom, and a wrong
