@@ -2,10 +2,14 @@
 
 use std::ops::Range;
 
-use super::plain::{group, marked, matches, words};
+use super::{
+    Cues,
+    plain::{group, marked, matches, words},
+};
 use crate::text::{
     is_han,
     rules::{CLAUSES, CUES},
+    secrets::REDACTED,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,17 +35,24 @@ fn runs(sentence: &str, is_dictated: bool) -> Vec<Range<usize>> {
     let clauses = split(sentence);
     let is_question = sentence.trim_end_matches(['!', '.', ')', ' ']).ends_with('?');
     let is_one_change = CUES.has("change", sentence);
+    // What is left of "my password is …" is worth nothing, but the clauses around it may be.
+    let redacted = REDACTED.to_lowercase();
     let mut claims: Vec<Range<usize>> = Vec::new();
     let mut previous = Role::Filler;
     let mut filler_since = false;
-    for (index, clause) in clauses.iter().enumerate() {
+    for (index, Clause { range: clause, runs_on }) in clauses.iter().enumerate() {
         let whole = &sentence[clause.clone()];
         let lead_in = group(&CLAUSES, "lead-in", whole).map_or(0, |range| range.end);
         let text = &whole[lead_in..];
         let role = match index {
+            _ if text.contains(&redacted) => Role::Request,
             0 if is_dictated => Role::Claim,
             _ if is_question && index + 1 == clauses.len() => Role::Request,
-            _ => role(text, previous),
+            _ => match role(text, previous) {
+                // In "孩子的数学该怎么辅导" what comes before the cut is only what the question is about.
+                Role::Claim if *runs_on && !Cues::of(text).are_telling() => Role::Request,
+                role => role,
+            },
         };
         if role == Role::Filler {
             filler_since = true;
@@ -49,11 +60,23 @@ fn runs(sentence: &str, is_dictated: bool) -> Vec<Range<usize>> {
         }
         // "Should I pick tea, or coffee?" asks about both.
         if role == Role::Request && previous == Role::Claim && CLAUSES.has("alternative", whole) {
-            claims.pop_if(|claim| claim.start >= clauses[index - 1].start);
+            claims.pop_if(|claim| claim.start >= clauses[index - 1].range.start);
         }
         if role == Role::Claim {
-            let starts_anew = CLAUSES.has("new point", whole) || filler_since && CLAUSES.has("fresh", text);
+            // Under a heading ("rules: a; b") a semicolon only parts the items.
+            let before = &sentence[..clause.start];
+            let after_semicolon = before.trim_end().ends_with(';') && !before.contains(':');
+            let starts_anew =
+                after_semicolon || CLAUSES.has("new point", whole) || filler_since && CLAUSES.has("fresh", text);
             match claims.last_mut() {
+                // In "that's neat, but I need to pack" the comment is no part of the claim.
+                Some(claim)
+                    if previous == Role::Claim
+                        && is_comment(&sentence[claim.clone()])
+                        && CLAUSES.has("fresh", text) =>
+                {
+                    *claim = clause.start + lead_in..clause.end;
+                }
                 Some(claim) if previous == Role::Claim && (is_one_change || !starts_anew) => claim.end = clause.end,
                 _ => claims.push(clause.start + lead_in..clause.end),
             }
@@ -73,6 +96,10 @@ pub fn only_asks(sentence: &str) -> bool {
         && (sentence.ends_with('?') || CLAUSES.has("question", sentence) || CLAUSES.has("task", sentence))
 }
 
+fn is_comment(claim: &str) -> bool {
+    CLAUSES.has("comment", claim) && Cues::of(claim).kind().is_none()
+}
+
 fn role(clause: &str, previous: Role) -> Role {
     let is = |label| CLAUSES.has(label, clause);
     if words(clause) == 0 && !clause.contains('"') || is("filler") {
@@ -81,7 +108,7 @@ fn role(clause: &str, previous: Role) -> Role {
         Role::Request
     } else if CUES.has("standing", clause) {
         Role::Claim
-    } else if is("task") {
+    } else if is("task") || is("addressed") || is("chore") && !CUES.has("event", clause) {
         Role::Request
     } else if is("hearsay") || is("condition") && previous != Role::Claim {
         Role::Unasserted
@@ -92,37 +119,60 @@ fn role(clause: &str, previous: Role) -> Role {
     }
 }
 
-/// Cuts at punctuation, and where a request or a new claim starts without any.
-fn split(sentence: &str) -> Vec<Range<usize>> {
-    let mut cuts = vec![0, sentence.len()];
+struct Clause {
+    range: Range<usize>,
+    /// The next clause follows with no punctuation between them.
+    runs_on: bool,
+}
+
+/// Cuts at punctuation, and then where a request or a new claim starts without any.
+fn split(sentence: &str) -> Vec<Clause> {
+    let mut clauses = Vec::new();
+    for part in between(sentence, 0..sentence.len(), punctuation(sentence)) {
+        let text = &sentence[part.clone()];
+        let mut cuts = Vec::new();
+        // "From now on give me metric units" is one order, not a claim and a request.
+        if !CUES.has("standing", text) || CLAUSES.has("question", text) {
+            cuts.extend(matches(&CLAUSES, "onset", text).map(|(_, found)| marked(&found).start));
+            let bare = matches(&CLAUSES, "bare onset", text).map(|(_, found)| marked(&found).start);
+            cuts.extend(bare.filter(|&at| !CLAUSES.has("embedding", &text[..at])));
+        }
+        let pieces = between(sentence, part.clone(), cuts.into_iter().map(|cut| part.start + cut).collect());
+        clauses.extend(pieces.into_iter().map(|range| Clause { runs_on: range.end < part.end, range }));
+    }
+    clauses
+}
+
+fn punctuation(sentence: &str) -> Vec<usize> {
     let mut depth = 0usize;
-    for (index, character) in sentence.char_indices() {
+    let cuts = sentence.char_indices().filter(|&(index, character)| {
         let (before, after) = (&sentence[..index], &sentence[index + character.len_utf8()..]);
         let is_digit = |character: char| character.is_ascii_digit();
-        let cuts_here = match character {
-            '(' | ')' => {
-                depth = if character == '(' { depth + 1 } else { depth.saturating_sub(1) };
-                false
-            }
-            ',' => !(before.ends_with(is_digit) && after.starts_with(is_digit)),
-            ';' | '—' => true,
-            '-' | '–' => before.ends_with(' ') && after.starts_with(' '),
-            ' ' => before.ends_with(is_han) && after.starts_with(is_han),
-            _ => false,
-        };
-        if cuts_here && depth == 0 {
-            cuts.push(index);
+        match character {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ => {}
         }
-    }
-    cuts.extend(matches(&CLAUSES, "onset", sentence).map(|(_, found)| marked(&found).start));
-    let bare = matches(&CLAUSES, "bare onset", sentence).map(|(_, found)| marked(&found).start);
-    cuts.extend(bare.filter(|&at| !CLAUSES.has("embedding", &sentence[..at])));
+        depth == 0
+            && match character {
+                ',' => !(before.ends_with(is_digit) && after.starts_with(is_digit)),
+                ';' | '—' => true,
+                '-' | '–' => before.ends_with(' ') && after.starts_with(' '),
+                ' ' => before.ends_with(is_han) && after.starts_with(is_han),
+                _ => false,
+            }
+    });
+    cuts.map(|(index, _)| index).collect()
+}
+
+/// The pieces of `whole` between the cuts, without the punctuation around them.
+fn between(sentence: &str, whole: Range<usize>, mut cuts: Vec<usize>) -> Vec<Range<usize>> {
+    cuts.extend([whole.start, whole.end]);
     cuts.sort_unstable();
     let trimmed = |pair: &[usize]| {
-        let is_gap = |character| " ,;—–-.!".contains(character);
-        let clause = &sentence[pair[0]..pair[1]];
-        let start = pair[1] - clause.trim_start_matches([' ', ',', ';', '—', '–']).trim_start_matches("- ").len();
-        start..pair[0] + clause.trim_end_matches(is_gap).len()
+        let piece = &sentence[pair[0]..pair[1]];
+        let start = pair[1] - piece.trim_start_matches([' ', ',', ';', '—', '–']).trim_start_matches("- ").len();
+        start..pair[0] + piece.trim_end_matches([' ', ',', ';', '—', '–', '-', '.', '!']).len()
     };
-    cuts.windows(2).map(trimmed).filter(|clause| !clause.is_empty()).collect()
+    cuts.windows(2).map(trimmed).filter(|piece| !piece.is_empty()).collect()
 }

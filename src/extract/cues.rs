@@ -1,9 +1,12 @@
 //! What the wording of a claim says about it.
 
-use super::plain::{Plain, words};
+use super::plain::Plain;
 use crate::{
     record::Kind,
-    text::{is_han, rules::CUES},
+    text::{
+        is_han,
+        rules::{CUES, LANGUAGES},
+    },
 };
 
 /// In order of precedence, when a claim has the cues of several.
@@ -17,28 +20,37 @@ const KINDS: [(&str, Kind); 7] = [
     ("fact", Kind::Fact),
 ];
 
-/// The labels of the cue rules that a claim fires. The classifier has a weight for each.
 #[derive(Debug, Clone)]
-pub struct Cues(Vec<&'static str>);
+pub struct Cues {
+    /// Of the cue rules that fire.
+    labels: Vec<&'static str>,
+    /// Its words and pairs of words, with Han characters as words. Each starts with a space, unlike any label.
+    wording: Vec<String>,
+}
 
 impl Cues {
     pub fn of(claim: &str) -> Self {
         let plain = Plain::of(claim);
-        let mut labels: Vec<_> = CUES.fired(&plain.text).map(|rule| rule.label).collect();
         if is_other_language(&plain) {
-            labels = vec!["other language"];
+            return Self { labels: vec!["other language"], wording: Vec::new() };
         }
+        let mut labels: Vec<_> = CUES.fired(&plain.text).map(|rule| rule.label).collect();
         labels.sort_unstable();
         labels.dedup();
-        Self(labels)
+        Self { labels, wording: wording(&plain.text) }
+    }
+
+    /// The names of all that the classifier can have a weight for.
+    pub fn features(&self) -> impl Iterator<Item = &str> {
+        self.labels.iter().copied().chain(self.wording.iter().map(String::as_str))
     }
 
     pub fn labels(&self) -> &[&'static str] {
-        &self.0
+        &self.labels
     }
 
     pub(super) fn has(&self, label: &str) -> bool {
-        self.0.contains(&label)
+        self.labels.contains(&label)
     }
 
     pub(super) fn kind(&self) -> Option<Kind> {
@@ -56,18 +68,59 @@ impl Cues {
         !self.has("standing") && (self.has("ours") && is_settled || !self.has("personal"))
     }
 
+    pub(super) fn has_any(&self, labels: &[&str]) -> bool {
+        labels.iter().any(|label| self.has(label))
+    }
+
+    /// Whether it is about somebody or settles something, as opposed to merely stating.
+    pub(super) fn are_telling(&self) -> bool {
+        self.kind().is_some() || self.has_any(&["personal", "standing", "change"])
+    }
+
+    /// Corrects the classifier's log-odds for how real chats differ from its training set: there, a phrase with no
+    /// cue is nearly always a search, and the words of a decision, a rule or a taste are seldom a trick.
+    pub(super) fn doubt(&self) -> f32 {
+        if self.has("standing") {
+            -1.0
+        } else if self.has_any(&["decision", "constraint"])
+            || self.has("personal") && self.has_any(&["preference", "goal"])
+        {
+            -0.6
+        } else if self.are_telling() || self.has_any(&["specific", "event", "habit", "other language"]) {
+            0.0
+        } else {
+            1.0
+        }
+    }
+
     /// Whether the claim is worth the cost of embedding.
     pub(super) fn are_promising(&self) -> bool {
-        self.kind().is_some()
-            || ["personal", "specific", "change", "standing", "event", "other language"]
-                .iter()
-                .any(|label| self.has(label))
+        self.kind().is_some() || self.has_any(&["standing", "change"]) || !self.has_any(&["reaction", "opinion"])
     }
+}
+
+fn wording(plain: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for character in plain.chars().filter(|&character| character != '\'') {
+        match character {
+            _ if is_han(character) => spaced.extend([' ', character, ' ']),
+            _ if character.is_ascii_alphanumeric() => spaced.push(character),
+            _ => spaced.push(' '),
+        }
+    }
+    let numbered = spaced
+        .split_whitespace()
+        .map(|word| if word.starts_with(char::is_numeric) && word.is_ascii() { "0" } else { word });
+    let words: Vec<&str> = ["^"].into_iter().chain(numbered).collect();
+    let mut wording: Vec<String> =
+        words.windows(2).flat_map(|pair| [format!(" {}", pair[1]), format!(" {} {}", pair[0], pair[1])]).collect();
+    wording.sort_unstable();
+    wording.dedup();
+    wording
 }
 
 fn is_other_language(plain: &Plain) -> bool {
     let letters = || plain.text.chars().filter(|character| character.is_alphabetic());
     let other_script = letters().filter(|&letter| letter > '\u{024F}' && !is_han(letter)).count();
-    other_script * 4 > letters().count()
-        || words(&plain.text) >= 3 && !letters().any(is_han) && !plain.is(&CUES, "english")
+    other_script * 4 > letters().count() || plain.is(&LANGUAGES, "other") && !plain.is(&LANGUAGES, "english")
 }

@@ -15,10 +15,12 @@ pub struct Sentence<'a> {
     /// Where it starts in the message.
     pub start: usize,
     pub plain: Plain<'a>,
-    /// The line breaks before it, up to 2, which is also what any pasted lines count for.
+    /// The line breaks before it, up to 2.
     pub breaks: usize,
     /// Whether a bullet or a number stands before it.
     pub is_marked: bool,
+    /// Whether code, a log or a quotation stands just before it.
+    follows_paste: bool,
 }
 
 impl Sentence<'_> {
@@ -42,7 +44,8 @@ pub fn sentences_in(text: &str, spans: Vec<Range<usize>>) -> Vec<Sentence<'_>> {
             let (start, end) = (span.start + range.start, span.start + range.end);
             let breaks = text[previous_end..start].matches('\n').take(2).count();
             let is_marked = !text[previous_end..start].rsplit('\n').next().unwrap_or_default().trim().is_empty();
-            read.push(Sentence { start, plain: Plain::of(&text[start..end]), breaks, is_marked });
+            let follows_paste = previous_end < span.start;
+            read.push(Sentence { start, plain: Plain::of(&text[start..end]), breaks, is_marked, follows_paste });
             previous_end = end;
         }
     }
@@ -96,10 +99,19 @@ fn drop_material(sentences: &mut Vec<Sentence>) {
     }
     let comes_last = sentences.last().is_some_and(|last| {
         let asked = group(&FRAMES, "language work", &last.plain.text);
-        asked.is_some_and(|asked| words(&last.plain.text[asked.end..]) <= 3 && !last.plain.text.contains(':'))
+        asked.is_some_and(|asked| {
+            !last.plain.text[asked.start..].contains([':', '"'])
+                && (words(&last.plain.text[asked.end..]) <= 3 || asked.start == 0)
+        })
     });
     if comes_last {
         sentences.clear();
+    }
+    // When code or a log comes next, that is what is meant, and the prose after it is the user's again.
+    let is_handed_over =
+        |pair: &[Sentence]| pair[1].breaks > 0 && !pair[1].follows_paste && pair[0].plain.is(&FRAMES, "points below");
+    if let Some(index) = sentences.windows(2).position(is_handed_over) {
+        sentences.truncate(index);
     }
     cut_at(sentences, "language work");
     cut_at(sentences, "material");

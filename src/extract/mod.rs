@@ -19,7 +19,7 @@ mod topics;
 
 use std::ops::Range;
 
-pub use classifier::{Class, Classifier};
+pub use classifier::{Classifier, Scorer};
 pub use cues::Cues;
 pub use summary::summarise;
 
@@ -29,9 +29,9 @@ use crate::{
     text::{canonical::span_of, dates, rules::COMMANDS},
 };
 
-/// The classifier's probabilities from which a claim is active, and pending.
-const ACTIVE: f32 = 0.6;
-const PENDING: f32 = 0.45;
+/// The log-odds from which a claim is active, and pending.
+const ACTIVE: f32 = 0.4;
+const PENDING: f32 = -0.1;
 
 /// A statement that may be worth keeping.
 #[derive(Debug, Clone)]
@@ -41,6 +41,8 @@ pub struct Candidate {
     sentence: String,
     /// Absent when the wording has settled it, as with "Remember: …".
     cues: Option<Cues>,
+    /// What its surroundings take off its log-odds.
+    doubt: f32,
 }
 
 impl Candidate {
@@ -60,14 +62,20 @@ pub fn candidates(conversation: &Conversation, messages: &[Message], from: usize
 
 /// Decides between active, pending and nothing. `vector` is the embedding of [`Candidate::sentence`].
 pub fn judge(candidate: Candidate, vector: &[f32], classifier: &Classifier) -> Option<Statement> {
-    let Candidate { mut statement, cues, .. } = candidate;
+    let Candidate { mut statement, cues, doubt, .. } = candidate;
     let Some(cues) = cues else { return Some(statement) };
-    let verdict = classifier.weigh(vector, &cues);
-    statement.kind = cues.kind().unwrap_or(verdict.kind);
-    if verdict.keep < ACTIVE {
+    let odds = classifier.keep.score(vector, &cues) - doubt;
+    statement.kind = cues.kind().unwrap_or_else(|| classifier.kind(vector, &cues));
+    if odds < ACTIVE {
         statement.trigger = Trigger::Guess;
     }
-    (verdict.keep >= PENDING).then_some(statement)
+    (odds >= PENDING).then_some(statement)
+}
+
+/// Whether the rules find a claim in a sentence sent alone. The classifier is fitted on those only.
+pub fn reaches_classifier(sentence: &str) -> bool {
+    let remarks = remarks::of(&frames::own(frames::typed(sentence)));
+    remarks.iter().any(|remark| remark.act == remarks::Act::Claim && plain::words(&remark.text) > 1)
 }
 
 /// The statement for a `remember()` call: the whole text, whatever it looks like.

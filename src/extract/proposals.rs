@@ -95,6 +95,12 @@ impl Proposals {
         }
     }
 
+    /// The one thing that the reply recommends, if it is a name that can stand in for "it".
+    pub fn named_advice(self) -> Option<String> {
+        let [advice] = self.advice.try_into().ok()?;
+        Plain::of(&advice).capture(&PROPOSALS, "name").map(tidy)
+    }
+
     /// What was accepted, and how surely. After "which should I use?" a brief reply is a proposal however it is put.
     pub fn resolve(self, accepted: &Acceptance, was_asked_to_choose: bool) -> Option<(String, Trigger)> {
         let surely = |is_sure| if is_sure { Trigger::Conclusion } else { Trigger::Guess };
@@ -102,8 +108,9 @@ impl Proposals {
         let advice = self.advice.into_iter().next();
         match accepted.manner {
             Manner::Pick(place) => {
-                let is_choice = self.is_choice || was_asked_to_choose;
-                nth(&self.options, place).map(|option| (option.clone(), surely(is_choice)))
+                // A bare "2" may be the answer to anything.
+                let is_choice = self.is_choice || was_asked_to_choose || accepted.range.len() > 2;
+                nth(&self.options, place).filter(|_| is_choice).map(|option| (option.clone(), Trigger::Conclusion))
             }
             Manner::Adopt => {
                 let opening = self.opening.filter(|_| was_asked_to_choose && self.is_brief && self.options.is_empty());

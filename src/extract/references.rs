@@ -1,12 +1,17 @@
 //! What "it" and "这个" stand for. A wrong guess is a false memory, so only a near and plain mention is taken.
 
-use super::plain::{Plain, group, tidy, words};
-use crate::text::rules::{CLAUSES, REFERENCES};
+use super::{
+    Cues,
+    plain::{Plain, group, tidy, words},
+    proposals::Proposals,
+};
+use crate::{
+    record::Kind,
+    text::rules::{CLAUSES, REFERENCES},
+};
 
-/// How many sentences back a pronoun can point.
-const REACH: usize = 2;
 /// A longer sentence, in words, mentions too many things to choose from.
-const LONGEST_MENTION: usize = 20;
+const LONGEST_MENTION: usize = 18;
 
 pub enum Reference {
     Unneeded,
@@ -18,27 +23,56 @@ pub enum Reference {
     Lost,
 }
 
-/// `before` is what the user said before the claim, latest sentence first.
-pub fn resolve<'a>(claim: &Plain, before: impl Iterator<Item = &'a str>) -> Reference {
+/// What a pronoun can point to. Sentences are the user's, latest first.
+pub struct Antecedents<'a> {
+    pub this_turn: Vec<&'a str>,
+    pub reply: &'a str,
+    pub last_turn: Vec<&'a str>,
+}
+
+pub fn resolve(claim: &Plain, antecedents: &Antecedents) -> Reference {
     let Some(pronoun) = group(&REFERENCES, "pronoun", &claim.text) else {
-        return match () {
-            () if claim.is(&REFERENCES, "lost") => Reference::Lost,
-            () if claim.is(&REFERENCES, "vague") => Reference::Vague,
-            () => Reference::Unneeded,
-        };
+        if claim.is(&REFERENCES, "lost") {
+            return Reference::Lost;
+        }
+        return if claim.is(&REFERENCES, "vague") { Reference::Vague } else { Reference::Unneeded };
     };
-    let label = if REFERENCES.has("personal pronoun", &claim.text[pronoun.clone()]) { "person" } else { "thing" };
-    let says_something = |said: &Plain| words(&said.text) > 1 && !said.is(&CLAUSES, "filler");
-    let near = before.map(Plain::of).filter(says_something).take(REACH);
-    let mut near = near.take_while(|said| words(&said.text) <= LONGEST_MENTION);
-    let Some(mention) = near.find_map(|said| said.capture(&REFERENCES, label)) else { return Reference::Lost };
+    let is_person = REFERENCES.has("personal pronoun", &claim.text[pronoun.clone()]);
+    let Some(mention) = mention(&Cues::of(claim.source), is_person, antecedents) else { return Reference::Lost };
     let bytes = claim.bytes(pronoun);
     let after = &claim.source[bytes.end..];
-    // "its due Friday" has lost its apostrophe.
+    // "it's due", or "its due" with no apostrophe.
     let after = match after.trim_start_matches(['\'', '’']).strip_prefix("s ") {
-        Some(rest) if !rest.starts_with("been ") && !rest.starts_with("got ") => format!(" is {rest}"),
-        Some(rest) => format!(" has {rest}"),
+        Some(rest) if rest.starts_with("been ") || rest.starts_with("got ") => format!(" has {rest}"),
+        Some(rest) => format!(" is {rest}"),
         None => after.to_owned(),
     };
-    Reference::Resolved(format!("{}{}{after}", &claim.source[..bytes.start], tidy(mention)))
+    Reference::Resolved(format!("{}{mention}{after}", &claim.source[..bytes.start]))
+}
+
+fn mention(cues: &Cues, is_person: bool, antecedents: &Antecedents) -> Option<String> {
+    let nearest = |sentences: &[&str], labels: &[&str]| {
+        let said = sentences.iter().map(|said| Plain::of(said)).filter(|said| !said.is(&CLAUSES, "filler"));
+        let mut near = said.take(2).take_while(|said| words(&said.text) <= LONGEST_MENTION);
+        let mention = near.find_map(|said| labels.iter().find_map(|label| said.capture(&REFERENCES, label)));
+        mention.filter(|mention| !Plain::of(mention).is(&REFERENCES, "no mention")).map(tidy)
+    };
+    let Antecedents { this_turn, reply, last_turn } = antecedents;
+    let opens_turn = this_turn.iter().all(|said| words(said) <= 3);
+    if is_person {
+        return nearest(this_turn, &["person"]).or_else(|| nearest(last_turn, &["person"]).filter(|_| opens_turn));
+    }
+    // Most sentences that start with "it" are comments, and a noun would only make them look like facts.
+    if cues.kind().is_none() && !cues.has("event") && !cues.has("change") {
+        return None;
+    }
+    let earlier = || match cues.kind() {
+        Some(Kind::Decision) => {
+            Proposals::of(reply).named_advice().or_else(|| nearest(last_turn, &["tried", "asked about"]))
+        }
+        // After a reply, "I love it" is about the reply.
+        Some(Kind::Preference) => None,
+        _ => nearest(last_turn, &["in hand"]),
+    };
+    nearest(this_turn, &["tried", "asked about", "in hand"]).or_else(|| earlier().filter(|_| opens_turn))
 }

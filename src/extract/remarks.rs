@@ -74,7 +74,8 @@ fn in_sentence(sentence: &Sentence, end: usize) -> Vec<Remark> {
         return first.map(|range| remark(shifted(range, meant.start), Act::Forget)).collect();
     }
     let mut commands: Vec<_> = matches(&COMMANDS, "remember", text).map(|(_, found)| marked(&found)).collect();
-    commands.retain(|command| !COMMANDS.has("reminiscence", &text[command.end..]));
+    commands
+        .retain(|command| !COMMANDS.has("reminiscence", &text[command.end..]) && !COMMANDS.has("recollection", text));
     commands.sort_by_key(|command| command.start);
     commands.dedup_by(|later, earlier| later.start < earlier.end);
     if commands.is_empty() && FRAMES.has("once", text) {

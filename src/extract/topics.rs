@@ -19,7 +19,7 @@ pub struct Subject {
     is_person: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct About {
     pub subject: Option<Subject>,
     pub topic: Option<String>,
@@ -64,12 +64,15 @@ impl About {
     pub fn of(plain: &Plain) -> Self {
         let mut about = Self { subject: Subject::work(plain).or_else(|| Subject::person(plain)), topic: None };
         let aspect = matches(&TOPICS, "aspect", &plain.text).next().map(|(rule, _)| rule.name.to_owned());
-        about.topic = aspect.or_else(|| {
+        // Where somebody unnamed lives must not replace where the user does.
+        let has_owner = about.subject.as_ref().is_some_and(|subject| subject.is_person) || plain.is(&TOPICS, "own");
+        about.topic = aspect.filter(|_| has_owner).or_else(|| {
             let phrases = matches(&TOPICS, "topic", &plain.text)
                 .filter_map(|(_, found)| after_padding(&plain.text, marked(&found)));
             let mut topics = phrases.map(|range| about.without_subject(plain.original(range)));
             topics.find(|topic| {
                 (1..=LONGEST_TOPIC).contains(&words(topic))
+                    && !Plain::of(topic).is(&TOPICS, "no topic")
                     && about.subject.as_ref().is_none_or(|subject| *topic != subject.phrase)
             })
         });

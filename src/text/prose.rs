@@ -59,6 +59,10 @@ fn shapes(lines: &[&str]) -> Vec<Shape> {
         let content = line.trim();
         let opener = ["```", "~~~", "\"\"\"", "'''"].into_iter().find(|mark| content.contains(mark));
         previous = match (fence, opener) {
+            (None, _) if is_opening_tag(content) => {
+                fence = Some("</");
+                Shape::Marked
+            }
             (Some(mark), _) => {
                 fence = fence.filter(|_| !content.contains(mark));
                 Shape::Marked
@@ -80,6 +84,12 @@ fn shapes(lines: &[&str]) -> Vec<Shape> {
         previous
     };
     lines.iter().map(shape_of).collect()
+}
+
+/// `<document>` on a line of its own, which is how people and programs wrap text for a model.
+fn is_opening_tag(line: &str) -> bool {
+    let name = line.strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
+    name.is_some_and(|name| name.starts_with(char::is_alphabetic) && !name.contains(['<', '/', '@']))
 }
 
 fn looks_pasted(line: &str) -> bool {

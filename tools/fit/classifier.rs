@@ -1,80 +1,125 @@
 //! Fits the extraction classifier to the sentences under `training/extraction/`.
 
-use std::{collections::BTreeSet, fs, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::Path,
+};
 
 use aforesaid::{
     embed::{Model, PASSAGE_TOKENS},
-    extract::{Class, Classifier, Cues},
+    extract::{Classifier, Cues, Scorer, reaches_classifier},
     record::Kind,
 };
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use crate::logistic::{self, Example, dot};
+use crate::logistic::{self, Example, Line};
 
 const TRAINING: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/training/extraction");
-const CLASSES: [(&str, Option<Kind>); 8] = [
-    ("none", None),
-    ("decision", Some(Kind::Decision)),
-    ("constraint", Some(Kind::Constraint)),
-    ("preference", Some(Kind::Preference)),
-    ("fact", Some(Kind::Fact)),
-    ("progress", Some(Kind::Progress)),
-    ("todo", Some(Kind::Todo)),
-    ("option", Some(Kind::Option)),
-];
-const PENALTY: f32 = 0.02;
-/// A cue counts for this much against one dimension of the embedding, and so is penalised less.
-const CUE_VALUE: f32 = 4.0;
+const PENALTY: f32 = 0.16;
+/// What a cue and a word count for against one dimension of the embedding. A larger value is penalised less.
+const CUE_VALUE: f32 = 10.0;
+const WORD_VALUE: f32 = 6.0;
+/// A word or pair of words gets a weight when this many sentences have it.
+const LEAST_SENTENCES: usize = 4;
 
 #[derive(Deserialize)]
 struct Labelled {
     text: String,
-    label: String,
+    label: Label,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Label {
+    None,
+    #[serde(untagged)]
+    Kept(Kind),
+}
+
+struct Sentence {
+    /// Less the model's centre.
+    vector: Vec<f32>,
+    cues: Cues,
+    label: Label,
 }
 
 /// The contents of `classifier.json` for this model.
 pub fn fit(model: &dyn Model) -> Result<String> {
-    let sentences = read(Path::new(TRAINING))?;
-    // Claims reach the classifier without their full stop.
-    let texts: Vec<&str> = sentences.iter().map(|(text, _)| text.trim_end_matches(['.', '!', '。', '！'])).collect();
-    let cues: Vec<Cues> = texts.iter().map(|text| Cues::of(text)).collect();
-    let labels: BTreeSet<&str> = cues.iter().flat_map(|cues| cues.labels().iter().copied()).collect();
-    let centre = model.centre();
-    let mut vectors = model.embed(&texts, PASSAGE_TOKENS)?;
-    vectors.iter_mut().for_each(|vector| vector.iter_mut().zip(centre).for_each(|(value, mean)| *value -= mean));
-    let squares: f32 = vectors.iter().map(|vector| dot(vector, vector)).sum();
-    let scale = ((vectors.len() * centre.len()) as f32 / squares).sqrt();
-
-    let example = |((vector, cues), &(_, class)): ((&Vec<f32>, &Cues), &(String, usize))| {
-        let fired = labels.iter().map(|label| if cues.labels().contains(label) { CUE_VALUE } else { 0.0 });
-        Example { features: vector.iter().map(|value| value * scale).chain(fired).collect(), class, weight: 1.0 }
+    let mut labelled = read(Path::new(TRAINING))?;
+    // "Can I be allergic to figs?" never gets past the rules, and would only teach that allergies do not matter.
+    labelled.retain(|line| matches!(line.label, Label::Kept(_)) || reaches_classifier(&line.text));
+    let texts: Vec<&str> = labelled.iter().map(|line| line.text.trim_end_matches(['.', '!', '。', '！'])).collect();
+    let vectors = model.embed(&texts, PASSAGE_TOKENS)?;
+    let sentence = |(vector, Labelled { text, label }): (Vec<f32>, Labelled)| Sentence {
+        vector: vector.iter().zip(model.centre()).map(|(value, mean)| value - mean).collect(),
+        cues: Cues::of(&text),
+        label,
     };
-    let examples: Vec<Example> = vectors.iter().zip(&cues).zip(&sentences).map(example).collect();
-    let lines = logistic::fit(&examples, CLASSES.len(), PENALTY);
+    let sentences: Vec<Sentence> = vectors.into_iter().zip(labelled).map(sentence).collect();
 
-    // Centring and scaling are folded into the weights, so that the classifier takes a vector as the model gives it.
-    let class = |(line, (_, kind)): (logistic::Line, (&str, Option<Kind>))| {
-        let (for_vector, for_cues) = line.weights.split_at(centre.len());
-        let weights: Vec<f32> = for_vector.iter().map(|weight| rounded(weight * scale)).collect();
-        let cues = labels.iter().zip(for_cues).map(|(&label, weight)| (label.to_owned(), rounded(weight * CUE_VALUE)));
-        Class { kind, bias: rounded(line.bias - dot(&weights, centre)), cues: cues.collect(), weights }
-    };
-    Ok(serde_json::to_string(&Classifier { classes: lines.into_iter().zip(CLASSES).map(class).collect() })? + "\n")
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    sentences
+        .iter()
+        .flat_map(|sentence| sentence.cues.features())
+        .for_each(|name| *counts.entry(name).or_default() += 1);
+    let mut values: BTreeMap<&str, f32> =
+        counts.into_iter().filter(|&(_, count)| count >= LEAST_SENTENCES).map(|(name, _)| (name, WORD_VALUE)).collect();
+    let cues: BTreeMap<&str, f32> =
+        sentences.iter().flat_map(|sentence| sentence.cues.labels()).map(|&label| (label, CUE_VALUE)).collect();
+    values.extend(&cues);
+
+    let all: Vec<_> =
+        sentences.iter().map(|sentence| (sentence, usize::from(matches!(sentence.label, Label::Kept(_))))).collect();
+    let [_, keep] = scorers(&all, &values, model.centre());
+    let kinds =
+        [Kind::Decision, Kind::Constraint, Kind::Preference, Kind::Fact, Kind::Progress, Kind::Todo, Kind::Option];
+    let class = |label: &Label| kinds.iter().position(|kind| matches!(label, Label::Kept(kept) if kept == kind));
+    let kept: Vec<_> = sentences.iter().filter_map(|sentence| Some((sentence, class(&sentence.label)?))).collect();
+    let kinds = kinds.into_iter().zip(scorers::<7>(&kept, &cues, model.centre())).collect();
+    Ok(serde_json::to_string(&Classifier { keep, kinds })? + "\n")
 }
 
-fn read(folder: &Path) -> Result<Vec<(String, usize)>> {
+/// For each class, its log-odds against the first. `values` names the features to use beside the embedding.
+fn scorers<const CLASSES: usize>(
+    sentences: &[(&Sentence, usize)],
+    values: &BTreeMap<&str, f32>,
+    centre: &[f32],
+) -> [Scorer; CLASSES] {
+    let squares: f32 = sentences.iter().flat_map(|(sentence, _)| &sentence.vector).map(|value| value * value).sum();
+    let scale = ((sentences.len() * centre.len()) as f32 / squares).sqrt();
+    let columns: BTreeMap<&str, (usize, f32)> =
+        values.iter().enumerate().map(|(index, (&name, &value))| (name, (centre.len() + index, value))).collect();
+    let example = |&(sentence, class): &(&Sentence, usize)| {
+        let wording = sentence.cues.features().filter_map(|name| columns.get(name).copied());
+        let features = sentence.vector.iter().map(|value| value * scale).enumerate().chain(wording).collect();
+        Example { features, class, weight: 1.0 }
+    };
+    let examples: Vec<Example> = sentences.iter().map(example).collect();
+    let lines = logistic::fit(&examples, centre.len() + columns.len(), CLASSES, PENALTY);
+
+    // Centring and scaling are folded into the weights, so that a scorer takes a vector as the model gives it.
+    let scorer = |line: &Line| {
+        let weight = |column: usize, value: f32| rounded((line.weights[column] - lines[0].weights[column]) * value);
+        let vector: Vec<f32> = (0..centre.len()).map(|column| weight(column, scale)).collect();
+        let shift: f32 = vector.iter().zip(centre).map(|(weight, mean)| weight * mean).sum();
+        let features = columns.iter().map(|(&name, &(column, value))| (name.to_owned(), weight(column, value)));
+        Scorer { bias: rounded(line.bias - lines[0].bias - shift), vector, features: features.collect() }
+    };
+    std::array::from_fn(|class| scorer(&lines[class]))
+}
+
+fn read(folder: &Path) -> Result<Vec<Labelled>> {
     let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<BTreeSet<_>>>()?;
-    let mut sentences = Vec::new();
+    let mut labelled = Vec::new();
     for path in paths.iter().filter(|path| path.extension().is_some_and(|end| end == "jsonl")) {
         for (index, line) in fs::read_to_string(path)?.lines().enumerate() {
-            let place = || format!("{}, line {}", path.display(), index + 1);
-            let Labelled { text, label } = serde_json::from_str(line).with_context(place)?;
-            let class = CLASSES.iter().position(|&(name, _)| name == label);
-            sentences.push((text, class.with_context(|| format!("{}: unknown label {label:?}", place()))?));
+            labelled
+                .push(serde_json::from_str(line).with_context(|| format!("{}, line {}", path.display(), index + 1))?);
         }
     }
-    Ok(sentences)
+    Ok(labelled)
 }
 
 fn rounded(weight: f32) -> f32 {

@@ -1,11 +1,11 @@
 //! Multinomial logistic regression with a ridge penalty. It uses no randomness, so a fit can be repeated.
 
-const STEPS: i32 = 400;
-const RATE: f32 = 0.03;
+const STEPS: i32 = 300;
+const RATE: f32 = 0.05;
 
 pub struct Example {
-    /// Each should vary by about 1, since all share one penalty.
-    pub features: Vec<f32>,
+    /// Columns and their values; the rest are 0. All columns share one penalty, so their scale matters.
+    pub features: Vec<(usize, f32)>,
     pub class: usize,
     pub weight: f32,
 }
@@ -17,22 +17,22 @@ pub struct Line {
 }
 
 /// Minimises the weighted mean cross-entropy plus `penalty / 2` times the squared weights, by full-batch Adam.
-pub fn fit(examples: &[Example], classes: usize, penalty: f32) -> Vec<Line> {
-    let width = examples.first().map_or(0, |example| example.features.len());
+pub fn fit(examples: &[Example], columns: usize, classes: usize, penalty: f32) -> Vec<Line> {
     let total_weight: f32 = examples.iter().map(|example| example.weight).sum();
     // A row for each class: its weights, then its bias.
-    let mut parameters = vec![0.0; classes * (width + 1)];
+    let mut parameters = vec![0.0; classes * (columns + 1)];
     let (mut mean, mut variance) = (parameters.clone(), parameters.clone());
     for step in 1..=STEPS {
         let mut gradient: Vec<f32> = parameters.iter().map(|parameter| parameter * penalty).collect();
-        gradient.chunks_mut(width + 1).for_each(|row| row[width] = 0.0);
-        for example in examples {
-            let logits = parameters.chunks(width + 1).map(|row| row[width] + dot(&row[..width], &example.features));
-            for (class, (row, probability)) in gradient.chunks_mut(width + 1).zip(softmax(logits.collect())).enumerate()
-            {
-                let error = (probability - f32::from(class == example.class)) * example.weight / total_weight;
-                row.iter_mut().zip(&example.features).for_each(|(slope, feature)| *slope += error * feature);
-                row[width] += error;
+        gradient.chunks_mut(columns + 1).for_each(|row| row[columns] = 0.0);
+        for Example { features, class, weight } in examples {
+            let logit =
+                |row: &[f32]| row[columns] + features.iter().map(|&(column, value)| row[column] * value).sum::<f32>();
+            let probabilities = softmax(parameters.chunks(columns + 1).map(logit).collect());
+            for (index, row) in gradient.chunks_mut(columns + 1).enumerate() {
+                let error = (probabilities[index] - f32::from(index == *class)) * weight / total_weight;
+                features.iter().for_each(|&(column, value)| row[column] += error * value);
+                row[columns] += error;
             }
         }
         let rate = RATE * (1.0 - step as f32 / (STEPS + 1) as f32);
@@ -43,16 +43,7 @@ pub fn fit(examples: &[Example], classes: usize, penalty: f32) -> Vec<Line> {
             parameters[index] -= rate * mean[index] / (1.0 - 0.9f32.powi(step)) / (spread + 1e-8);
         }
     }
-    parameters.chunks(width + 1).map(|row| Line { weights: row[..width].to_vec(), bias: row[width] }).collect()
-}
-
-/// Summed in lanes, which lets the compiler use vector instructions.
-pub fn dot(one: &[f32], other: &[f32]) -> f32 {
-    let mut lanes = [0.0; 8];
-    for (one, other) in one.chunks(8).zip(other.chunks(8)) {
-        lanes.iter_mut().zip(one.iter().zip(other)).for_each(|(lane, (one, other))| *lane += one * other);
-    }
-    lanes.iter().sum()
+    parameters.chunks(columns + 1).map(|row| Line { weights: row[..columns].to_vec(), bias: row[columns] }).collect()
 }
 
 fn softmax(mut logits: Vec<f32>) -> Vec<f32> {
