@@ -1,5 +1,171 @@
-use crate::{Context, Score};
+//! Supersession: whether what a later message outdates is retired, and nothing else is.
 
-pub fn run(_: &Context) -> anyhow::Result<Vec<Score>> {
-    Ok(Vec::new())
+use std::collections::{BTreeMap, BTreeSet};
+
+use aforesaid::{
+    Engine,
+    engine::ListOptions,
+    record::{Id, Memory, Role, Status, Time},
+    store::RamStore,
+    text::canonical::canonical,
+};
+use anyhow::Result;
+use pollster::block_on;
+use serde::Deserialize;
+
+use crate::{
+    Context, Score,
+    data::{Conversation, Label, Message, by_user},
+    learn,
+};
+
+/// The rules were written with this many of Memora's users in view, the first by name.
+const USERS_SEEN: usize = 3;
+
+/// A line of `changes-zh.jsonl`: one message a chat.
+#[derive(Deserialize)]
+struct Sequence {
+    id: String,
+    messages: Vec<String>,
+    /// The places of the messages that a later one outdates.
+    outdated: Vec<usize>,
+}
+
+#[derive(Default)]
+struct Tally {
+    targets: usize,
+    stored: usize,
+    retired: usize,
+    missed: Vec<String>,
+    retirements: usize,
+    wrong: Vec<String>,
+}
+
+pub fn run(context: &Context) -> Result<Vec<Score>> {
+    let mut scores = Vec::new();
+    if context.wants("memora") && !context.quick {
+        let labels: Vec<Label> = context.read("memora", "messages")?;
+        let labels: BTreeMap<&str, &Label> = labels.iter().map(|label| (&*label.id, label)).collect();
+        let (mut seen, mut unseen) = (Tally::default(), Tally::default());
+        for (index, chats) in by_user(context.read("memora", "conversations")?).values().enumerate() {
+            replay(context, chats, &labels, if index < USERS_SEEN { &mut seen } else { &mut unseen })?;
+        }
+        scores.extend(seen.scores("memora, users seen"));
+        scores.extend(unseen.without_errors("memora, users held out"));
+    }
+    if context.wants("changes-zh") {
+        let mut tally = Tally::default();
+        for sequence in context.read_own::<Sequence>("changes-zh")? {
+            let (chats, labels) = sequence.as_chats()?;
+            replay(context, &chats, &labels.iter().map(|label| (&*label.id, label)).collect(), &mut tally)?;
+        }
+        scores.extend(tally.without_errors("changes-zh"));
+    }
+    Ok(scores)
+}
+
+/// A target is judged just after the last chat that outdates it, since the user may later come back to it.
+fn replay(context: &Context, chats: &[Conversation], labels: &BTreeMap<&str, &Label>, tally: &mut Tally) -> Result<()> {
+    let label = |message: &Message| labels.get(message.id.as_deref()?).copied();
+    let mut sources: BTreeMap<Id, &Label> = BTreeMap::new();
+    let mut judged_after: BTreeMap<&str, (&str, &Label)> = BTreeMap::new();
+    for chat in chats {
+        for (message, label) in chat.messages.iter().filter_map(|message| Some((message, label(message)?))) {
+            sources
+                .insert(Id::of_message(Id::of_conversation(&chat.id), Role::User, &canonical(&message.text), 0), label);
+            for target in &label.supersedes {
+                judged_after.entry(target).or_insert((&chat.id, label));
+            }
+        }
+    }
+    let said_in =
+        |memory: &Memory| Vec::from_iter(memory.evidence.iter().filter_map(|said| sources.get(&said.message).copied()));
+    let (mut engine, mut outdated, mut counted) = (context.engine()?, BTreeSet::new(), BTreeSet::new());
+    for chat in chats {
+        learn(&mut engine, chat)?;
+        outdated.extend(chat.messages.iter().filter_map(label).flat_map(|label| &label.supersedes));
+        let retired = list(&mut engine, &[Status::Superseded, Status::Dismissed], chat.started_at)?;
+        for memory in retired.iter().filter(|memory| counted.insert((memory.id, memory.evidence.len()))) {
+            let said = said_in(memory);
+            if said.iter().any(|label| label.category.as_deref() == Some("document")) {
+                continue;
+            }
+            tally.retirements += 1;
+            if !said.iter().any(|label| outdated.contains(&label.id)) {
+                let by = memory.replaced_by.map(|id| block_on(engine.get(id, chat.started_at))).transpose()?;
+                tally.wrong.push(format!(
+                    "{:?} retired by {:?}",
+                    memory.text,
+                    by.map(|by| by.text).unwrap_or_default()
+                ));
+            }
+        }
+        for (target, (_, by)) in judged_after.iter().filter(|(_, (after, _))| *after == chat.id) {
+            let is_its = |memory: &&Memory| said_in(memory).iter().any(|label| label.id == *target);
+            let others = list(&mut engine, &[Status::Active, Status::Pending, Status::Archived], chat.started_at)?;
+            tally.targets += 1;
+            if retired.iter().any(|memory| is_its(&memory)) {
+                (tally.stored, tally.retired) = (tally.stored + 1, tally.retired + 1);
+            } else if let Some(kept) = others.iter().find(is_its) {
+                let news = others.iter().filter(|memory| memory.conversation() == chat.id);
+                let news = Vec::from_iter(news.map(|memory| (memory.status, &memory.text)));
+                let news =
+                    if news.is_empty() { format!("nothing stored of {:?}", by.text) } else { format!("{news:?}") };
+                tally.stored += 1;
+                tally.missed.push(format!("{:?} outlived {news}", kept.text));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn list(engine: &mut Engine<RamStore>, statuses: &[Status], now: Time) -> Result<Vec<Memory>> {
+    let mut memories = Vec::new();
+    for &status in statuses {
+        memories.extend(block_on(engine.list(&ListOptions { status: Some(status), ..ListOptions::default() }, now))?);
+    }
+    Ok(memories)
+}
+
+impl Sequence {
+    /// A chat a day, labelled as Memora is.
+    fn as_chats(&self) -> Result<(Vec<Conversation>, Vec<Label>)> {
+        let start: Time = "2026-01-05T12:00:00+08:00".parse()?;
+        let id = |place: &usize| format!("{}/{place}", self.id);
+        let chat = |(place, text): (usize, &String)| {
+            let message =
+                Message { id: Some(id(&place)), role: Role::User, speaker: None, text: text.clone(), at: None };
+            let is_last = place + 1 == self.messages.len();
+            let supersedes = self.outdated.iter().filter(|_| is_last).map(id).collect();
+            (
+                Conversation {
+                    user: String::new(),
+                    id: id(&place),
+                    started_at: start.plus_days(place as f64),
+                    messages: vec![message],
+                },
+                Label { id: id(&place), text: text.clone(), should_remember: true, category: None, supersedes },
+            )
+        };
+        Ok(self.messages.iter().enumerate().map(chat).unzip())
+    }
+}
+
+impl Tally {
+    fn scores(self, set: &str) -> [Score; 3] {
+        [
+            Score::share(format!("{set}: stored targets retired"), self.retired, self.stored)
+                .at_least(0.8)
+                .with_errors(self.missed),
+            Score::share(format!("{set}: all targets retired"), self.retired, self.targets).at_least(0.65),
+            Score::share(format!("{set}: wrong retirements"), self.wrong.len(), self.retirements)
+                .at_most(0.03)
+                .with_errors(self.wrong),
+        ]
+    }
+
+    /// A held-out set stays so only while nobody reads what was got wrong.
+    fn without_errors(self, set: &str) -> [Score; 3] {
+        self.scores(set).map(|score| score.with_errors(Vec::new()))
+    }
 }

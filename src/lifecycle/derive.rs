@@ -1,80 +1,148 @@
 //! Reconciling one topic: repeats merge, a clear change retires what it replaces, and anything unclear keeps both.
 
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
 use super::{Claim, Relation, sayings::Sayings};
-use crate::record::{Memory, Status, Trigger};
+use crate::{
+    record::{Deed, Memory, Status, Trigger},
+    text::Language,
+};
+
+/// A claim, with the index of the group of repeats that it is in.
+type Said<'a> = (usize, &'a Claim);
+
+/// What was said against a group since it was last said.
+#[derive(Default, Clone)]
+struct Fate<'a> {
+    ended_by: Option<Said<'a>>,
+    disputed_by: Vec<Said<'a>>,
+}
 
 /// The memories of a topic, oldest first. A topic is a set of claims that relate to none outside it.
 pub fn derive(topic: &[Claim]) -> Vec<Memory> {
-    let groups = group_repeats(topic);
-    let mut memories: Vec<Memory> = groups.iter().map(Sayings::memory).collect();
-    let mut disputes = Vec::new();
-    for (own, sayings) in groups.iter().enumerate() {
-        for (other, claim, relation) in challenges(sayings, &groups) {
-            let memory = &mut memories[own];
-            if relation == Relation::Conflicts || !retires(claim, &groups[other], sayings) {
-                disputes.push((own, other, claim));
-                disputes.push((other, own, sayings.latest()));
-            } else if memory.is_current() && claim.statement.trigger == Trigger::Retraction {
-                memory.status = Status::Dismissed;
-            } else if memory.is_current() || (memory.status == Status::Superseded && memory.replaced_by.is_none()) {
-                memory.status = Status::Superseded;
-                memory.replaced_by = Some(groups[other].id());
-                memories[other].replaces.push(sayings.id());
-            }
+    let (groups, timeline) = group_repeats(topic);
+    let fates = replay(&groups, &timeline);
+    let mut memories: Vec<Memory> = groups.iter().map(memory).collect();
+    for (own, fate) in fates.iter().enumerate() {
+        let Some((other, claim)) = fate.ended_by else { continue };
+        let memory = &mut memories[own];
+        if memory.is_current() && claim.statement.trigger == Trigger::Retraction {
+            memory.status = Status::Dismissed;
+        } else if groups[other].is_memory() && (memory.is_current() || memory.status == Status::Superseded) {
+            memory.status = Status::Superseded;
+            memory.replaced_by = Some(groups[other].id());
+            memories[other].replaces.push(groups[own].id());
         }
     }
-    for (own, other, claim) in disputes {
-        let settled = groups[own].vouched_at().is_some_and(|at| claim.statement.at <= Some(at));
-        if memories[own].is_current() && memories[other].is_current() && groups[other].is_memory() && !settled {
-            let evidence = claim.evidence();
-            if !memories[own].against.contains(&evidence) {
-                memories[own].against.push(evidence);
-            }
+    let disputes =
+        fates.iter().enumerate().flat_map(|(own, fate)| fate.disputed_by.iter().map(move |said| (own, *said)));
+    let both_ways =
+        disputes.flat_map(|(own, (other, claim))| [(own, other, claim), (other, own, groups[own].latest())]);
+    for (own, other, claim) in both_ways {
+        let is_open = memories[own].is_current() && memories[other].is_current() && groups[other].is_memory();
+        if is_open && !is_overruled(claim, &groups[own]) && !memories[own].against.contains(&claim.evidence()) {
+            memories[own].against.push(claim.evidence());
         }
     }
     memories.into_iter().zip(&groups).filter_map(|(memory, sayings)| sayings.is_memory().then_some(memory)).collect()
 }
 
-fn group_repeats(topic: &[Claim]) -> Vec<Sayings<'_>> {
-    let mut claims: Vec<&Claim> = topic.iter().collect();
-    claims.sort_by_key(|claim| claim.order());
-    let mut groups: Vec<Vec<&Claim>> = Vec::new();
-    for claim in claims {
-        let is_retraction = |claim: &Claim| claim.statement.trigger == Trigger::Retraction;
-        // Against the group's first wording only, so that a chain of near repeats cannot drift to another fact.
-        let repeats = |group: &&mut Vec<&Claim>| {
-            is_retraction(group[0]) == is_retraction(claim) && group[0].relation(claim) == Some(Relation::Repeats)
+/// "Shorter" is proposed as "Keep answers short".
+fn memory(sayings: &Sayings) -> Memory {
+    let mut memory = sayings.memory();
+    let is_reworded = |claim: &Claim| {
+        claim.actions.iter().any(|action| matches!(&action.deed, Deed::Edit(edit) if edit.text.is_some()))
+    };
+    if sayings.claims.iter().all(|claim| claim.statement.trigger == Trigger::Instruction && !is_reworded(claim)) {
+        memory.text = match (sayings.latest().frame.as_preference(), Language::of(&memory.text)) {
+            (Some(preference), _) => preference.to_owned(),
+            (None, Language::English) => format!("When you answer: {}", memory.text),
+            (None, Language::Chinese) => format!("回答时：{}", memory.text),
         };
-        match groups.iter_mut().find(repeats) {
-            Some(group) => group.push(claim),
-            None => groups.push(vec![claim]),
-        }
     }
-    groups.into_iter().map(Sayings::new).collect()
+    memory
 }
 
-/// What was said against `sayings` since it was last said, oldest first, with the group that said it.
-fn challenges<'a>(sayings: &Sayings, groups: &[Sayings<'a>]) -> Vec<(usize, &'a Claim, Relation)> {
-    let others = groups.iter().enumerate().filter(|(_, other)| other.id() != sayings.id());
-    let claims = others.flat_map(|(group, other)| other.claims.iter().map(move |claim| (group, *claim)));
-    let mut challenges: Vec<_> = claims
-        .filter(|(_, claim)| claim.order() > sayings.latest().order())
-        .filter_map(|(group, claim)| {
-            let has = |relation| sayings.claims.iter().any(|own| own.relation(claim) == Some(relation));
-            let relation = [Relation::Supersedes, Relation::Conflicts].into_iter().find(|relation| has(*relation))?;
-            Some((group, claim, relation))
-        })
-        .collect();
-    challenges.sort_by_key(|(_, claim, _)| claim.order());
-    challenges
+/// The groups, and every claim in the order it was said.
+fn group_repeats(topic: &[Claim]) -> (Vec<Sayings<'_>>, Vec<Said<'_>>) {
+    let mut claims: Vec<&Claim> = topic.iter().collect();
+    claims.sort_by_key(|claim| claim.order());
+    let (mut groups, mut timeline) = (Vec::<Vec<&Claim>>::new(), Vec::new());
+    let mut alike: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+    for claim in claims {
+        let alike = alike.entry(claim.frame.likeness()).or_default();
+        // Against the group's first wording only, so that a chain of near repeats cannot drift to another fact.
+        let repeated = alike.iter().copied().find(|&group| groups[group][0].relation(claim) == Some(Relation::Repeats));
+        let group = repeated.unwrap_or_else(|| {
+            alike.push(groups.len());
+            groups.push(Vec::new());
+            groups.len() - 1
+        });
+        groups[group].push(claim);
+        timeline.push((group, claim));
+    }
+    (groups.into_iter().map(Sayings::new).collect(), timeline)
+}
+
+/// Plays the claims in order, each against the groups that stood when it was said.
+fn replay<'a>(groups: &[Sayings<'a>], timeline: &[Said<'a>]) -> Vec<Fate<'a>> {
+    let mut fates = vec![Fate::default(); groups.len()];
+    let mut last_said: Vec<&Claim> = groups.iter().map(|sayings| sayings.claims[0]).collect();
+    let mut standing = BTreeSet::new();
+    for &(own, claim) in timeline {
+        standing.remove(&own);
+        let challenged = standing.iter().filter_map(|&other: &usize| {
+            let relation =
+                [groups[other].claims[0], last_said[other]].map(|said| said.relation(claim)).into_iter().max()??;
+            (relation != Relation::Repeats).then_some((other, relation))
+        });
+        for (other, relation) in single_out(claim, challenged.collect(), &last_said) {
+            if relation == Relation::Supersedes && retires(claim, &groups[own], last_said[other], &groups[other]) {
+                fates[other].ended_by = Some((own, claim));
+                standing.remove(&other);
+            } else {
+                fates[other].disputed_by.push((own, claim));
+            }
+        }
+        if claim.order() <= groups[own].latest().order() {
+            (fates[own], last_said[own]) = (Fate::default(), claim);
+        }
+        if fates[own].ended_by.is_none() && claim.statement.trigger != Trigger::Retraction {
+            standing.insert(own);
+        }
+    }
+    fates
+}
+
+/// Decides which of the groups that merely fit a claim it means: none if it clearly replaces another, the last one
+/// said if it is a correction, and otherwise the only one. Among several, the user is asked.
+fn single_out(claim: &Claim, mut challenged: Vec<(usize, Relation)>, last_said: &[&Claim]) -> Vec<(usize, Relation)> {
+    let fitting: Vec<usize> =
+        challenged.extract_if(.., |(_, relation)| *relation == Relation::Fits).map(|(group, _)| group).collect();
+    if challenged.iter().any(|(_, relation)| *relation == Relation::Supersedes) {
+        return challenged;
+    }
+    let in_chat = fitting.iter().filter(|&&group| last_said[group].order().1 == claim.order().1);
+    let corrected = in_chat.max_by_key(|&&group| last_said[group].order()).filter(|_| claim.frame.is_correction());
+    match (corrected, &fitting[..]) {
+        (Some(&meant), _) | (None, &[meant]) => challenged.push((meant, Relation::Supersedes)),
+        (None, several) => challenged.extend(several.iter().map(|&group| (group, Relation::Conflicts))),
+    }
+    challenged
 }
 
 /// When unsure, never retire.
-fn retires(claim: &Claim, challenger: &Sayings, sayings: &Sayings) -> bool {
+fn retires(claim: &Claim, challenger: &Sayings, said: &Claim, sayings: &Sayings) -> bool {
     let asked_to_forget = claim.statement.trigger == Trigger::Retraction;
-    let overruled = sayings.vouched_at().is_some_and(|at| claim.statement.at <= Some(at));
-    claim.follows(sayings.latest())
+    claim.follows(said)
         && (challenger.is_sure() || !sayings.is_sure())
         && (asked_to_forget || !sayings.is_pinned())
-        && !overruled
+        && !is_overruled(claim, sayings)
+}
+
+/// Whether the user has stood by `sayings` since the claim was made.
+fn is_overruled(claim: &Claim, sayings: &Sayings) -> bool {
+    sayings.vouched_at().is_some_and(|at| claim.statement.at <= Some(at))
 }

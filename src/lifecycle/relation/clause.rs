@@ -1,0 +1,88 @@
+//! One claim of a statement: what it is about, and what it says of that.
+
+use super::{
+    lexicon::{Class, Mark, Marks, Sort, Verb},
+    words::{Part, Word, Words},
+};
+
+#[derive(Debug, Clone, Default)]
+pub struct Clause {
+    pub words: Vec<Word>,
+    pub verb: Verb,
+    pub negated: bool,
+    pub marks: Marks,
+}
+
+impl Clause {
+    pub fn has(&self, mark: Mark) -> bool {
+        self.marks.has(mark)
+    }
+
+    /// Whether it says that something is so, and not that it used to be.
+    pub fn holds(&self) -> bool {
+        !self.has(Mark::Ended)
+    }
+
+    pub fn is_change(&self) -> bool {
+        self.marks.has_any(&[Mark::Change, Mark::Now])
+    }
+
+    /// Of a taste or a habit.
+    pub fn is_personal(&self) -> bool {
+        matches!(self.verb, Verb::Likes | Verb::Does)
+    }
+
+    pub fn all(&self) -> Words<'_> {
+        Words(self.words.iter().collect())
+    }
+
+    /// The words that count in these parts.
+    pub fn part(&self, parts: &[Part]) -> Words<'_> {
+        Words(self.words.iter().filter(|word| word.class != Class::Light && parts.contains(&word.part)).collect())
+    }
+
+    /// All that it states, without what it puts aside.
+    pub fn stated(&self) -> Words<'_> {
+        self.part(&[Part::Heading, Part::Topic, Part::Value, Part::Context])
+    }
+
+    /// What it states, less its days and amounts.
+    pub fn matter(&self) -> Words<'_> {
+        self.stated().that(|word| !word.is_amount())
+    }
+
+    pub fn amounts(&self) -> Words<'_> {
+        self.stated().that(Word::is_amount)
+    }
+
+    /// What it gives a value to: "the orders database".
+    pub fn slot(&self) -> Words<'_> {
+        self.matter().that(|word| word.part != Part::Value || word.class == Class::Slot)
+    }
+
+    pub fn value(&self) -> Words<'_> {
+        self.part(&[Part::Value]).that(|word| word.class != Class::Slot && word.sort() != Some(Sort::Day))
+    }
+
+    /// What its verb bears on. Chinese may put that first: 咖啡戒了.
+    pub fn object(&self) -> Words<'_> {
+        let matter = self.matter();
+        let part = |part| matter.that(|word| word.part == part);
+        part(Part::Value).or(part(Part::Topic)).or(part(Part::Context)).or(part(Part::Heading))
+    }
+
+    /// The work that it plans or reports, with its verb.
+    pub fn task(&self) -> Words<'_> {
+        self.part(&[Part::Heading, Part::Topic, Part::Verb, Part::Value, Part::Context]).that(|word| !word.is_amount())
+    }
+
+    pub fn stage(&self) -> Option<&Word> {
+        self.words.iter().rfind(|word| matches!(word.sort(), Some(Sort::Stage(_))))
+    }
+
+    /// Whether its slot is a thing with one value at a time.
+    pub fn is_single_valued(&self) -> bool {
+        self.slot().any(|word| word.class == Class::Slot && word.is_head)
+            || self.value().any(|word| word.marks.has(Mark::Sole))
+    }
+}
