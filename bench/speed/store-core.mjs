@@ -1,0 +1,61 @@
+// The core without its worker, for what the public API cannot do: take ready-made vectors, and show its heap.
+import { now } from "../../js/clock.ts";
+import { instantiate, loadModel } from "../../js/runtime.ts";
+import initialise, { Engine, Import, Store } from "../../js/wasm/aforesaid.js";
+import { claudeExport, passages, vectorOf } from "./store-data.mjs";
+
+export { provide } from "./store-data.mjs";
+
+const JOB_SIZE = 2000;
+
+/** @param {string} store */
+async function withModel(store) {
+  await instantiate(globalThis);
+  const model = await loadModel(new URL("/model/", location.href), globalThis);
+  const engine = await Engine.open(await Store.inIndexedDb(store));
+  engine.useModel(model);
+  return engine;
+}
+
+/**
+ * Makes a store whose background work is done.
+ * @param {string} store
+ * @param {{ messages?: number, memories?: number }} size
+ */
+export async function fill(store, { messages = 0, memories = 0 }) {
+  await instantiate(globalThis);
+  const writer = await Engine.open(await Store.inIndexedDb(store));
+  const file = new Import("{}");
+  file.push(new Uint8Array(await claudeExport(messages).arrayBuffer()), true);
+  while (await writer.importStep(file, JOB_SIZE, now()));
+  for (const text of passages(memories)) await writer.call(JSON.stringify({ remember: { text, options: {} } }), now());
+  writer.free();
+
+  const engine = await withModel(store);
+  let made = 0;
+  for (let job = await engine.nextJob(JOB_SIZE, now()); job; job = await engine.nextJob(JOB_SIZE, now())) {
+    await engine.finishJob(job, Float32Array.from(job.texts.flatMap(() => [...vectorOf(made++)])), now());
+  }
+  engine.free();
+}
+
+/**
+ * The wasm heap in megabytes, after the first few recalls and searches and after all the rest.
+ * @param {string} store
+ * @param {string[]} prompts
+ * @param {number} recalls
+ */
+export async function heap(store, prompts, recalls) {
+  const engine = await withModel(store);
+  const { memory } = await initialise();
+  const recall = (/** @type {number} */ index) =>
+    engine.call(JSON.stringify({ recall: { prompt: prompts[index % prompts.length], options: {} } }), now());
+  const WARM_UP = 50;
+  for (let index = 0; index < WARM_UP; index++) {
+    await recall(index);
+    await engine.call(JSON.stringify({ search: { query: prompts[index], options: { in: "messages" } } }), now());
+  }
+  const first = memory.buffer.byteLength / 1e6;
+  for (let index = 0; index < recalls; index++) await recall(index);
+  return { first, last: memory.buffer.byteLength / 1e6 };
+}
