@@ -30,15 +30,17 @@ export async function importFile(owner: Owner, file: Blob, options: ImportOption
 
   const pass = async (phase: ImportProgress["phase"]) => {
     const id = await owner.beginImport(toJson(rest));
-    const decoder = new TextDecoder("utf-8", { fatal: true });
     try {
+      let reading = readChunk(file, 0);
       for (let bytes = 0; ; ) {
+        const chunk = await reading;
+        if (chunk instanceof Error)
+          throw new AforesaidError("invalid_file", `the file cannot be read: ${chunk.message}`);
         if (signal?.aborted) throw new AforesaidError("cancelled", "the import was cancelled");
-        const chunk = file.slice(bytes, bytes + CHUNK_BYTES);
-        bytes += chunk.size;
+        bytes += chunk.length;
         const last = bytes === file.size;
-        const text = await decode(chunk, decoder);
-        const report = await owner.feedImport(id, text, last, phase === "storing");
+        reading = readChunk(file, bytes);
+        const report = await owner.feedImport(id, chunk, last, phase === "storing");
         onProgress?.({ phase, bytes, totalBytes: file.size, conversations: report.conversations });
         if (last) return report;
       }
@@ -50,15 +52,11 @@ export async function importFile(owner: Owner, file: Blob, options: ImportOption
   return pass("storing");
 }
 
-/** A character cut off by the end of the file is left out, so that the reader reports the file as truncated. */
-async function decode(chunk: Blob, decoder: InstanceType<typeof TextDecoder>): Promise<string> {
-  try {
-    return decoder.decode(await chunk.arrayBuffer(), { stream: true });
-  } catch (error) {
-    const advice = "if it is a zip, unpack it and choose the conversations.json inside";
-    throw new AforesaidError(
-      "invalid_file",
-      `this file cannot be read as UTF-8 text (${Object(error).message}): ${advice}`,
-    );
-  }
+/** It is read ahead, so a failure is a value: nobody may be waiting for it. */
+function readChunk(file: Blob, start: number): Promise<Uint8Array | Error> {
+  const reading = file.slice(start, start + CHUNK_BYTES).arrayBuffer();
+  return reading.then(
+    (buffer) => new Uint8Array(buffer),
+    (error: Error) => error,
+  );
 }

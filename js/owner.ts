@@ -6,6 +6,10 @@ import { Engine, type ExportFormat, Import, type Model, type Store } from "./was
 
 /** The longest text that `embed` takes whole. */
 const EMBED_TOKENS = 512;
+/** Messages in a step of an import. Large steps are faster, and small ones keep a recall from waiting. */
+const STEP = { alone: 2048, sharing: 96 };
+/** Somebody who has just called is likely to call again. */
+const SHARING_MILLIS = 2000;
 const MEDIA_TYPES: Record<ExportFormat, string> = {
   jsonl: "application/jsonl",
   markdown: "text/markdown",
@@ -21,15 +25,18 @@ export async function own(store: Store, loading: Promise<Model>, pool: Pool) {
   const background = new Background(engine, queue, pool);
   const imports = new Map<number, { pass: Import; done: () => void }>();
   let importCount = 0;
+  let calledAt = Number.NEGATIVE_INFINITY;
   let closed = false;
 
   const ready = loading.then((model) => queue.urgent(() => (closed ? undefined : engine.useModel(model))));
   // A failure here surfaces in `ready` and `idle`, and the work stays queued in the store.
   const wake = () => void ready.then(() => background.run()).catch(() => {});
   wake();
+  const stepSize = () => (performance.now() - calledAt < SHARING_MILLIS ? STEP.sharing : STEP.alone);
 
   return {
     async call(request: string, writes: boolean): Promise<unknown> {
+      calledAt = performance.now();
       const answer = await queue.urgent(() => engine.call(request, now()));
       if (writes) wake();
       return answer;
@@ -43,13 +50,13 @@ export async function own(store: Store, loading: Promise<Model>, pool: Pool) {
       return id;
     },
 
-    /** With `store` false the text is only checked. Returns the report so far. */
-    async feedImport(id: number, text: string, last: boolean, store: boolean) {
+    /** With `store` false the bytes are only checked. Returns the report so far. */
+    async feedImport(id: number, bytes: Uint8Array, last: boolean, store: boolean) {
       const pass = imports.get(id)?.pass;
       if (!pass) throw new Error(`import ${id} has ended`);
-      pass.push(text, last);
+      pass.push(bytes, last);
       if (!store) await queue.background(() => pass.skim());
-      else while (await queue.background(() => !closed && engine.importStep(pass, now())));
+      else while (await queue.background(() => !closed && engine.importStep(pass, stepSize(), now())));
       return pass.report();
     },
 

@@ -119,7 +119,7 @@ impl<S: Store> Engine<S> {
             // Messages may be dated ahead of this device's clock.
             let until = transcript.messages.iter().map(|message| message.at).fold(Some(now), Option::max);
             let messages = transcript.messages.iter().map(|message| message.key).collect();
-            tombstones.push(Tombstone { conversation: chat, until, messages, ..Tombstone::default() });
+            tombstones.push(Tombstone { conversation: chat, until, messages, title: true, spans: BTreeSet::new() });
             statements.extend(transcript.record.statements);
         }
         Ok((tombstones, statements))

@@ -13,7 +13,6 @@ use crate::{
     store::Store,
     text::{
         block::{self, Line},
-        canonical::canonical,
         secrets::Redactor,
     },
 };
@@ -65,7 +64,7 @@ impl<S: Store> Engine<S> {
         let (mut arrivals, mut block_lines, mut has_text) = (Vec::new(), Vec::new(), Vec::new());
         for message in &chat.messages {
             let (arrival, lines) = prepare(message, &mut redactor, now);
-            has_text.push(!canonical(&arrival.message.text).is_empty());
+            has_text.push(!arrival.message.text.is_empty());
             if has_text.last() == Some(&true) {
                 arrivals.push(arrival);
                 block_lines.push(lines);

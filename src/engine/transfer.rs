@@ -16,8 +16,8 @@ use crate::{
     store::{Cursor, Store},
 };
 
-/// A step is one commit, and short enough that a recall does not wait long behind it.
-const MESSAGES_A_STEP: usize = 256;
+/// When a file is imported whole.
+const MESSAGES_A_STEP: usize = 2048;
 
 shared! {
     #[derive(Copy, Eq, Default)]
@@ -56,24 +56,25 @@ impl ImportReport {
 
 impl<S: Store> Engine<S> {
     /// Imports a whole file. Nothing is written unless all of it can be read.
-    pub async fn import(&mut self, file: &str, scope: &Scope, now: Time) -> Result<ImportReport> {
+    pub async fn import(&mut self, file: &[u8], scope: &Scope, now: Time) -> Result<ImportReport> {
         Reader::whole(file).skim()?;
         let (mut reader, mut report) = (Reader::whole(file), ImportReport::default());
-        while self.import_step(&mut reader, scope, &mut report, now).await? {}
+        while self.import_step(&mut reader, MESSAGES_A_STEP, scope, &mut report, now).await? {}
         Ok(report)
     }
 
-    /// Commits the next few chats of a file that is streaming in. Returns false once the reader has none ready.
+    /// Commits about `messages` more of a file that is streaming in. Returns false once the reader has none ready.
     /// New chats from an export go to `scope`; a backup keeps its own scopes.
     pub async fn import_step(
         &mut self,
         reader: &mut Reader,
+        messages: usize,
         scope: &Scope,
         report: &mut ImportReport,
         now: Time,
     ) -> Result<bool> {
         let (mut items, mut size) = (Vec::new(), 0);
-        while size < MESSAGES_A_STEP {
+        while size < messages {
             let Some(item) = reader.read()? else { break };
             size += item.size();
             items.push(item);

@@ -10,6 +10,7 @@ use crate::{
 };
 
 const LARGEST_ENTRY_MEGABYTES: usize = 256;
+const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 const EXPECTED: &str = "choose conversations.json from a Claude export, or an Aforesaid backup";
 
 #[derive(Debug, Clone)]
@@ -28,12 +29,13 @@ shared! {
 
 #[derive(Default)]
 pub struct Reader {
-    buffer: String,
+    buffer: Vec<u8>,
     /// How much of the buffer has been read.
     offset: usize,
     /// An entry is parsed again only when twice as much of it has come, which keeps the time linear.
     wanted: usize,
     ended: bool,
+    skimming: bool,
     place: Place,
     entries: usize,
     chats: usize,
@@ -84,19 +86,20 @@ impl Item {
 }
 
 impl Reader {
-    pub fn whole(file: &str) -> Self {
-        Self { buffer: file.to_owned(), ended: true, ..Self::default() }
+    pub fn whole(file: &[u8]) -> Self {
+        Self { buffer: file.to_vec(), ended: true, ..Self::default() }
     }
 
     /// Reads what has come and keeps none of it, to find a fault before anything is stored.
     pub fn skim(&mut self) -> Result<()> {
+        self.skimming = true;
         while self.read()?.is_some() {}
         Ok(())
     }
 
-    pub fn push(&mut self, text: &str) {
+    pub fn push(&mut self, bytes: &[u8]) {
         self.buffer.drain(..std::mem::take(&mut self.offset));
-        self.buffer.push_str(text);
+        self.buffer.extend_from_slice(bytes);
     }
 
     /// Says that no more is coming.
@@ -107,16 +110,23 @@ impl Reader {
     /// The next item, or `None` if more input is needed or, after [`Reader::end`], the file is read and sound.
     pub fn read(&mut self) -> Result<Option<Item>> {
         loop {
-            let rest = self.buffer[self.offset..].trim_start();
+            let mut rest = &self.buffer[self.offset..];
+            if self.place == Place::Start {
+                if rest.len() < BYTE_ORDER_MARK.len() && !self.ended {
+                    return Ok(None);
+                }
+                rest = rest.strip_prefix(BYTE_ORDER_MARK).unwrap_or(rest);
+            }
+            rest = rest.trim_ascii_start();
             self.offset = self.buffer.len() - rest.len();
-            let Some(next) = rest.chars().next() else { return self.check_end().map(|()| None) };
+            let Some(next) = rest.first().copied().map(char::from) else { return self.check_end().map(|()| None) };
             self.place = match (self.place, next) {
                 (Place::Start, '[') => Place::ArrayStart,
                 (Place::Start, '{') => {
                     self.place = Place::Objects;
                     continue;
                 }
-                (Place::Start, _) if rest.starts_with("PK") => {
+                (Place::Start, _) if rest.starts_with(b"PK") => {
                     return Err(invalid("this is a zip file: unpack it and choose the conversations.json inside"));
                 }
                 (Place::Start, _) => return Err(invalid(format!("this file is not JSON in UTF-8: {EXPECTED}"))),
@@ -140,7 +150,7 @@ impl Reader {
             return Ok(None);
         }
         let number = self.entries + 1;
-        let entry = match <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(rest)) {
+        let entry = match <&RawValue>::deserialize(&mut serde_json::Deserializer::from_slice(rest)) {
             Ok(entry) => entry.get(),
             Err(error) if !error.is_eof() => return Err(invalid(format!("entry {number} is not valid JSON: {error}"))),
             Err(_) if self.ended => return Err(truncated()),
@@ -161,6 +171,10 @@ impl Reader {
         }
         if self.place != Place::Objects {
             self.place = Place::AfterElement;
+        }
+        // One conversation shows that it is an export. A fault in any other skips that one alone.
+        if self.skimming && self.chats > 0 {
+            return Ok(Some(Item::Chat(Chat::default())));
         }
         Ok(Some(match serde_json::from_str::<claude::Conversation>(entry) {
             Ok(conversation) => {

@@ -55,7 +55,7 @@ shared! {
         pub conversation: Id,
         /// Spans blotted out of messages, by message key.
         pub spans: BTreeSet<(Id, Span)>,
-        /// The title gave a forgotten memory away.
+        /// The title gave away what was forgotten, and is not taken in again.
         pub title: bool,
         /// When the whole chat was forgotten, and the messages it had.
         pub until: Option<Time>,

@@ -66,17 +66,22 @@ fn each_kept(text: &str, mut keep: impl FnMut(usize, char)) {
     }
 }
 
+#[inline]
 fn is_markup(character: char) -> bool {
-    character.is_whitespace()
-        || matches!(character, '*' | '_' | '~' | '`' | '|' | '\\' | '[' | '\'' | '"' | '‘' | '’' | '“' | '”')
-        || matches!(character, '\u{200B}' | '\u{2060}' | '\u{FEFF}')
+    match character {
+        '\t'..='\r' | ' ' | '*' | '_' | '~' | '`' | '|' | '\\' | '[' | '\'' | '"' => true,
+        '\0'..='\x7F' => false,
+        '‘' | '’' | '“' | '”' | '\u{200B}' | '\u{2060}' | '\u{FEFF}' => true,
+        _ => character.is_whitespace(),
+    }
 }
 
 /// Drops quote, heading and list marks, and whole fence and rule lines.
 fn without_line_marks(mut line: &str) -> &str {
     loop {
         line = line.trim_start_matches(|character: char| character.is_whitespace() || character == '>');
-        let is_fence = line.starts_with("```") && !line.trim_start_matches('`').contains('`');
+        let is_language = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+#-".contains(&byte));
+        let is_fence = line.starts_with("```") && is_language(line.trim_start_matches('`').trim());
         if is_fence || line.chars().all(|character| character.is_whitespace() || "-|:".contains(character)) {
             return "";
         }
@@ -111,8 +116,15 @@ mod tests {
 
     #[test]
     fn what_changes_meaning_is_kept() {
-        for (one, other) in [("C++", "C#"), ("-5", "5"), ("3.12", "312"), ("👍", "👎"), ("ok.", "ok?"), ("1.", "2.")]
-        {
+        for (one, other) in [
+            ("C++", "C#"),
+            ("-5", "5"),
+            ("3.12", "312"),
+            ("👍", "👎"),
+            ("ok.", "ok?"),
+            ("1.", "2."),
+            ("```", "```我不吃香菜"),
+        ] {
             assert_ne!(canonical(one), canonical(other));
         }
     }

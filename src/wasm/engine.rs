@@ -18,6 +18,9 @@ use crate::{
     record::Scope,
 };
 
+/// The allocator grows the heap by as little as it can, and each growth is slow. Untouched pages cost no RAM.
+const HEADROOM_BYTES: usize = 16 << 20;
+
 #[wasm_bindgen]
 pub struct Engine(engine::Engine<AnyStore>);
 
@@ -25,6 +28,7 @@ pub struct Engine(engine::Engine<AnyStore>);
 impl Engine {
     pub async fn open(store: AnyStore) -> Result<Engine> {
         console_error_panic_hook::set_once();
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(HEADROOM_BYTES)));
         engine::Engine::open(store).await.map(Self)
     }
 
@@ -40,8 +44,8 @@ impl Engine {
     }
 
     #[wasm_bindgen(js_name = importStep)]
-    pub async fn import_step(&mut self, import: &mut Import, now: String) -> Result<bool> {
-        self.0.import_step(&mut import.reader, &import.scope, &mut import.report, now.parse()?).await
+    pub async fn import_step(&mut self, import: &mut Import, messages: usize, now: String) -> Result<bool> {
+        self.0.import_step(&mut import.reader, messages, &import.scope, &mut import.report, now.parse()?).await
     }
 
     /// `options` is an `ExportOptions` as JSON. Returns the format.
@@ -118,8 +122,8 @@ impl Import {
         Ok(Self { reader: Reader::default(), scope, report: ImportReport::default() })
     }
 
-    pub fn push(&mut self, text: &str, last: bool) {
-        self.reader.push(text);
+    pub fn push(&mut self, bytes: &[u8], last: bool) {
+        self.reader.push(bytes);
         if last {
             self.reader.end();
         }

@@ -37,7 +37,7 @@ fn a_bad_file_is_named_and_changes_nothing() {
         (&backup.replace("\"format\":1", "\"format\":99"), "newer"),
     ];
     for (file, cause) in files {
-        let error = wait(user.engine.import(file, &Scope::default(), day(1))).unwrap_err();
+        let error = wait(user.engine.import(file.as_bytes(), &Scope::default(), day(1))).unwrap_err();
         assert!(error.code() == "invalid_file" && error.to_string().contains(cause), "{file:?} gave {error}");
     }
     assert_eq!(user.revision(), revision);
@@ -47,9 +47,9 @@ fn a_bad_file_is_named_and_changes_nothing() {
 fn a_file_reads_the_same_however_it_is_cut_up() {
     let mut reader = Reader::default();
     let mut ids = Vec::new();
-    for character in export().chars().map(Some).chain([None]) {
-        match character {
-            Some(character) => reader.push(character.encode_utf8(&mut [0; 4])),
+    for byte in format!("\u{FEFF}{}", export()).bytes().map(Some).chain([None]) {
+        match byte {
+            Some(byte) => reader.push(&[byte]),
             None => reader.end(),
         }
         while let Some(Item::Chat(chat)) = reader.read().unwrap() {

@@ -156,7 +156,7 @@ impl<S: Store + Clone> User<S> {
 
     pub fn import(&mut self, file: &str) -> ImportReport {
         let now = self.tick();
-        let report = wait(self.engine.import(file, &Scope::default(), now)).unwrap();
+        let report = wait(self.engine.import(file.as_bytes(), &Scope::default(), now)).unwrap();
         self.idle();
         report
     }
