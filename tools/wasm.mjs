@@ -62,9 +62,9 @@ async function installBindgen() {
  */
 async function build(features, bindgen) {
   const args = ["--lib", "--crate-type", "cdylib", "--release", "--target", TARGET, "--features", features];
-  // Unless this is exported, the linker wraps every export in a call to it, which registers parts of tract we never use.
-  const link = ["-C", "link-arg=--export=__wasm_call_ctors"];
-  await run("Compiling the core to wasm", "cargo", ["rustc", ...args, "--", ...link]);
+  // Only for wasm, where size matters: `tools/no-inventory/lib.rs` says why.
+  const override = ["--config", 'paths = ["tools/no-inventory"]'];
+  await run("Compiling the core to wasm", "cargo", ["rustc", ...args, ...override]);
 
   const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", TARGET);
   const compiled = join(target, "release", "aforesaid.wasm");
