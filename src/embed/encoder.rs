@@ -51,6 +51,11 @@ impl Encoder {
         self.tokenizer.encode(text, budget)
     }
 
+    /// Which int8 kernel this processor or engine got. They differ only in speed.
+    pub fn kernel(&self) -> &'static str {
+        self.graph.kernel_name
+    }
+
     fn pass(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>> {
         let rows: Vec<f32> = texts.iter().map(|tokens| self.table.look_up(tokens)).collect::<Vec<_>>().concat();
         let lengths: Vec<u32> = texts.iter().map(|tokens| tokens.len() as u32).collect();

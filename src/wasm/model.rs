@@ -47,6 +47,12 @@ impl Model {
     pub fn dimensions(&self) -> usize {
         self.0.centre().len()
     }
+
+    /// "relaxed" or "portable".
+    #[wasm_bindgen(getter)]
+    pub fn kernel(&self) -> String {
+        self.0.kernel().to_owned()
+    }
 }
 
 impl Model {

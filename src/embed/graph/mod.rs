@@ -27,11 +27,12 @@ use super::weights::{View, Weights};
 pub struct Graph {
     plan: Arc<TypedSimplePlan>,
     width: usize,
+    pub kernel_name: &'static str,
 }
 
 impl Graph {
     pub fn new(graph: &GraphProto, width: usize, weights: &Weights) -> TractResult<Self> {
-        let kernel = kernel::fastest().context("this engine's SIMD instructions give wrong results")?;
+        let (kernel_name, kernel) = kernel::fastest().context("this engine's SIMD instructions give wrong results")?;
         let mut model = TypedModel::default();
         let [tokens, texts] = ["tokens", "texts"].map(|name| model.sym(name).to_dim());
         let mut outlets = FxHashMap::from_iter([
@@ -55,7 +56,7 @@ impl Graph {
         let output = graph.output.first().and_then(|output| outlets.get(output.name.as_str()));
         model.select_output_outlets(&[*output.context("the graph has no output")?])?;
         let options = RunOptions { skip_order_opt_ram: true, ..RunOptions::default() };
-        Ok(Self { plan: TypedSimplePlan::new_with_options(model, &options)?, width })
+        Ok(Self { plan: TypedSimplePlan::new_with_options(model, &options)?, width, kernel_name })
     }
 
     /// A row for each text, from a row for each token.

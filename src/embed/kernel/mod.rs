@@ -21,24 +21,26 @@ pub type Sums = [[i32x4; BLOCK / 4]; TILE];
 
 /// Multiplies a tile of inputs by a block of weights: `BLOCK / PANEL` panels, each as long as the tile.
 pub type Kernel = fn(tile: &[Inputs], block: &[Step], sums: &mut Sums);
+pub type Named = (&'static str, Kernel);
 
 /// The kernels that this build can run on this processor, fastest first.
-fn available() -> Vec<Kernel> {
+fn available() -> Vec<Named> {
     #[cfg(target_arch = "wasm32")]
-    let special: [Kernel; 1] = [|tile, block, sums| relaxed_kernel::relaxed_simd_kernel(cast_slice(tile), block, sums)];
+    let special: [Named; 1] =
+        [("relaxed", |tile, block, sums| relaxed_kernel::relaxed_simd_kernel(cast_slice(tile), block, sums))];
     #[cfg(target_arch = "x86_64")]
     let special = x86::available();
     #[cfg(not(any(target_arch = "wasm32", target_arch = "x86_64")))]
-    let special: [Kernel; 0] = [];
-    special.into_iter().chain([portable::multiply as Kernel]).collect()
+    let special: [Named; 0] = [];
+    special.into_iter().chain([("portable", portable::multiply as Kernel)]).collect()
 }
 
 /// The fastest kernel that agrees with the reference here. Relaxed SIMD leaves engines some freedom, and a wrong
 /// vector would be stored for good, so each load checks, on extreme and on mixed values. This is also how the plain
 /// module passes over its emptied relaxed kernel.
-pub fn fastest() -> Option<Kernel> {
+pub fn fastest() -> Option<Named> {
     let mixed = |index: usize| (index as u32).wrapping_mul(0x9e37_79b9).to_be_bytes()[0] as i8;
-    available().into_iter().find(|&kernel| {
+    available().into_iter().find(|&(_, kernel)| {
         agrees(kernel, 3, |_| -127, |_| 127) && agrees(kernel, 3, |_| 127, |_| 127) && agrees(kernel, 9, mixed, mixed)
     })
 }
@@ -71,14 +73,11 @@ mod tests {
     fn every_kernel_gives_the_sums_of_the_reference() {
         let mut random = fastrand::Rng::with_seed(1);
         let values: Vec<i8> = std::iter::repeat_with(|| random.i8(-127..=127)).take(1 << 17).collect();
-        for (index, kernel) in available().into_iter().enumerate() {
+        for (name, kernel) in available() {
             for steps in [1, 2, 7, 96, 384] {
-                assert!(
-                    agrees(kernel, steps, |at| values[at], |at| values[at + 9999]),
-                    "kernel {index}, {steps} steps"
-                );
-                assert!(agrees(kernel, steps, |_| -127, |_| 127), "kernel {index} saturates downwards");
-                assert!(agrees(kernel, steps, |_| 127, |_| 127), "kernel {index} saturates upwards");
+                assert!(agrees(kernel, steps, |at| values[at], |at| values[at + 9999]), "{name}, {steps} steps");
+                assert!(agrees(kernel, steps, |_| -127, |_| 127), "{name} saturates downwards");
+                assert!(agrees(kernel, steps, |_| 127, |_| 127), "{name} saturates upwards");
             }
         }
     }

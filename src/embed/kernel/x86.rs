@@ -5,17 +5,17 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_slice};
 
-use super::{Inputs, Kernel, Step, Sums, TILE};
+use super::{Inputs, Named, Step, Sums, TILE};
 
-pub fn available() -> Vec<Kernel> {
-    let mut kernels = Vec::<Kernel>::new();
+pub fn available() -> Vec<Named> {
+    let mut kernels = Vec::<Named>::new();
     if is_x86_feature_detected!("avx512vnni") {
         // SAFETY: the processor has the feature, as was just checked.
-        kernels.push(|tile, block, sums| unsafe { avx512(tile, block, sums) });
+        kernels.push(("avx512", |tile, block, sums| unsafe { avx512(tile, block, sums) }));
     }
     if is_x86_feature_detected!("avx2") {
         // SAFETY: as above.
-        kernels.push(|tile, block, sums| unsafe { avx2(tile, block, sums) });
+        kernels.push(("avx2", |tile, block, sums| unsafe { avx2(tile, block, sums) }));
     }
     kernels
 }
