@@ -48,6 +48,9 @@ export function createApi(owner: Owner, release: () => void) {
     remember: (text: string, options: core.RememberOptions = {}) => write<core.Memory>({ remember: { text, options } }),
     /** The block to put before a prompt, which may be "". Changes nothing. */
     recall: (prompt: string, options: core.RecallOptions = {}) => read<core.Recall>({ recall: { prompt, options } }),
+    /** A brief for continuing a chat in a new one: its purpose, decisions, open to-dos and last turns. */
+    handOff: (conversation: string, options: core.HandOffOptions = {}) =>
+      read<core.HandOff>({ handOff: { conversation, options } }),
     /** Records that a chat was sent these memories, for a block that never comes back in an observed message. */
     markUsed: (ids: string[], options: { conversation: string }) => write<void>({ markUsed: { ...options, ids } }),
     search: (query: string, options: core.SearchOptions = {}) => read<core.Found[]>({ search: { query, options } }),

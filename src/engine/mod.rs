@@ -8,6 +8,7 @@ mod finding;
 mod forgetting;
 mod marks;
 mod observing;
+mod past;
 mod recalling;
 mod tables;
 mod topics;
@@ -23,6 +24,7 @@ pub use editing::RememberOptions;
 pub use finding::{Found, ListOptions, SearchIn, SearchOptions};
 pub use forgetting::{Forget, Forgotten};
 pub use observing::Observed;
+pub use past::HandOffOptions;
 pub use recalling::RecallOptions;
 use tables::{META, Meta};
 pub use transfer::{ExportFormat, ImportReport};
@@ -33,6 +35,7 @@ use crate::{
     embed::Model,
     exchange::FORMAT,
     extract::Classifier,
+    recall::Gate,
     record::{Id, Time},
     search::Index,
     store::{Records, Store},
@@ -61,6 +64,7 @@ pub struct Engine<S> {
 struct Brain {
     model: Rc<dyn Model>,
     classifier: Classifier,
+    gate: Gate,
 }
 
 impl<S: Store> Engine<S> {
@@ -81,7 +85,7 @@ impl<S: Store> Engine<S> {
     }
 
     pub fn use_model(&mut self, model: Rc<dyn Model>) -> Result<()> {
-        self.brain = Some(Brain { classifier: Classifier::of(&*model)?, model });
+        self.brain = Some(Brain { classifier: Classifier::of(&*model)?, gate: Gate::of(&*model)?, model });
         self.last_query = None;
         self.align_vectors();
         Ok(())

@@ -4,22 +4,21 @@ use serde::Deserialize;
 
 use super::{
     Engine, marks,
-    tables::{CHATS, SENT},
+    tables::{CHATS, ChatRecord, MEMORIES, PAGES, SENT},
 };
 use crate::{
     Result,
-    recall::{self, Candidate, Recall},
+    recall::{self, Candidate, Choice, Draft, Gate, Match, Prompt, Reason, Recall, Standing},
     record::{Id, Memory, Scope, Settings, Status, Tier, Time},
-    search::{Attributes, Query, Weights},
+    search::{Attributes, Hit, Query, Weights},
     store::Store,
-    text::{
-        Language,
-        block::{self, Line},
-        canonical::canonical,
-    },
+    text::block::{self, Label, Line},
 };
 
-const CANDIDATES: usize = 20;
+const ACTIVE: u32 = marks::status(Status::Active);
+const CURRENT: u32 = ACTIVE | marks::status(Status::Pending);
+const CORE: u32 = marks::tier(Tier::Core);
+const TEMPORARY: u32 = marks::tier(Tier::Temporary);
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -31,74 +30,158 @@ pub struct RecallOptions {
     pub conversation: Option<String>,
     pub now: Option<Time>,
     pub max_tokens: Option<u32>,
-    /// Memories that the user has taken out.
+    /// Items that the user has taken out.
     pub exclude: Vec<Id>,
-    /// The chat's last turns, oldest first.
+    /// Suggestions or memories that the user has picked, from any scope of the same account.
+    pub include: Vec<Id>,
+    /// The chat's last turns, oldest first. The stored ones, unless given.
     pub recent: Vec<String>,
+}
+
+/// A prompt with its vector, once the model is up.
+pub(super) struct Asking {
+    pub prompt: Prompt,
+    vector: Option<Vec<f32>>,
+    pub now: Time,
+}
+
+impl Asking {
+    pub fn query<'a>(&'a self, admits: &'a dyn Fn(&Attributes) -> bool) -> Query<'a> {
+        let (text, vector) = (&self.prompt.query, self.vector.as_deref());
+        Query { text, vector, now: Some(self.now), limit: Gate::MATCHES, admits }
+    }
 }
 
 impl<S: Store> Engine<S> {
     /// Changes nothing.
     pub async fn recall(&mut self, prompt: &str, options: &RecallOptions, now: Time) -> Result<Recall> {
-        let now = options.now.unwrap_or(now);
-        let prompt = block::strip(prompt).text;
-        if prompt.trim().is_empty() {
+        let stripped = block::strip(prompt);
+        if stripped.text.trim().is_empty() {
             return Ok(Recall::default());
         }
-        let vector = self.embed_query(&prompt)?;
         self.read(async |engine| {
-            let (mut scope, mut sent) = (options.scope.clone(), Default::default());
-            if let Some(chat) = options.conversation.as_deref().map(Id::of_conversation) {
-                engine.records.want(&SENT, [chat]);
-                scope = scope.or(engine.records.get(&CHATS, chat).await?.map(|chat| chat.conversation.scope));
-                sent = engine.records.get(&SENT, chat).await?.unwrap_or_default();
+            let conversation = options.conversation.as_deref();
+            let mut standing =
+                Standing { conversation, present: &stripped.lines, excluded: &options.exclude, ..Standing::default() };
+            let mut chat = None;
+            if let Some(key) = conversation.map(Id::of_conversation) {
+                engine.records.want(&SENT, [key]);
+                chat = engine.records.get(&CHATS, key).await?;
+                standing.sent = engine.records.get(&SENT, key).await?.unwrap_or_default();
             }
-            let visible = marks::visible_from(&scope.unwrap_or_default());
-            let statuses = marks::status(Status::Active) | marks::status(Status::Pending);
-            let admits = |entry: &Attributes| {
-                visible(entry) && marks::has_all(entry, marks::tier(Tier::Reference)) && marks::has_any(entry, statuses)
-            };
-            let query =
-                Query { text: &prompt, vector: vector.as_deref(), now: Some(now), limit: CANDIDATES, admits: &admits };
-            let hits = engine.memories.search(&query, &Weights::MEMORIES);
-            let active_core = marks::status(Status::Active) | marks::tier(Tier::Core);
-            let core = engine.select(None, |entry| marks::has_all(entry, active_core) && visible(entry));
-            let found = engine.memories_of(hits, now).await?.into_iter();
-            let mut candidates: Vec<Candidate> = found
-                .map(|(hit, memory)| Candidate { memory, probability: recall::probability(&hit.signals) })
-                .collect();
-            let core = engine.load_memories(&core, now).await?;
-            candidates.extend(core.into_iter().map(|memory| Candidate { memory, probability: 1.0 }));
-            let is_known = |memory: &Memory| {
-                memory.evidence.iter().any(|evidence| {
-                    Some(&evidence.conversation) == options.conversation.as_ref()
-                        || sent.contains(&evidence.statement)
-                        || options.exclude.contains(&evidence.statement)
-                })
-            };
-            candidates.retain(|candidate| !is_known(&candidate.memory));
-            let settings = &engine.meta.settings;
-            let settings =
-                Settings { max_tokens: options.max_tokens.unwrap_or(settings.max_tokens), ..settings.clone() };
-            Ok(recall::compose(candidates, &settings, Language::of(&prompt)))
+            let home = chat.as_ref().map(|chat| &chat.conversation.scope);
+            standing.scope = options.scope.as_ref().or(home).cloned().unwrap_or_default();
+            let prompt = engine.read_prompt(&stripped.text, &options.recent, chat.as_ref()).await?;
+            let asking = Asking { vector: engine.embed_query(&prompt.query)?, prompt, now: options.now.unwrap_or(now) };
+            engine.answer(&asking, &standing, options).await
         })
         .await
     }
 
+    async fn read_prompt(&mut self, text: &str, recent: &[String], chat: Option<&ChatRecord>) -> Result<Prompt> {
+        let prompt = Prompt::read(text);
+        let Some(chat) = chat.filter(|_| recent.is_empty() && prompt.leans_on_earlier_turns()) else {
+            return Ok(prompt.after(recent));
+        };
+        let pages = Vec::from_iter(chat.page_ids());
+        let pages = self.records.get_all(&PAGES, &pages[pages.len().saturating_sub(2)..]).await?;
+        let mut turns: Vec<&str> =
+            pages.iter().flatten().filter(|turn| !turn.abandoned).map(|turn| &*turn.text).collect();
+        // A caller may observe the prompt before it recalls for it.
+        turns.pop_if(|last| *last == text.trim());
+        Ok(prompt.after(&turns))
+    }
+
+    async fn answer(&mut self, asking: &Asking, standing: &Standing<'_>, options: &RecallOptions) -> Result<Recall> {
+        let (visible, scope, now) = (marks::visible_from(&standing.scope), standing.scope.key(), asking.now);
+        let may_send = |entry: &Attributes| entry.flags & (ACTIVE | TEMPORARY) == ACTIVE && visible(entry);
+        let may_suggest = |entry: &Attributes| {
+            marks::has_any(entry, CURRENT) && Scope::share_account(entry.scope, scope) && !may_send(entry)
+        };
+        let (mut core, mut has_others) = (Vec::new(), false);
+        for entry in self.memories.entries() {
+            core.extend((marks::has_all(&entry, CORE) && may_send(&entry)).then_some(entry.id));
+            has_others = has_others || may_suggest(&entry);
+        }
+        // Two searches, so that what cannot be sent has no effect on what is.
+        let search = |admits| self.memories.search(&asking.query(admits), &Weights::MEMORIES);
+        let (hits, others) = (search(&may_send), if has_others { search(&may_suggest) } else { Vec::new() });
+        core.retain(|id| hits.iter().all(|hit| hit.attributes.id != *id));
+        let is_outdated = |id: &&Id| self.memories.get(**id).is_some_and(|entry| !marks::has_any(&entry, CURRENT));
+        let outdated: Vec<Id> = standing.sent.iter().filter(is_outdated).copied().collect();
+        self.records.want(&MEMORIES, hits.iter().chain(&others).map(|hit| &hit.attributes.id));
+        self.records.want(&MEMORIES, core.iter().chain(&outdated).chain(&options.include));
+
+        let settings = &self.meta.settings;
+        let settings = Settings { max_tokens: options.max_tokens.unwrap_or(settings.max_tokens), ..settings.clone() };
+        let mut choice = Choice::new(&asking.prompt, standing, &settings);
+        for id in outdated {
+            let successor = self
+                .as_it_stands(id)
+                .await?
+                .filter(|memory| self.memories.get(memory.id).is_some_and(|entry| may_send(&entry)));
+            successor.into_iter().for_each(|memory| choice.correct(&self.aged(memory, now)));
+        }
+        for &id in &options.include {
+            let picked = self.find_memory(id).await?.filter(|memory| Scope::share_account(memory.scope.key(), scope));
+            picked.into_iter().for_each(|memory| choice.add(Draft::of(&self.aged(memory, now), Reason::Picked)));
+        }
+        let mut candidates = self.weighed(hits, asking).await?;
+        let core = self.load_memories(&core, now).await?;
+        candidates.extend(core.into_iter().map(|memory| Candidate { memory, probability: 0.0, passage: 0..0 }));
+        choice.choose(candidates);
+        choice.suggest(self.weighed(others, asking).await?);
+        if asking.prompt.points_back() {
+            self.look_back(asking, standing, &options.include, &mut choice).await?;
+        }
+        Ok(choice.finish())
+    }
+
+    async fn weighed(&mut self, hits: Vec<Hit>, asking: &Asking) -> Result<Vec<Candidate>> {
+        let found = self.memories_of(hits, asking.now).await?;
+        let matches = found.iter().map(|(hit, memory)| Match::of(memory, hit, self.memories.offset(hit)));
+        let probabilities = self.weigh(asking, &Vec::from_iter(matches));
+        let candidate =
+            |((hit, memory), probability): ((Hit, Memory), f32)| Candidate { memory, probability, passage: hit.bytes };
+        Ok(found.into_iter().zip(probabilities).map(candidate).collect())
+    }
+
+    pub(super) fn weigh(&self, asking: &Asking, matches: &[Match]) -> Vec<f32> {
+        let meaning = self.brain.as_ref().zip(asking.vector.as_deref());
+        Gate::weigh(meaning.map(|(brain, vector)| (&brain.gate, brain.model.centre(), vector)), &asking.prompt, matches)
+    }
+
+    /// A statement's memory, or the last of those that replaced it.
+    pub(super) async fn as_it_stands(&mut self, id: Id) -> Result<Option<Memory>> {
+        let (mut memory, mut passed) = (self.find_memory(id).await?, vec![id]);
+        while let Some(next) =
+            memory.as_ref().filter(|old| old.status == Status::Superseded).and_then(|old| old.replaced_by)
+            && !passed.contains(&next)
+        {
+            passed.push(next);
+            memory = self.find_memory(next).await?;
+        }
+        Ok(memory)
+    }
+
     /// A memory counts as sent to a chat when its line comes back in one of that chat's messages.
     pub(super) async fn mark_lines_used(&mut self, lines: &[Line], chat: &str, scope: &Scope, now: Time) -> Result<()> {
-        let visible = marks::visible_from(scope);
-        let admits = |entry: &Attributes| entry.flags != 0 && visible(entry);
+        let (key, own) = (Id::of_conversation(chat), scope.key());
+        let admits = |entry: &Attributes| entry.flags != 0 && Scope::share_account(entry.scope, own);
         for line in lines {
-            let query = Query { text: &line.text, vector: None, now: None, limit: CANDIDATES, admits: &admits };
-            let hits = self.memories.search(&query, &Weights::MEMORIES);
-            let wording = canonical(&line.text);
-            let is_written = |memory: &Memory| {
-                canonical(&block::flatten(&recall::line_of(memory, &self.meta.settings).text)) == wording
-            };
-            let ids: Vec<Id> = hits.iter().map(|hit| hit.attributes.id).collect();
-            let memories = self.records.get_all(&super::tables::MEMORIES, &ids).await?;
-            if let Some(memory) = memories.iter().find(|memory| is_written(memory)) {
+            if matches!(line.label, Label::Excerpt | Label::Summary) {
+                let mut sent = self.records.get(&SENT, key).await?.unwrap_or_default();
+                sent.insert(recall::mark_of(line));
+                self.records.put(&SENT, key, &sent);
+                continue;
+            }
+            let query = Query { text: &line.text, vector: None, now: None, limit: Gate::MATCHES, admits: &admits };
+            let ids =
+                Vec::from_iter(self.memories.search(&query, &Weights::MEMORIES).iter().map(|hit| hit.attributes.id));
+            let memories = self.records.get_all(&MEMORIES, &ids).await?;
+            let written =
+                memories.iter().filter(|memory| recall::is_line_of(line, memory, &self.meta.settings.masking));
+            if let Some(memory) = written.min_by_key(|memory| (memory.scope != *scope, !memory.is_current())) {
                 self.record_use(memory, chat, now).await?;
             }
         }

@@ -1,87 +1,52 @@
-//! Fitting the best candidates into a block.
+//! A block that grows line by line within its budget.
 
+use super::Draft;
 use crate::{
-    record::{Id, Kind, Memory, Settings, Status, Tier, Time, shared},
+    record::Masking,
     text::{
         Language,
-        block::{self, Label, Line},
+        block::{self, Line},
         estimate_tokens,
-        masking::mask,
     },
 };
 
-pub struct Candidate {
-    pub memory: Memory,
-    pub probability: f32,
+pub struct Budget<'a> {
+    masking: &'a Masking,
+    language: Language,
+    max_tokens: u32,
+    lines: Vec<Line>,
 }
 
-shared! {
-    #[derive(Default)]
-    pub struct Recall {
-        /// What goes before the prompt. Empty when nothing helps.
-        pub block: String,
-        pub tokens: u32,
-        pub items: Vec<RecallItem>,
-        /// To show, and never to send without a click.
-        pub suggestions: Vec<RecallItem>,
+impl<'a> Budget<'a> {
+    pub fn new(max_tokens: u32, masking: &'a Masking, language: Language) -> Self {
+        Self { masking, language, max_tokens, lines: Vec::new() }
     }
 
-    pub struct RecallItem {
-        pub id: Id,
-        pub text: String,
-        pub kind: Kind,
-        pub tier: Tier,
-        pub at: Option<Time>,
-        pub conversation: String,
-        pub why: String,
-        pub tokens: u32,
+    /// The tokens of its line, without the block's frame.
+    pub fn cost(&self, draft: &Draft) -> u32 {
+        let block = block::render(&[draft.line(self.masking)], self.language);
+        estimate_tokens(block.split_inclusive('\n').nth(1).unwrap_or_default())
     }
-}
 
-pub fn line_of(memory: &Memory, settings: &Settings) -> Line {
-    Line {
-        date: memory.at.map(Time::date),
-        label: Label::Kind(memory.kind),
-        to_verify: memory.to_verify.is_some(),
-        text: mask(&memory.text, &settings.masking).into_owned(),
+    /// Adds its line at the end, if the block then stays within the budget.
+    pub fn add(&mut self, draft: &Draft) -> bool {
+        self.insert(self.lines.len(), draft)
     }
-}
 
-pub fn compose(mut candidates: Vec<Candidate>, settings: &Settings, language: Language) -> Recall {
-    candidates.sort_by(|one, other| other.probability.total_cmp(&one.probability));
-    let (mut recall, mut lines) = (Recall::default(), Vec::new());
-    for Candidate { memory, probability } in candidates {
-        let is_core = memory.tier == Tier::Core;
-        if !is_core && probability < settings.threshold {
-            continue;
+    pub fn insert(&mut self, place: usize, draft: &Draft) -> bool {
+        self.lines.insert(place, draft.line(self.masking));
+        let fits = estimate_tokens(&self.block()) <= self.max_tokens;
+        if !fits {
+            self.lines.remove(place);
         }
-        lines.push(line_of(&memory, settings));
-        let block = block::render(&lines, language);
-        let tokens = estimate_tokens(&block);
-        let item = RecallItem {
-            id: memory.id,
-            conversation: memory.conversation().to_owned(),
-            text: memory.text,
-            kind: memory.kind,
-            tier: memory.tier,
-            at: memory.at,
-            why: if is_core { "core" } else { "meaning" }.to_owned(),
-            tokens: tokens - recall.tokens,
-        };
-        let peers = recall.items.iter().filter(|other| other.tier == item.tier);
-        let fits_tier = if is_core {
-            peers.clone().count() < settings.max_core as usize
-                && peers.map(|other| other.tokens).sum::<u32>() + item.tokens <= settings.max_core_tokens
-        } else {
-            peers.count() < settings.max_reference as usize
-        };
-        if memory.status == Status::Active && fits_tier && tokens <= settings.max_tokens {
-            recall.items.push(item);
-            (recall.block, recall.tokens) = (block, tokens);
-        } else {
-            lines.pop();
-            recall.suggestions.push(item);
-        }
+        fits
     }
-    recall
+
+    pub fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub fn block(&self) -> String {
+        block::render(&self.lines, self.language)
+    }
 }

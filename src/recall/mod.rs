@@ -1,7 +1,24 @@
-//! From candidates to a block: the gate decides what helps, and the budget what fits.
+//! From what a search found to a block: the gate decides what helps, and the budget what fits.
+//! Nothing here reads the store. `docs/recall.md` explains the steps.
 
 mod budget;
+mod choice;
+mod features;
 mod gate;
+mod hand_off;
+mod item;
+mod past;
+mod prompt;
+mod sense;
+mod subjects;
+mod warning;
+mod words;
 
-pub use budget::{Candidate, Recall, RecallItem, compose, line_of};
-pub use gate::probability;
+pub use choice::{Candidate, Choice, Standing};
+pub use features::{Features, Match, measure};
+pub use gate::{Gate, KeywordGate, Linear, Network, dot};
+pub use hand_off::{HandOff, hand_off};
+pub use item::{Draft, Reason, Recall, RecallItem, is_line_of, mark_of};
+pub use prompt::Prompt;
+pub use sense::{Areas, Sense};
+pub use words::Vocabulary;

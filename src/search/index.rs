@@ -133,6 +133,17 @@ impl Index {
         rank::search(&self.segments, query, probe, weights)
     }
 
+    /// The direction from the model's centre of a hit's passage, or else of its entry's first that has a vector.
+    pub fn offset(&self, hit: &Hit) -> Option<Vec<f32>> {
+        let (number, row) = self.find(hit.attributes.id)?;
+        let segment = &self.segments[number];
+        let embedded = segment.rows[row].passages().filter(|&passage| segment.slots[passage].is_some());
+        let passage = embedded.min_by_key(|&passage| segment.spans[passage].bytes() != hit.bytes)?;
+        let mut offset = vec![0.0; self.space.as_ref()?.centre.len()];
+        segment.vectors.add_to(&mut offset, segment.slots[passage]?.into(), 1.0);
+        Some(offset)
+    }
+
     fn find(&self, id: Id) -> Option<(usize, usize)> {
         let term = analyser::of_id(id);
         self.segments.iter().enumerate().rev().find_map(|(number, segment)| {

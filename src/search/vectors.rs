@@ -15,7 +15,7 @@ const QUERY_RANGE: f32 = 4095.0;
 /// The model whose vectors an index holds.
 pub struct Space {
     pub fingerprint: u64,
-    centre: Vec<f32>,
+    pub centre: Vec<f32>,
 }
 
 impl Space {
@@ -190,6 +190,13 @@ impl Vectors {
         let head = self.heads[slot];
         let product = sums.reduce_add() as f32 * head.step * probe.step;
         Cosines { raw: product + head.lean + probe.lean, centred: product / (head.length * probe.length) }
+    }
+
+    /// Adds a vector's offset, at length `weight`.
+    pub fn add_to(&self, sum: &mut [f32], slot: usize, weight: f32) {
+        let step = weight * self.heads[slot].step / self.heads[slot].length;
+        let codes: &[i8] = bytemuck::cast_slice(self.codes(slot));
+        sum.iter_mut().zip(codes).for_each(|(sum, &code)| *sum += step * f32::from(code));
     }
 
     /// Writes the slots from `first` on.

@@ -6,7 +6,7 @@ use wasm_bindgen::JsValue;
 
 use crate::{
     Engine, Error, Result,
-    engine::{Forget, ListOptions, RecallOptions, RememberOptions, SearchOptions},
+    engine::{Forget, HandOffOptions, ListOptions, RecallOptions, RememberOptions, SearchOptions},
     exchange::Chat,
     record::{Edit, Id, Scope, Time},
     store::Store,
@@ -23,6 +23,10 @@ pub enum Request {
     Recall {
         prompt: String,
         options: RecallOptions,
+    },
+    HandOff {
+        conversation: String,
+        options: HandOffOptions,
     },
     MarkUsed {
         ids: Vec<Id>,
@@ -84,6 +88,7 @@ impl Request {
             Self::Observe(chat) => to_js(&engine.observe(&chat, now).await?),
             Self::Remember { text, options } => to_js(&engine.remember(&text, &options, now).await?),
             Self::Recall { prompt, options } => to_js(&engine.recall(&prompt, &options, now).await?),
+            Self::HandOff { conversation, options } => to_js(&engine.hand_off(&conversation, &options, now).await?),
             Self::MarkUsed { ids, conversation } => {
                 engine.mark_used(&ids, &conversation, now).await.map(|()| JsValue::UNDEFINED)?
             }

@@ -1,6 +1,7 @@
 //! Fits what belongs to a model pack, from the training sets in this repository alone.
 
 mod classifier;
+mod gate;
 mod logistic;
 
 use std::{fs, path::PathBuf};
@@ -13,11 +14,19 @@ use clap::Parser;
 struct Arguments {
     /// The pack's folder, where the fitted files are written.
     pack: PathBuf,
+    /// Also write the gate that needs no model, which the build takes from `models/keyword-gate.json`.
+    #[arg(long)]
+    keyword_gate: Option<PathBuf>,
 }
 
 fn main() -> Result<()> {
-    let Arguments { pack } = Arguments::parse();
+    let Arguments { pack, keyword_gate } = Arguments::parse();
     let model = Encoder::open(&pack)?;
     fs::write(pack.join("classifier.json"), classifier::fit(&model)?)?;
+    let fitted = gate::fit(&model)?;
+    fs::write(pack.join("gate.json"), fitted.gate)?;
+    if let Some(path) = keyword_gate {
+        fs::write(path, fitted.keyword_gate)?;
+    }
     Ok(())
 }

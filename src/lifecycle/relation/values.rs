@@ -155,11 +155,7 @@ impl Pair<'_> {
             () if new.is_personal() && !new.marks.has_any(&[Mark::Sole, Mark::Change]) => return None,
             () if names_another && !is_family => return None,
             () if is_family && new.is_change() && !(names_another && old_slot.is_empty()) => {
-                if new.has(Mark::Change) || !old_slot.is_empty() {
-                    Relation::Supersedes
-                } else {
-                    Relation::Fits
-                }
+                if new.has(Mark::Change) || !old_slot.is_empty() { Relation::Supersedes } else { Relation::Fits }
             }
             () if is_family
                 && (!old_slot.is_empty() && !old.is_personal() && old.verb != Verb::None

@@ -1,0 +1,176 @@
+//! What `recall` returns, and the line that each item becomes.
+
+use std::ops::Range;
+
+use super::{Prompt, words::Words};
+use crate::{
+    record::{Id, Kind, Masking, Memory, Scope, Tier, Time, shared},
+    text::{
+        Language,
+        block::{self, Label, Line},
+        canonical::canonical,
+        estimate_tokens,
+        masking::mask,
+    },
+};
+
+/// Of a longer memory, the block takes only the passage that matched.
+const LONGEST_LINE_TOKENS: u32 = 250;
+const SHOWN_WORDS: usize = 4;
+pub(super) const ELLIPSIS: &str = "…";
+
+shared! {
+    #[derive(Default)]
+    pub struct Recall {
+        /// What goes before the prompt. Empty when nothing helps.
+        pub block: String,
+        pub tokens: u32,
+        /// One for each line of the block, in its order.
+        pub items: Vec<RecallItem>,
+        /// To show, and never to send without a click. Pass a clicked one's id in `include`.
+        pub suggestions: Vec<RecallItem>,
+    }
+
+    pub struct RecallItem {
+        /// A memory's id. An excerpt has its message's key, and a summary its chat's.
+        pub id: Id,
+        pub text: String,
+        /// Absent from an excerpt or a summary, as is the tier.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub kind: Option<Kind>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub tier: Option<Tier>,
+        pub at: Option<Time>,
+        /// The chat that it came from.
+        pub conversation: String,
+        pub scope: Scope,
+        pub reason: Reason,
+        /// The prompt's words that it shares.
+        pub words: Vec<String>,
+        /// The reason and the words as a phrase, in the prompt's language.
+        pub why: String,
+        /// What its line costs.
+        pub tokens: u32,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum Reason {
+        Core,
+        Words,
+        Meaning,
+        /// It replaces a memory that this chat was sent.
+        Correction,
+        /// The prompt goes against it.
+        Warning,
+        /// The prompt points to an earlier chat.
+        Past,
+        /// The user asked for it.
+        Picked,
+        /// Only suggestions have this and the next two.
+        Pending,
+        NearMiss,
+        OtherScope,
+    }
+}
+
+impl Reason {
+    fn phrase(self, words: &[String], language: Language) -> String {
+        let [english, chinese] = match self {
+            Self::Core => ["Core memory", "核心记忆"],
+            Self::Words => ["Words matched", "词语匹配"],
+            Self::Meaning => ["Close in meaning", "意思相近"],
+            Self::Correction => ["Replaces a memory sent to this chat", "更正此前发给本对话的记忆"],
+            Self::Warning => ["The prompt may go against this", "提问可能与此冲突"],
+            Self::Past => ["From an earlier chat", "来自以前的对话"],
+            Self::Picked => ["Picked by you", "由你选择"],
+            Self::Pending => ["Not confirmed yet", "尚未确认"],
+            Self::NearMiss => ["May be related", "可能相关"],
+            Self::OtherScope => ["From another project", "来自其他项目"],
+        };
+        match (language, self) {
+            (Language::English, Self::Words) => format!("{english}: {}", words.join(", ")),
+            (Language::Chinese, Self::Words) => format!("{chinese}：{}", words.join("、")),
+            (Language::English, _) => english.to_owned(),
+            (Language::Chinese, _) => chinese.to_owned(),
+        }
+    }
+}
+
+/// Something that may become an item and its line.
+#[derive(Debug, Clone)]
+pub struct Draft {
+    pub(super) id: Id,
+    pub(super) text: String,
+    pub(super) label: Label,
+    pub(super) to_verify: bool,
+    pub(super) memory: Option<(Kind, Tier)>,
+    pub(super) at: Option<Time>,
+    pub(super) conversation: String,
+    pub(super) scope: Scope,
+    pub(super) reason: Reason,
+}
+
+impl Draft {
+    pub fn of(memory: &Memory, reason: Reason) -> Self {
+        Self {
+            id: memory.id,
+            text: memory.text.clone(),
+            label: match reason {
+                Reason::Correction => Label::Correction,
+                Reason::Warning => Label::Warning,
+                _ => Label::Kind(memory.kind),
+            },
+            to_verify: memory.to_verify.is_some(),
+            memory: Some((memory.kind, memory.tier)),
+            at: memory.at,
+            conversation: memory.conversation().to_owned(),
+            scope: memory.scope.clone(),
+            reason,
+        }
+    }
+
+    pub fn id(&self) -> Id {
+        self.id
+    }
+
+    pub(super) fn narrowed(mut self, passage: Range<usize>) -> Self {
+        if estimate_tokens(&self.text) > LONGEST_LINE_TOKENS && !passage.is_empty() {
+            self.text = part_of(&self.text, passage);
+        }
+        self
+    }
+
+    pub(super) fn line(&self, masking: &Masking) -> Line {
+        let text = block::flatten(&mask(&self.text, masking));
+        Line { date: self.at.map(Time::date), label: self.label, to_verify: self.to_verify, text }
+    }
+
+    pub(super) fn into_item(self, prompt: &Prompt, tokens: u32) -> RecallItem {
+        let mut words = Words::of(&self.text).found_in(&prompt.own);
+        words.truncate(SHOWN_WORDS);
+        let reason = if self.reason == Reason::Meaning && !words.is_empty() { Reason::Words } else { self.reason };
+        let Self { id, text, at, conversation, scope, memory, .. } = self;
+        let (why, (kind, tier)) = (reason.phrase(&words, prompt.language), memory.unzip());
+        RecallItem { id, text, kind, tier, at, conversation, scope, reason, words, why, tokens }
+    }
+}
+
+/// A range of `text`, with an ellipsis where it was cut.
+pub(super) fn part_of(text: &str, bytes: Range<usize>) -> String {
+    let (start, end) = (text.floor_char_boundary(bytes.start), text.floor_char_boundary(bytes.end));
+    let cut = |rest: &str| if rest.trim().is_empty() { "" } else { ELLIPSIS };
+    [cut(&text[..start]), text[start..end].trim(), cut(&text[end..])].concat()
+}
+
+/// Whether a line that came back in a message is this memory's, or a passage of it.
+pub fn is_line_of(line: &Line, memory: &Memory, masking: &Masking) -> bool {
+    let written = canonical(&Draft::of(memory, Reason::Picked).line(masking).text);
+    let part = line.text.trim_matches(|end| ELLIPSIS.contains(end));
+    written == canonical(&line.text)
+        || (part.len() < line.text.len() && !part.is_empty() && written.contains(&canonical(part)))
+}
+
+/// What stands for an excerpt's or a summary's line among the things that a chat was sent.
+pub fn mark_of(line: &Line) -> Id {
+    Id::of(&[b"line", canonical(&line.text).as_bytes()])
+}

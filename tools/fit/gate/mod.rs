@@ -1,0 +1,193 @@
+//! Fits the recall gate to the personas under `training/recall/`, each put to stores of many sizes.
+
+mod network;
+mod personas;
+mod pool;
+
+use std::ops::Range;
+
+use aforesaid::{
+    embed::{Model, PROMPT_TOKENS},
+    recall::{Areas, Features, Gate, KeywordGate, Linear, Prompt, Sense, Vocabulary, dot, measure},
+    record::Kind,
+    text::Language,
+};
+use anyhow::Result;
+use fastrand::Rng;
+use network::Example;
+use personas::{Area, Loose, Persona, Sentence, read};
+use pool::Pool;
+use serde::Deserialize;
+
+use crate::logistic;
+
+const FOLDS: usize = 5;
+const APPEAL_PENALTY: f32 = 0.05;
+// What each mistake costs, against one idle line in a block that was wanted. These set what the threshold lets through.
+/// Missing the best memory that a prompt needs, and missing a further one.
+const FIRST_HELP: f32 = 7.0;
+const MORE_HELP: f32 = 2.5;
+/// Adding to a prompt that needs nothing.
+const INTRUSION: f32 = 2.0;
+/// A stranger's memory has no label, and may well help a personal prompt.
+const STRANGER: f32 = 0.1;
+const MIDDLING_STORE: usize = 200;
+
+pub struct Fitted {
+    /// The contents of a pack's `gate.json`.
+    pub gate: String,
+    /// The contents of `models/keyword-gate.json`.
+    pub keyword_gate: String,
+}
+
+/// A prompt, with places in the pool.
+struct Case {
+    prompt: Prompt,
+    vector: Vec<f32>,
+    personal: bool,
+    /// A persona's prompts share a fold.
+    fold: usize,
+    /// The memories whose bearing on it is known.
+    own: Range<usize>,
+    needs: Vec<usize>,
+    may: Vec<usize>,
+}
+
+pub fn fit(model: &dyn Model) -> Result<Fitted> {
+    let personas: Vec<Persona> = read(&["recall/en", "recall/zh"])?;
+    let loose: Vec<Loose> = read(&["recall/prompts"])?;
+    let sentences: Vec<Sentence> = read(&["extraction/en", "extraction/zh"])?;
+    let vocabulary =
+        Vocabulary::of(sentences.iter().map(|line| &*line.text).chain(loose.iter().map(|line| &*line.text)));
+
+    let mut random = Rng::with_seed(0);
+    let (mut memories, mut cases, mut stores) = (Vec::<(&str, Kind)>::new(), Vec::new(), Vec::new());
+    let case = |prompt: Prompt, personal, fold, own| -> Result<Case> {
+        let vector = model.embed(&[&prompt.query], PROMPT_TOKENS)?.remove(0);
+        Ok(Case { prompt, vector, personal, fold: fold % FOLDS, own, needs: Vec::new(), may: Vec::new() })
+    };
+    for (number, persona) in personas.iter().enumerate() {
+        let own = memories.len()..memories.len() + persona.memories.len();
+        memories.extend(persona.memories.iter().map(|note| (&*note.text, note.kind)));
+        let places = |ids: &[String]| {
+            Vec::from_iter(
+                own.clone().zip(&persona.memories).filter(|(_, note)| ids.contains(&note.id)).map(|(place, _)| place),
+            )
+        };
+        for asked in &persona.prompts {
+            let case =
+                case(Prompt::read(&asked.text).after(&asked.recent), !asked.needs.is_empty(), number, own.clone())?;
+            cases.push(Case { needs: places(&asked.needs), may: places(&asked.may), ..case });
+        }
+        stores.push(own);
+    }
+    for (number, Loose { text, personal }) in loose.iter().enumerate() {
+        let own = if *personal { 0..0 } else { stores[random.u32(..stores.len() as u32) as usize].clone() };
+        cases.push(case(Prompt::read(text), *personal, number, own)?);
+    }
+    memories.extend(sentences.iter().filter_map(|line| Some((&*line.text, Kind::deserialize(&line.label).ok()?))));
+    let pool = Pool::of(model, &memories)?;
+    let languages: Vec<Language> = memories.iter().map(|(text, _)| Language::of(text)).collect();
+
+    // The network must see appeal as it will be for a new prompt, so each fold's comes from a fit to the others.
+    let appeals: Vec<Linear> =
+        (0..FOLDS).map(|fold| appeal(model, cases.iter().filter(|case| case.fold != fold))).collect();
+    let areas = areas(model)?;
+    let (mut with_meaning, mut by_words) = (Examples::default(), Examples::default());
+    for case in cases.iter().filter(|case| !case.own.is_empty()) {
+        let sense = Sense::new(&case.vector, model.centre(), appeals[case.fold].apply(&case.vector), &areas);
+        for store in stores_for(case, &pool, &languages, &mut random) {
+            for (examples, vector) in [(&mut with_meaning, Some(&*case.vector)), (&mut by_words, None)] {
+                let (places, matches) = pool.search(&store, &case.prompt, vector);
+                let features = measure(&case.prompt, vector.and(Some(&sense)), &matches, &vocabulary);
+                let first = places.iter().find(|place| case.needs.contains(place));
+                for (&place, features) in places.iter().zip(features) {
+                    examples.add(case, place, first == Some(&place), &features);
+                }
+            }
+        }
+    }
+    let gate = Gate {
+        appeal: appeal(model, cases.iter()),
+        areas,
+        network: network::fit(&with_meaning.rows, with_meaning.inputs),
+    };
+    let network = network::fit(&by_words.rows, by_words.inputs);
+    Ok(Fitted {
+        gate: serde_json::to_string(&gate)? + "\n",
+        keyword_gate: serde_json::to_string(&KeywordGate { vocabulary, network })? + "\n",
+    })
+}
+
+/// The persona's store, tiny parts of it, and large stores around it; with what the prompt needs, and without.
+fn stores_for(case: &Case, pool: &Pool, languages: &[Language], random: &mut Rng) -> Vec<Vec<usize>> {
+    let own = Vec::from_iter(case.own.clone());
+    let mut idle = own.clone();
+    idle.retain(|place| !case.needs.contains(place) && !case.may.contains(place));
+    random.shuffle(&mut idle);
+    let nearest = pool.search(&idle, &case.prompt, Some(&case.vector)).0;
+    let mut strangers =
+        Vec::from_iter((0..languages.len()).filter(|&place| languages[place] == languages[case.own.start]));
+    random.shuffle(&mut strangers);
+    let among = |count: usize| [&own, &strangers[..count]].concat();
+    let mut stores = vec![own.clone(), among(MIDDLING_STORE), Vec::from_iter(0..languages.len()), idle[..1].to_vec()];
+    stores.push([&nearest[..1], &idle[..2]].concat());
+    if let Some(&needed) = random.choice(&case.needs) {
+        stores.extend([vec![needed], vec![needed, idle[0], idle[1]], idle]);
+    }
+    stores
+}
+
+#[derive(Default)]
+struct Examples {
+    inputs: Vec<String>,
+    rows: Vec<Example>,
+}
+
+impl Examples {
+    fn add(&mut self, case: &Case, place: usize, is_first: bool, features: &Features) {
+        if self.inputs.is_empty() {
+            let named = features.of_words.iter().chain(features.of_meaning.iter().flatten());
+            self.inputs = named.map(|(name, _)| (*name).to_owned()).collect();
+        }
+        let (helps, weight) = match () {
+            () if features.is_foreign || case.may.contains(&place) => return,
+            () if case.needs.contains(&place) => (true, if is_first { FIRST_HELP } else { MORE_HELP }),
+            () if !case.personal => (false, INTRUSION),
+            () if case.own.contains(&place) => (false, 1.0),
+            () => (false, STRANGER),
+        };
+        self.rows.push(Example { features: features.values(), helps, weight });
+    }
+}
+
+fn appeal<'a>(model: &dyn Model, cases: impl Iterator<Item = &'a Case>) -> Linear {
+    let centre = model.centre();
+    let scale = (centre.len() as f32 / (1.0 - dot(centre, centre))).sqrt();
+    let example = |case: &Case| {
+        let features = case.vector.iter().zip(centre).map(|(value, mean)| (value - mean) * scale).enumerate().collect();
+        logistic::Example { features, class: usize::from(case.personal), weight: 1.0 }
+    };
+    let lines = logistic::fit(&Vec::from_iter(cases.map(example)), centre.len(), 2, APPEAL_PENALTY);
+    let slopes = lines[1].weights.iter().zip(&lines[0].weights);
+    let weights: Vec<f32> = slopes.map(|(yes, no)| network::rounded((yes - no) * scale)).collect();
+    Linear { bias: network::rounded(lines[1].bias - lines[0].bias - dot(&weights, centre)), weights }
+}
+
+/// Each area's direction is what sets its phrases apart from all the others'.
+fn areas(model: &dyn Model) -> Result<Areas> {
+    let mean = |vectors: &[Vec<f32>]| -> Vec<f32> {
+        let column = |place| vectors.iter().map(|vector: &Vec<f32>| vector[place]).sum::<f32>() / vectors.len() as f32;
+        (0..model.centre().len()).map(column).collect()
+    };
+    let embedded =
+        |area: &Area| Ok(mean(&model.embed(&Vec::from_iter(area.phrases.iter().map(String::as_str)), PROMPT_TOKENS)?));
+    let means = read(&["recall/areas"])?.iter().map(embedded).collect::<Result<Vec<_>>>()?;
+    let middle = mean(&means);
+    let direction = |mean: &Vec<f32>| {
+        let offset: Vec<f32> = mean.iter().zip(&middle).map(|(value, middle)| value - middle).collect();
+        let length = dot(&offset, &offset).sqrt();
+        offset.iter().map(|value| network::rounded(value / length)).collect()
+    };
+    Ok(Areas(means.iter().map(direction).collect()))
+}

@@ -1,0 +1,93 @@
+//! Fits a small network by seeded, minibatch Adam. Several are fitted and averaged, which smooths their quirks.
+
+use aforesaid::recall::{Linear, Network, dot};
+use fastrand::Rng;
+
+const MEMBERS: usize = 4;
+const UNITS: usize = 8;
+const STEPS: i32 = 2500;
+const BATCH: usize = 256;
+const RATE: f32 = 0.01;
+const PENALTY: f32 = 1e-3;
+
+pub struct Example {
+    /// They may have any scale.
+    pub features: Vec<f32>,
+    pub helps: bool,
+    pub weight: f32,
+}
+
+pub fn fit(examples: &[Example], inputs: Vec<String>) -> Network {
+    let column = |input: usize| examples.iter().map(move |example| f64::from(example.features[input]));
+    let count = examples.len() as f64;
+    let moments = |input| {
+        let mean = column(input).sum::<f64>() / count;
+        let variance = column(input).map(|value| (value - mean).powi(2)).sum::<f64>() / count;
+        (mean as f32, variance.sqrt().max(1e-3) as f32)
+    };
+    let (means, deviations): (Vec<f32>, Vec<f32>) = (0..inputs.len()).map(moments).unzip();
+    let standard = |example: &Example| {
+        let values = example.features.iter().zip(&means).zip(&deviations);
+        Example {
+            features: values.map(|((value, mean), deviation)| (value - mean) / deviation).chain([1.0]).collect(),
+            ..*example
+        }
+    };
+    let examples: Vec<Example> = examples.iter().map(standard).collect();
+
+    // The scaling is folded into the weights, so that the network takes features as they are measured.
+    let mut network = Network { inputs, hidden: Vec::new(), output: Linear { weights: Vec::new(), bias: 0.0 } };
+    for seed in 0..MEMBERS {
+        let parameters = descend(&examples, &mut Rng::with_seed(seed as u64));
+        let (hidden, output) = parameters.split_at(parameters.len() - UNITS - 1);
+        for row in hidden.chunks(means.len() + 1) {
+            let weights: Vec<f32> =
+                row.iter().zip(&deviations).map(|(weight, deviation)| rounded(weight / deviation)).collect();
+            network.hidden.push(Linear { bias: rounded(row[means.len()] - dot(&weights, &means)), weights });
+        }
+        network.output.weights.extend(output[..UNITS].iter().map(|weight| rounded(weight / MEMBERS as f32)));
+        network.output.bias = rounded(network.output.bias + output[UNITS] / MEMBERS as f32);
+    }
+    network
+}
+
+/// A row for each hidden unit, then the output's weights and its bias. Each example's last feature is 1.
+fn descend(examples: &[Example], random: &mut Rng) -> Vec<f32> {
+    let width = examples[0].features.len();
+    let mean_weight = examples.iter().map(|example| example.weight).sum::<f32>() / examples.len() as f32;
+    let mut parameters: Vec<f32> = (0..UNITS * (width + 1) + 1).map(|_| (random.f32() - 0.5) * 0.5).collect();
+    let (mut mean, mut variance) = (vec![0.0; parameters.len()], vec![0.0; parameters.len()]);
+    for step in 1..=STEPS {
+        let mut gradient: Vec<f32> = parameters.iter().map(|parameter| parameter * PENALTY).collect();
+        *gradient.last_mut().expect("there is a bias") = 0.0;
+        let (hidden, output) = parameters.split_at(UNITS * width);
+        let (hidden_slopes, output_slopes) = gradient.split_at_mut(UNITS * width);
+        for example in (0..BATCH).map(|_| &examples[random.u32(..examples.len() as u32) as usize]) {
+            let mut levels = [1.0; UNITS + 1];
+            levels
+                .iter_mut()
+                .zip(hidden.chunks(width))
+                .for_each(|(level, row)| *level = dot(row, &example.features).max(0.0));
+            let probability = 1.0 / (1.0 + (-dot(output, &levels)).exp());
+            let error = (probability - f32::from(example.helps)) * example.weight / mean_weight / BATCH as f32;
+            output_slopes.iter_mut().zip(levels).for_each(|(slope, level)| *slope += error * level);
+            for (unit, row) in hidden_slopes.chunks_mut(width).enumerate().filter(|(unit, _)| levels[*unit] > 0.0) {
+                row.iter_mut()
+                    .zip(&example.features)
+                    .for_each(|(slope, feature)| *slope += error * output[unit] * feature);
+            }
+        }
+        let rate = RATE * (1.0 - step as f32 / (STEPS + 1) as f32);
+        for (index, slope) in gradient.into_iter().enumerate() {
+            mean[index] = 0.9 * mean[index] + 0.1 * slope;
+            variance[index] = 0.99 * variance[index] + 0.01 * slope * slope;
+            let spread: f32 = (variance[index] / (1.0 - 0.99f32.powi(step))).sqrt();
+            parameters[index] -= rate * mean[index] / (1.0 - 0.9f32.powi(step)) / (spread + 1e-8);
+        }
+    }
+    parameters
+}
+
+pub fn rounded(weight: f32) -> f32 {
+    (weight * 1e3).round() / 1e3
+}
