@@ -10,9 +10,9 @@ const STRICT = ["--locked", "--", "--deny", "warnings"];
 async function lint() {
   // The TypeScript types of the core come out of the wasm build.
   await build();
-  await run("rustfmt", "cargo", ["fmt", "--check"]);
+  await run("rustfmt", "cargo", ["fmt", "--all", "--check"]);
   await run("Clippy, native", "cargo", ["clippy", "--all-targets", ...STRICT]);
-  await run("Clippy, wasm", "cargo", ["clippy", "--target", "wasm32-unknown-unknown", ...STRICT]);
+  await run("Clippy, wasm", "cargo", ["clippy", "--target", "wasm32-unknown-unknown", "--all-features", ...STRICT]);
   await runPackage("Biome", "@biomejs/biome", ["ci", "--error-on-warnings"]);
   await runPackage("TypeScript", "typescript", ["--project", "tsconfig.json"]);
   await checkNotices();

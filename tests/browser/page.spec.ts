@@ -43,7 +43,7 @@ test("a file that cannot be imported says why, and changes nothing", async ({ ww
   const before = await www.stored("chat");
   const files = [
     ["", /empty/],
-    ['{"hello": 1}', /not/],
+    ['{"hello": 1}', /no Claude conversations/],
     [exportOf(site).slice(0, -40), /cut short|truncated|ends/],
   ] as const;
   for (const [content, cause] of files) {

@@ -12,6 +12,9 @@ test("the strip shows each memory's date and source, and the cost, just above th
   await chat.expectStrip().toBe("");
   await chat.writeUntilOffered(QUESTION, NOTE);
   await chat.expectStrip().toMatch(/1 memory will be added.*about \d+ tokens[\s\S]+\d{4}-\d\d-\d\d.*your note/);
+  expect(await chat.inStrip((frame) => frame.parentNode.querySelector("[role=status]").textContent)).toContain(
+    "1 memory",
+  );
   const box = await chat.page.locator("[data-cds=ChatComposer]").boundingBox();
   await expect
     .poll(() => chat.inStrip((frame) => frame.getBoundingClientRect().toJSON()))

@@ -3,7 +3,7 @@ import { preferredLanguage } from "../../../ui/language.ts";
 import theme from "../../../ui/theme.css" with { type: "text" };
 import { THEME_ATTRIBUTE } from "../selectors.ts";
 import styles from "./strip.css" with { type: "text" };
-import { Strip, type StripProps } from "./strip.tsx";
+import { Announcement, Strip, type StripProps } from "./strip.tsx";
 
 const GAP = 6;
 /** With less room than this above the prompt box, the strip goes below it if there is more. */
@@ -20,6 +20,9 @@ export function mountStrip(props: StripProps) {
   frame.className = "frame";
   frame.lang = preferredLanguage();
   render(<Strip {...props} />, frame);
+  const status = shadow.appendChild(document.createElement("div"));
+  Object.assign(status, { className: "unseen", role: "status", lang: frame.lang });
+  render(<Announcement visit={props.visit} />, status);
 
   // The page pulls stray keys into its editor, which would steal Space and Enter from our buttons.
   for (const type of ["keydown", "keypress", "keyup"]) host.addEventListener(type, (event) => event.stopPropagation());

@@ -60,10 +60,16 @@ export function Strip({ visit, draft, orphaned, returnFocus }: StripProps) {
   );
 }
 
+/** For screen readers, which announce changes only to a status that was there before. */
+export function Announcement({ visit }: Pick<StripProps, "visit">) {
+  const count = visit.value?.offer.latest.value?.items.length;
+  return count ? `${words.name}: ${words.adding(count)}` : null;
+}
+
 function Notice({ text, children }: { text: string; children?: ComponentChildren }) {
   return (
     <section class="strip notice" aria-label={words.name}>
-      <p role="status">
+      <p role="alert">
         <b class="name">{words.name}</b> {text}
       </p>
       {children}
@@ -89,7 +95,7 @@ function Offered({ offer, returnFocus }: { offer: Offer; returnFocus: () => void
         <summary>
           <b class="name">{words.name}</b>
           <span>
-            <span role="status">{heading}</span>
+            {heading}
             {current && current.items.length > 0 && ` · ${words.cost(current.tokens)}`}
           </span>
         </summary>
