@@ -1,7 +1,7 @@
 // Which of the store's accounts this tab belongs to.
 
-import { computed, effect, signal } from "@preact/signals";
-import { ask, revision } from "./engine.ts";
+import { computed, signal } from "@preact/signals";
+import { ask } from "./engine.ts";
 import { ORGANISATION_COOKIE } from "./selectors.ts";
 
 /** Why nothing may be saved or added: the page names no organisation, names a second one, or the user has to choose. */
@@ -50,9 +50,3 @@ async function bind(named: string, answer: { confirmed?: boolean } = {}) {
   if (binding.scope) bound.value = binding.scope;
   else unconfirmed.value = true;
 }
-
-// The user may answer in another tab.
-effect(() => {
-  revision.value;
-  bindIfNeeded();
-});

@@ -1,9 +1,10 @@
 // The content script: follows the page, and joins its parts.
 
-import { batch, signal } from "@preact/signals";
+import { batch, effect, signal } from "@preact/signals";
 import { isOrphaned } from "../engine/link.ts";
-import { bindIfNeeded, checkOrganisation } from "./account.ts";
+import { account, bindIfNeeded, checkOrganisation } from "./account.ts";
 import { boxAround, draftIn, findEditor, maySend, prepend } from "./composer.ts";
+import { ask, revision } from "./engine.ts";
 import { showsOwnMessages } from "./provenance.ts";
 import { currentRoute, type Route, sameRoute } from "./route.ts";
 import { WATCHED_ATTRIBUTES } from "./selectors.ts";
@@ -87,9 +88,17 @@ listen("focusin", () => {
   look();
   bindIfNeeded();
 });
-listen("popstate", look);
 listen("pagehide", () => visit.value?.flush());
 
+effect(() => {
+  revision.value;
+  // The user may have answered in another tab.
+  bindIfNeeded();
+  // Without its model the engine still answers by keyword but learns nothing, and the strip has to say so.
+  if (account.value) ask("ready");
+});
+
+navigation.addEventListener("currententrychange", look);
 new MutationObserver(look).observe(document, {
   subtree: true,
   childList: true,

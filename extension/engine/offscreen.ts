@@ -51,6 +51,7 @@ function serveTab(port: chrome.runtime.Port) {
   const service: ChatService = {
     observe: (chat) => write((engine) => engine.observe(chat)),
     recall: (prompt, options) => read((engine) => recallWithSources(engine, prompt, options)),
+    ready: () => read((engine) => engine.ready()),
     // Every tab asks as it opens, and only the user's answer is news to the others.
     bindAccount: (organisation, answer) =>
       (answer?.confirmed === undefined ? read : write)((engine) => engine.bindAccount(organisation, answer)),

@@ -11,7 +11,7 @@ export const WAKE = "wake";
 export const LISTENING = "listening";
 
 /** All that a claude.ai tab may ask: it cannot list, search, export or forget. */
-export interface ChatService extends Pick<Aforesaid, "observe" | "bindAccount"> {
+export interface ChatService extends Pick<Aforesaid, "observe" | "bindAccount" | "ready"> {
   recall(...request: Parameters<Aforesaid["recall"]>): Promise<SourcedRecall>;
 }
 

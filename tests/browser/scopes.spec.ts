@@ -57,6 +57,8 @@ for (const layout of ["merged", "older"] as const) {
     await library.storedChat(first.id, 2);
     const load = site.hold("chat-loads");
     await chat.follow("Birds");
+    await chat.write("Still loading");
+    await chat.expectStrip().toContain("Waiting to see which Project");
     // Longer than anything takes to settle.
     await chat.page.waitForTimeout(2500);
     load();

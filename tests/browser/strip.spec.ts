@@ -1,6 +1,9 @@
 // Nothing unseen: what will be added is shown first, with its source, and can be taken out.
 
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { NOTE, OTHER_NOTE, parts, QUESTION } from "./support/examples.ts";
+import { FOLDER } from "./support/extension.ts";
 import { expect, test } from "./support/fixtures.ts";
 
 const BOTH = "Which database does the invoice service use, and how long are its backups kept?";
@@ -86,6 +89,27 @@ test("markup in a memory stays text, in the strip and in the message", async ({ 
   await chat.expectStrip().toContain(markup);
   await chat.send();
   expect(parts(site.received[0]).lines).toEqual([expect.stringContaining(markup)]);
+});
+
+test("a damaged model is owned up to, and what was said meanwhile is not lost", async ({
+  extension,
+  site,
+  consoleErrors,
+}) => {
+  const broken = test.info().outputPath("extension");
+  cpSync(FOLDER, broken, { recursive: true, filter: (path) => path !== join(FOLDER, "model/weights.bin") });
+  await extension.restart(broken);
+  const chat = await extension.openChat();
+  await chat.write(`Remember: ${NOTE}`);
+  await chat.expectStrip().toMatch(/Something failed.*model/);
+  await chat.send();
+  const [id] = site.chats.keys();
+  await (await extension.openLibrary()).storedChat(id, 2);
+
+  await extension.restart();
+  // The browser itself logs each file that it cannot find.
+  expect(consoleErrors.splice(0).filter((error) => !error.includes("ERR_FILE_NOT_FOUND"))).toEqual([]);
+  await (await extension.openLibrary()).storedMemory("PostgreSQL");
 });
 
 test.describe("in Chinese and the dark", () => {

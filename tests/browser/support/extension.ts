@@ -27,17 +27,17 @@ export class Extension {
     this.#errors = errors;
   }
 
-  async start() {
-    const args = [...this.#options.args, `--disable-extensions-except=${FOLDER}`, `--load-extension=${FOLDER}`];
+  async start(folder = FOLDER) {
+    const args = [...this.#options.args, `--disable-extensions-except=${folder}`, `--load-extension=${folder}`];
     this.context = await chromium.launchPersistentContext(this.#profile, { ...this.#options, args });
     collectErrors(this.context, this.#errors);
     await this.#site.serve(this.context);
     await this.serviceWorker();
   }
 
-  async restart() {
+  async restart(folder = FOLDER) {
     await this.#stop();
-    await this.start();
+    await this.start(folder);
   }
 
   async discard() {
