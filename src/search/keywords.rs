@@ -134,7 +134,7 @@ impl<'a> Keywords<'a> {
 
     /// The passages that score best on the rarer terms.
     pub fn best(&self, count: usize) -> impl Iterator<Item = Place> + use<> {
-        let mut best = Best::new(count, 0.0);
+        let mut best = Best::new(count, f32::MIN_POSITIVE);
         for (segment, scores) in self.scores.iter().enumerate() {
             for (passage, &score) in scores.iter().enumerate() {
                 best.offer(if self.view.admits(segment, passage) { score } else { 0.0 }, Place::new(segment, passage));

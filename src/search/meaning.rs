@@ -5,20 +5,23 @@ use super::{
     view::{Best, Place, View},
 };
 
-/// How many passages stand for all of them in the mean, the deviation and the rough scan's cut-off.
+/// About how many passages stand for all of them in the mean and the deviation.
 const SAMPLE: usize = 384;
 /// Exact products are taken for this many passages, and for one in `EXACT_ONE_IN` more.
-const EXACT: usize = 1500;
-const EXACT_ONE_IN: usize = 25;
+const EXACT: usize = 1200;
+const EXACT_ONE_IN: usize = 40;
 /// Unrelated texts have centred cosines of about 0, give or take this. It counts as `PRIOR_PASSAGES` passages.
 const PRIOR_DEVIATION: f32 = 0.1;
 const PRIOR_PASSAGES: f32 = 8.0;
+const REJECTED: u16 = u16::MAX;
 
 pub struct Meaning<'a> {
     view: &'a View<'a>,
     probe: Probe,
-    /// The admitted passages that have vectors, with their slots.
-    embedded: Vec<(Place, u16)>,
+    /// By segment and slot.
+    disagreements: Vec<Vec<u16>>,
+    /// How many admitted passages have each disagreement.
+    tally: Vec<usize>,
     mean: f32,
     deviation: f32,
 }
@@ -26,54 +29,57 @@ pub struct Meaning<'a> {
 impl<'a> Meaning<'a> {
     /// `None` if no admitted passage has a vector.
     pub fn new(view: &'a View, probe: Probe) -> Option<Self> {
-        let mut embedded = Vec::with_capacity(view.passages);
-        for (number, segment) in view.segments.iter().enumerate().filter(|(_, segment)| segment.vectors.len() > 0) {
-            let admitted = segment.slots.iter().enumerate().filter(|&(passage, _)| view.admits(number, passage));
-            embedded.extend(admitted.filter_map(|(passage, &slot)| Some((Place::new(number, passage), slot?))));
+        let mut tally = vec![0; probe.most_disagreement() + 1];
+        let (mut disagreements, mut sample) = (Vec::new(), Vec::new());
+        let mut embedded = 0;
+        for (segment, mask) in view.segments.iter().zip(&view.masks) {
+            let admitted = |(slot, admitted): (&Option<u16>, &bool)| slot.is_some() && *admitted;
+            embedded += match mask.len() {
+                0 => segment.vectors.len(),
+                _ => segment.slots.iter().zip(mask).filter(|&pair| admitted(pair)).count(),
+            };
         }
-        let mut meaning = Self { view, probe, embedded, mean: 0.0, deviation: 0.0 };
-        let sample: Vec<f32> = meaning.sample().map(|held| meaning.exact(held).centred).collect();
+        let last_lot = (u64::from(u32::MAX) * SAMPLE as u64).checked_div(embedded as u64)?;
+        for (segment, mask) in view.segments.iter().zip(&view.masks) {
+            let mut scanned = segment.vectors.disagreements(&probe);
+            for (slot, _) in segment.slots.iter().zip(mask).filter(|(_, admitted)| !**admitted) {
+                slot.iter().for_each(|&slot| scanned[usize::from(slot)] = REJECTED);
+            }
+            for (slot, &disagreement) in scanned.iter().enumerate().filter(|(_, held)| **held != REJECTED) {
+                tally[usize::from(disagreement)] += 1;
+                if u64::from(segment.vectors.lot(slot)) <= last_lot {
+                    sample.push(segment.vectors.cosines(slot, &probe).centred);
+                }
+            }
+            disagreements.push(scanned);
+        }
+        // Sorted, so that the sums do not depend on the order in which vectors arrived.
+        sample.sort_unstable_by(f32::total_cmp);
         let count = sample.len() as f32 + PRIOR_PASSAGES;
-        meaning.mean = sample.iter().sum::<f32>() / count;
-        let squares: f32 = sample.iter().map(|cosine| (cosine - meaning.mean).powi(2)).sum();
-        meaning.deviation = ((squares + PRIOR_PASSAGES * PRIOR_DEVIATION.powi(2)) / count).sqrt();
-        (!sample.is_empty()).then_some(meaning)
-    }
-
-    /// Spread by the golden ratio, since an even stride could land on one speaker's turns only.
-    fn sample(&self) -> impl Iterator<Item = (Place, u16)> {
-        let count = self.embedded.len();
-        (0..count.min(SAMPLE)).map(move |step| {
-            let share = u64::from((step as u32).wrapping_mul(0x9E37_79B9));
-            self.embedded[if count <= SAMPLE { step } else { ((share * count as u64) >> 32) as usize }]
-        })
-    }
-
-    #[inline]
-    fn rough(&self, (passage, slot): (Place, u16)) -> u32 {
-        self.view.segments[passage.segment()].vectors.disagreement(slot.into(), &self.probe)
-    }
-
-    #[inline]
-    fn exact(&self, (passage, slot): (Place, u16)) -> Cosines {
-        self.view.segments[passage.segment()].vectors.cosines(slot.into(), &self.probe)
+        let mean = sample.iter().sum::<f32>() / count;
+        let squares: f32 = sample.iter().map(|cosine| (cosine - mean).powi(2)).sum();
+        let deviation = ((squares + PRIOR_PASSAGES * PRIOR_DEVIATION.powi(2)) / count).sqrt();
+        Some(Self { view, probe, disagreements, tally, mean, deviation })
     }
 
     pub fn best(&self, count: usize) -> impl Iterator<Item = Place> + use<> {
-        let exact = EXACT.max(count.saturating_mul(4)).saturating_add(self.embedded.len() / EXACT_ONE_IN);
-        let mut promising = self.embedded.clone();
-        if exact < self.embedded.len() {
-            let mut sample: Vec<u32> = self.sample().map(|held| self.rough(held)).collect();
-            let cut_off = *sample.select_nth_unstable(exact * SAMPLE / self.embedded.len()).1;
-            promising.retain(|&held| self.rough(held) <= cut_off);
-        }
+        let mut left = EXACT.max(count.saturating_mul(4)).saturating_add(self.tally.iter().sum::<usize>() / EXACT_ONE_IN);
+        let cut_off = self.tally.iter().take_while(|&&tied| left.checked_sub(tied).map(|rest| left = rest).is_some());
+        let cut_off = cut_off.count() as u16;
         let mut best = Best::new(count, f32::MIN);
-        promising.into_iter().for_each(|held| best.offer(self.exact(held).centred, held.0));
+        for (number, (segment, scanned)) in self.view.segments.iter().zip(&self.disagreements).enumerate() {
+            let promising: Vec<usize> = (0..scanned.len()).filter(|&slot| scanned[slot] <= cut_off).collect();
+            for slot in promising {
+                let place = Place::new(number, segment.vectors.passage(slot));
+                best.offer(segment.vectors.cosines(slot, &self.probe).centred, place);
+            }
+        }
         best.finish()
     }
 
     pub fn cosines(&self, passage: Place) -> Option<Cosines> {
-        Some(self.exact((passage, self.view.segments[passage.segment()].slots[passage.within()]?)))
+        let segment = &self.view.segments[passage.segment()];
+        Some(segment.vectors.cosines(segment.slots[passage.within()]?.into(), &self.probe))
     }
 
     pub fn z_score(&self, cosines: Cosines) -> f32 {

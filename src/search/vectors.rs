@@ -9,6 +9,7 @@ use super::codec::{Reader, Writer};
 
 /// Dimensions are padded to whole blocks.
 const BLOCK: usize = 64;
+const USUAL_BLOCKS: usize = 384 / BLOCK;
 /// Small enough that no sum overflows 32 bits in 4,096 dimensions.
 const QUERY_RANGE: f32 = 4095.0;
 
@@ -88,6 +89,12 @@ pub struct Probe {
     step: f32,
     length: f32,
     lean: f32,
+}
+
+impl Probe {
+    pub fn most_disagreement(&self) -> usize {
+        self.masks.len() * BLOCK * 2
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -170,13 +177,26 @@ impl Vectors {
         &self.codes[slot * self.blocks * 4..][..self.blocks * 4]
     }
 
-    /// How many signs differ from the query's, counting twice where the query is largest and not where it is small.
+    /// For each slot, how many signs differ from the query's: twice where it is largest, and not where it is small.
+    pub fn disagreements(&self, probe: &Probe) -> Vec<u16> {
+        #[inline(always)]
+        fn scan(signs: &[u64], masks: &[[u64; 3]]) -> Vec<u16> {
+            let differ = |(held, [signs, large, largest]): (&u64, &[u64; 3])| {
+                ((held ^ signs) & large).count_ones() + ((held ^ signs) & largest).count_ones()
+            };
+            signs.chunks_exact(masks.len()).map(|held| held.iter().zip(masks).map(differ).sum::<u32>() as u16).collect()
+        }
+        // With the usual size known, the loop is unrolled and the masks stay at hand.
+        match <[_; USUAL_BLOCKS]>::try_from(&probe.masks[..]) {
+            Ok(masks) => scan(&self.signs, &masks),
+            Err(_) => scan(&self.signs, &probe.masks),
+        }
+    }
+
+    /// A number that depends only on the vector, and is spread evenly: for sampling.
     #[inline]
-    pub fn disagreement(&self, slot: usize, probe: &Probe) -> u32 {
-        let differ = |(held, [signs, large, largest]): (&u64, &[u64; 3])| {
-            ((held ^ signs) & large).count_ones() + ((held ^ signs) & largest).count_ones()
-        };
-        self.signs(slot).iter().zip(&probe.masks).map(differ).sum()
+    pub fn lot(&self, slot: usize) -> u32 {
+        (self.signs[slot * self.blocks].wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
     }
 
     #[inline]

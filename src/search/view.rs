@@ -93,7 +93,7 @@ impl Best {
 
     #[inline]
     pub fn offer(&mut self, score: f32, place: Place) {
-        if score > self.floor {
+        if score >= self.floor {
             self.kept.push((score, place));
             if self.kept.len() > self.count.saturating_mul(3) {
                 self.trim();
