@@ -1,208 +1,209 @@
-//! BM25 over passages.
+//! BM25, for entries and for whole chats.
 
-use std::array;
+use super::{Signals, Weights, analyser::Term, postings::Posting, question::Asked, typos, view::View};
 
-use rustc_hash::FxHashMap;
-
-use super::{
-    Signals, Weights,
-    analyser::{self, Term},
-    postings::{MOST_COUNTED, Posting},
-    typos,
-    view::{Best, Place, View},
-};
-use crate::text::terms::{self, Token};
-
-/// A longer query is read from both ends: the question is there, and a paste is between.
-const QUERY_BYTES: usize = 4096;
-/// The most terms that are scored. The rarest are kept.
-const QUERY_TERMS: usize = 96;
 /// The most unknown words that are respelt. A query with more is about something else, and not misspelt.
 const RESPELT_WORDS: usize = 3;
-/// Lists are read rarest first, until this many postings for each passage. The rest only rescore the shortlist.
-const POSTINGS_PER_PASSAGE: usize = 1;
-const LEAST_POSTINGS: usize = 20_000;
+/// Lists are read rarest first, until this many postings or one for each entry. Commoner terms would add little.
+const POSTINGS: usize = 12_000;
+/// BM25's b for a chat. Chats differ a hundredfold in length, and the longest hold every word.
+const CHAT_LENGTH: f32 = 1.0;
 
+/// A term that some admitted entry holds.
 struct Sought<'a> {
-    /// 1 for a word, less for a lone character or a guess.
     weight: f32,
-    idf: f32,
     /// How many admitted passages hold it.
-    frequency: usize,
+    passages: usize,
     /// By segment.
     lists: Vec<&'a [Posting]>,
+    /// Among entries; from `passages` until its lists are read.
+    idf: f32,
 }
 
 pub struct Keywords<'a> {
     view: &'a View<'a>,
-    /// The terms that some passage holds, rarest first.
+    weights: &'a Weights,
+    /// Rarest first.
     sought: Vec<Sought<'a>>,
-    /// How many of them are in `scores`.
-    scanned: usize,
-    /// By segment and passage.
-    scores: Vec<Vec<f32>>,
-    /// Over all the query's terms, held or not: the sum of weights, and of weighted idf.
-    size: f32,
-    mass: f32,
-    /// The terms of speakers that the query may name.
-    pub speakers: Vec<Term>,
-    /// The frequency that each posting's count stands for.
-    counts: [f32; MOST_COUNTED + 1],
-    saturation: f32,
-    /// A passage's length enters BM25 as `damping.0 + damping.1 * length`.
-    damping: (f32, f32),
+    /// The weights of the terms that no entry holds, and that have no respelling.
+    unknown: f32,
+    /// The weights of all the query's terms.
+    pub size: f32,
+    /// By entry and by chat: from 0 to 1, and a half if the best there is matches one rare word.
+    pub entries: Vec<f32>,
+    pub chats: Vec<f32>,
+    /// The entries that hold every term.
+    pub complete: Vec<usize>,
 }
 
 impl<'a> Keywords<'a> {
-    pub fn new(view: &'a View, text: &str, weights: &Weights) -> Self {
-        let mean_length = (view.length as f32 / view.passages as f32).max(1.0);
+    pub fn new(view: &'a View, asked: &[Asked], weights: &'a Weights) -> Self {
         let mut keywords = Self {
             view,
+            weights,
             sought: Vec::new(),
-            scanned: 0,
-            scores: view.segments.iter().map(|segment| vec![0.0; segment.spans.len()]).collect(),
-            size: 0.0,
-            mass: 0.0,
-            speakers: Vec::new(),
-            counts: array::from_fn(|count| if count == 0 { weights.context } else { count as f32 }),
-            saturation: weights.saturation,
-            damping: (weights.saturation * (1.0 - weights.length), weights.saturation * weights.length / mean_length),
+            unknown: 0.0,
+            size: asked.iter().map(|asked| asked.weight).sum(),
+            entries: vec![0.0; view.entries.len()],
+            chats: vec![0.0; view.chat_lengths.len()],
+            complete: Vec::new(),
         };
-        keywords.look_up(text, weights);
+        keywords.look_up(asked);
         keywords.scan();
         keywords
     }
 
-    fn look_up(&mut self, text: &str, weights: &Weights) {
+    fn look_up(&mut self, asked: &[Asked]) {
         let mut unknown = Vec::new();
-        for Asked { term, weight, word } in read_query(text, weights) {
-            let sought = self.seek(term, weight);
-            self.speakers.push(analyser::of_speaker(term));
-            self.size += weight;
-            self.mass += weight * sought.idf;
-            if sought.frequency > 0 {
-                self.sought.push(sought);
-            } else {
-                unknown.extend(word);
+        for asked in asked {
+            match self.seek(asked.term, asked.weight) {
+                Some(sought) => self.sought.push(sought),
+                None => unknown.push(asked),
             }
         }
-        for word in unknown.iter().filter(|_| unknown.len() <= RESPELT_WORDS) {
-            let held = |term: &Term| self.view.segments.iter().any(|segment| !segment.postings.get(*term).is_empty());
-            let guesses =
-                typos::respellings(word).into_iter().filter(held).map(|term| self.seek(term, weights.respelt));
-            let commonest = guesses.filter(|guess| guess.frequency > 0).max_by_key(|guess| guess.frequency);
-            self.sought.extend(commonest);
+        let respells = unknown.iter().filter(|asked| asked.word.is_some()).count() <= RESPELT_WORDS;
+        for asked in unknown {
+            let guesses = asked.word.iter().filter(|_| respells).flat_map(|word| typos::respellings(word));
+            match guesses.filter_map(|term| self.seek(term, self.weights.respelt)).max_by_key(|guess| guess.passages) {
+                Some(commonest) => self.sought.push(commonest),
+                None => self.unknown += asked.weight,
+            }
         }
-        self.sought.sort_by(|one, other| (other.weight * other.idf).total_cmp(&(one.weight * one.idf)));
-        self.sought.truncate(QUERY_TERMS);
+        self.sought.sort_by_key(|sought| sought.passages);
     }
 
-    fn seek(&self, term: Term, weight: f32) -> Sought<'a> {
-        let lists: Vec<_> = self.view.segments.iter().map(|segment| segment.postings.get(term)).collect();
-        let admitted = |(list, mask): (&&[Posting], &Vec<bool>)| {
-            if mask.is_empty() { list.len() } else { list.iter().filter(|posting| mask[posting.passage()]).count() }
+    fn seek(&self, term: Term, weight: f32) -> Option<Sought<'a>> {
+        let lists = self.view.segments.iter().map(|segment| segment.postings.get(term));
+        let admitted = |(segment, list): (usize, &[Posting])| match self.view.partial[segment] {
+            true => list.iter().filter(|posting| self.view.owner(segment, posting.passage()).is_some()).count(),
+            false => list.len(),
         };
-        let frequency = lists.iter().zip(&self.view.masks).map(admitted).sum();
-        Sought { weight, idf: self.idf(frequency), frequency, lists }
+        let passages = lists.clone().enumerate().map(admitted).sum();
+        (passages > 0).then(|| Sought { weight, passages, lists: lists.collect(), idf: self.idf(passages) })
     }
 
-    fn idf(&self, frequency: usize) -> f32 {
-        ((self.view.passages as f32 + 1.0) / (frequency as f32 + 0.5)).ln()
+    fn idf(&self, holders: usize) -> f32 {
+        idf(holders, self.view.entries.len())
+    }
+
+    /// A word that one chat repeats in every message is still that chat's own, so rarity counts chats too.
+    fn rarity(&self, entries: usize, chats: usize) -> f32 {
+        self.idf(entries) * (idf(chats, self.chats.len()) + 0.5)
+    }
+
+    /// BM25's factor for a term's count in a text that is `length` times the mean.
+    #[inline]
+    fn saturate(&self, count: f32, length: f32, discount: f32) -> f32 {
+        let saturation = self.weights.saturation;
+        count * (saturation + 1.0) / (count + saturation * (1.0 - discount + discount * length))
     }
 
     #[inline]
-    fn gain(&self, sought: &Sought, posting: Posting, length: u16) -> f32 {
-        let count = self.counts[posting.count()];
-        let damping = self.damping.0 + self.damping.1 * f32::from(length);
-        sought.weight * sought.idf * (self.saturation + 1.0) * count / (count + damping)
+    fn entry_factor(&self, entry: usize, count: usize) -> f32 {
+        let count = if count == 0 { self.weights.context } else { count as f32 };
+        self.saturate(count, self.view.entries[entry].length as f32 / self.view.mean_length, self.weights.length)
     }
 
     fn scan(&mut self) {
-        let mut budget = LEAST_POSTINGS.max(POSTINGS_PER_PASSAGE * self.view.passages);
-        let affordable = |sought: &&Sought| budget.checked_sub(sought.frequency).map(|left| budget = left).is_some();
-        self.scanned = self.sought.iter().take_while(affordable).count();
-        let mut scores = std::mem::take(&mut self.scores);
-        for (number, (segment, scores)) in self.view.segments.iter().zip(&mut scores).enumerate() {
-            for sought in &self.sought[..self.scanned] {
-                for &posting in sought.lists[number] {
-                    scores[posting.passage()] += self.gain(sought, posting, segment.lengths[posting.passage()]);
+        let view = self.view;
+        let mean_chat = view.mean_length * view.entries.len() as f32 / self.chats.len() as f32;
+        let (mut holders, mut chats) = (Vec::new(), Vec::new());
+        let mut holders_in_chat = vec![0_u32; self.chats.len()];
+        let mut read = 0;
+        for number in 0..self.sought.len() {
+            read += self.sought[number].passages;
+            if number > 0 && read > POSTINGS.max(view.entries.len()) {
+                break;
+            }
+            self.read_holders(number, &mut holders);
+            for &(entry, _) in &holders {
+                let chat = view.entries[entry].chat();
+                if holders_in_chat[chat] == 0 {
+                    chats.push(chat);
+                }
+                holders_in_chat[chat] += 1;
+            }
+            self.sought[number].idf = self.idf(holders.len());
+            let worth = self.sought[number].weight * self.rarity(holders.len(), chats.len());
+            for &(entry, count) in &holders {
+                self.entries[entry] += worth * self.entry_factor(entry, count);
+            }
+            for chat in chats.drain(..) {
+                let count = std::mem::take(&mut holders_in_chat[chat]) as f32;
+                self.chats[chat] +=
+                    worth * self.saturate(count, view.chat_lengths[chat] as f32 / mean_chat, CHAT_LENGTH);
+            }
+            if number == 0 && self.unknown == 0.0 {
+                let holds_all =
+                    |&entry: &usize| self.sought[1..].iter().all(|sought| !self.held(sought, entry).is_empty());
+                self.complete = holders.iter().map(|&(entry, _)| entry).filter(holds_all).collect();
+            }
+        }
+        // Scaling by the best alone would make much of a feeble match when there is no other.
+        let rare_word = self.rarity(1, 1);
+        for scores in [&mut self.entries, &mut self.chats] {
+            let scale =
+                1.0 / (scores.iter().fold(0.0, |most, &score| if score > most { score } else { most }) + rare_word);
+            scores.iter_mut().for_each(|score| *score *= scale);
+        }
+    }
+
+    /// The entries that hold a term, with its count in each.
+    fn read_holders(&self, number: usize, holders: &mut Vec<(usize, usize)>) {
+        holders.clear();
+        for (segment, list) in self.sought[number].lists.iter().enumerate() {
+            for posting in *list {
+                let Some(entry) = self.view.owner(segment, posting.passage()) else { continue };
+                match holders.last_mut() {
+                    Some((last, count)) if *last == entry => *count += posting.count(),
+                    _ => holders.push((entry, posting.count())),
                 }
             }
         }
-        self.scores = scores;
     }
 
-    /// The passages that score best on the rarer terms.
-    pub fn best(&self, count: usize) -> impl Iterator<Item = Place> + use<> {
-        let mut best = Best::new(count, f32::MIN_POSITIVE);
-        for (segment, scores) in self.scores.iter().enumerate() {
-            for (passage, &score) in scores.iter().enumerate() {
-                best.offer(if self.view.admits(segment, passage) { score } else { 0.0 }, Place::new(segment, passage));
-            }
-        }
-        best.finish()
+    /// A term's postings in one entry.
+    fn held(&self, sought: &Sought<'a>, entry: usize) -> &'a [Posting] {
+        let (list, passages) = (sought.lists[self.view.entries[entry].segment()], self.view.row(entry).passages());
+        let list = &list[list.partition_point(|posting| posting.passage() < passages.start)..];
+        &list[..list.iter().take_while(|posting| posting.passage() < passages.end).count()]
     }
 
-    pub fn score(&self, passage: Place) -> f32 {
-        let length = self.view.segments[passage.segment()].lengths[passage.within()];
-        let gain = |sought| Some(self.gain(sought, find(sought, passage)?, length));
-        self.scores[passage.segment()][passage.within()]
-            + self.sought[self.scanned..].iter().filter_map(gain).sum::<f32>()
-    }
-
-    /// The signals that come from words.
-    pub fn signals(&self, passage: Place) -> Signals {
-        let mut signals = Signals { bm25: self.score(passage), query_terms: self.size, ..Signals::default() };
-        let (mut matched_mass, mut occurrences, mut occurrence_mass) = (0.0, 0.0, 0.0);
+    /// The signals that come from words, and each passage's share of the entry's matches.
+    pub fn explain(&self, entry: usize) -> (Signals, Vec<f32>) {
+        let passages = self.view.row(entry).passages();
+        let mut shares = vec![0.0; passages.len()];
+        let mut signals = Signals { query_terms: self.size, ..Signals::default() };
+        let (mut asked, mut matched) = (self.unknown * self.idf(0), 0.0);
+        let (mut occurrences, mut occurring) = (0, 0.0);
         for sought in &self.sought {
-            let Some(posting) = find(sought, passage) else { continue };
-            signals.matched_terms += sought.weight;
-            signals.rarest_match = signals.rarest_match.max(sought.weight * sought.idf / self.idf(0));
-            matched_mass += sought.weight * sought.idf;
-            occurrences += posting.count() as f32;
-            occurrence_mass += posting.count() as f32 * sought.idf;
-        }
-        let length = f32::from(self.view.segments[passage.segment()].lengths[passage.within()]);
-        let other_mass = (length - occurrences).max(0.0) * self.idf(1 + self.view.passages / 100);
-        signals.query_coverage = (matched_mass / self.mass.max(f32::EPSILON)).min(1.0);
-        signals.entry_coverage = occurrence_mass / (occurrence_mass + other_mass).max(f32::EPSILON);
-        signals
-    }
-}
-
-fn find(sought: &Sought, passage: Place) -> Option<Posting> {
-    let list = sought.lists[passage.segment()];
-    list.binary_search_by_key(&passage.within(), |posting| posting.passage()).ok().map(|at| list[at])
-}
-
-struct Asked {
-    term: Term,
-    weight: f32,
-    /// The word as typed, if it could be a misspelling.
-    word: Option<String>,
-}
-
-/// The query's distinct terms, in order.
-fn read_query(text: &str, weights: &Weights) -> Vec<Asked> {
-    let head = text.floor_char_boundary(if text.len() > QUERY_BYTES { QUERY_BYTES / 2 } else { text.len() });
-    let tail = text.floor_char_boundary(text.len().saturating_sub(QUERY_BYTES / 2)).max(head);
-    let mut asked = Vec::new();
-    let mut seen = FxHashMap::default();
-    let mut ask = |term: &str, weight: f32, word: Option<&str>| {
-        let term = analyser::of_text(term.as_bytes());
-        if seen.insert(term, ()).is_none() {
-            asked.push(Asked { term, weight, word: word.map(str::to_ascii_lowercase) });
-        }
-    };
-    for end in [&text[..head], &text[tail..]] {
-        terms::scan(end, |token| match token {
-            Token::Character(gram) => ask(gram, weights.character, None),
-            Token::Pair(gram) => ask(gram, weights.pair, None),
-            Token::Word(word) => {
-                let mut whole = Some(word).filter(|word| typos::may_be_misspelt(word));
-                terms::expand(word, |term| ask(term, 1.0, whole.take()));
+            let (held, worth) = (self.held(sought, entry), sought.weight * sought.idf);
+            asked += worth;
+            if held.is_empty() {
+                continue;
             }
-        });
+            let count = held.iter().map(|posting| posting.count()).sum();
+            held.iter()
+                .filter(|posting| posting.count() > 0)
+                .for_each(|posting| shares[posting.passage() - passages.start] += worth);
+            signals.bm25 += worth * self.entry_factor(entry, count);
+            signals.matched_terms += sought.weight;
+            signals.rarest_match = signals.rarest_match.max(worth / self.idf(0));
+            matched += worth;
+            occurrences += count;
+            occurring += count as f32 * sought.idf;
+        }
+        if matched > 0.0 {
+            let others = (self.view.entries[entry].length as usize).saturating_sub(occurrences);
+            let others = others as f32 * self.idf(1 + self.view.entries.len() / 100);
+            signals.query_coverage = matched / asked;
+            signals.entry_coverage = occurring / (occurring + others).max(f32::EPSILON);
+            shares.iter_mut().for_each(|share| *share /= matched);
+        }
+        (signals, shares)
     }
-    asked
+}
+
+fn idf(holders: usize, of: usize) -> f32 {
+    ((of as f32 + 1.0) / (holders.min(of) as f32 + 0.5)).ln()
 }

@@ -8,7 +8,9 @@ mod layers;
 mod meaning;
 mod passages;
 mod persist;
+mod pointers;
 mod postings;
+mod question;
 mod rank;
 mod segment;
 #[cfg(test)]
@@ -98,8 +100,8 @@ pub struct Signals {
     pub bm25: f32,
     /// The share of the query's terms that the entry holds, weighted by idf.
     pub query_coverage: f32,
-    /// The share of the passage's terms that the query holds, weighted by idf. The index cannot list
-    /// a passage's other terms, so each counts as a fairly rare one.
+    /// The share of the entry's terms that the query holds, weighted by idf. The index cannot list
+    /// an entry's other terms, so each counts as a fairly rare one.
     pub entry_coverage: f32,
     /// How many of the query's terms the entry holds. A lone Chinese character or a respelt word is a fraction.
     pub matched_terms: f32,

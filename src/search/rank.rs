@@ -1,62 +1,185 @@
-//! Fuses words and meaning into one ranking.
+//! Shortlists entries by words and by meaning, and orders them by all that [`Weights`] lists.
+
+use rustc_hash::FxHashMap;
 
 use super::{
-    Hit, Query, Signals, Weights,
+    Hit, Query, Weights,
     keywords::Keywords,
-    meaning::Meaning,
+    meaning::{Axis, Meaning, Slot},
+    pointers::Pointers,
+    question,
     segment::Segment,
-    vectors::{Cosines, Probe},
-    view::{Place, View},
+    vectors::Probe,
+    view::{Best, View},
 };
 
-const SHORTLIST: usize = 64;
+/// How many entries words and meaning each put forward, at least.
+const SHORTLIST: usize = 50;
+/// How many of the best matches bring the entries near them, and how near.
+const LEADERS: usize = 20;
+const REACH: u32 = 2;
+/// How many of the best matches the second pass looks for more of.
+const EXAMPLES: usize = 10;
+/// An entry with no vector yet is taken to be this similar for its keyword score, so that it can compete.
+const SIMILARITY_OF_WORDS: f32 = 5.0;
 
 struct Candidate {
-    entry: Place,
-    passage: Place,
-    words: f32,
-    cosines: Option<Cosines>,
+    entry: usize,
+    /// Its nearest passage.
+    slot: Option<Slot>,
+    similarity: f32,
+    /// Its match: similarity and words together.
+    matched: f32,
     score: f32,
 }
 
+struct Ranking<'a> {
+    view: &'a View<'a>,
+    weights: &'a Weights,
+    keywords: Keywords<'a>,
+    pointers: Pointers,
+    meaning: Option<(Meaning<'a>, Axis)>,
+}
+
 pub fn search(segments: &[Segment], query: &Query, probe: Option<Probe>, weights: &Weights) -> Vec<Hit> {
-    let view = View::new(segments, query.admits);
-    let keywords = Keywords::new(&view, query.text, weights);
-    let meaning = probe.and_then(|probe| Meaning::new(&view, probe));
-    let count = SHORTLIST.max(query.limit.saturating_mul(3));
-    let passages = keywords.best(count).chain(meaning.iter().flat_map(|meaning| meaning.best(count)));
-    let mut entries: Vec<Place> = passages.map(|passage| view.entry_of(passage)).collect();
-    entries.sort_unstable();
-    entries.dedup();
-    let measure = |entry| {
-        let scored = view.passages_of(entry).map(|passage| (keywords.score(passage), passage));
-        let (words, passage) = scored.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
-        let cosines = view.passages_of(entry).filter_map(|passage| meaning.as_ref()?.cosines(passage));
-        let cosines = cosines.max_by(|one, other| one.centred.total_cmp(&other.centred));
-        Some(Candidate { entry, passage, words, cosines, score: 0.0 })
-    };
-    let mut pool: Vec<Candidate> = entries.into_iter().filter_map(measure).collect();
-    let most = pool.iter().fold(f32::EPSILON, |most, candidate| most.max(candidate.words));
-    let z_score = |candidate: &Candidate| Some(meaning.as_ref()?.z_score(candidate.cosines?));
-    for candidate in &mut pool {
-        candidate.score = weights.words * candidate.words / most + z_score(candidate).unwrap_or(0.0);
+    let view = &View::new(segments, query.admits);
+    if view.entries.is_empty() {
+        return Vec::new();
     }
-    pool.sort_unstable_by(|one, other| {
-        let (first, second) = (view.attributes(one.entry), view.attributes(other.entry));
-        other.score.total_cmp(&one.score).then(second.at.cmp(&first.at)).then(first.id.cmp(&second.id))
+    let text = question::ends(query.text);
+    let asked = question::terms(&text, weights);
+    let keywords = Keywords::new(view, &asked, weights);
+    let pointers = Pointers::new(view, &text, query.now, &asked, &keywords, weights);
+    let meaning = probe.and_then(|probe| Meaning::new(view, probe, weights)).map(|meaning| {
+        let axis = meaning.query();
+        (meaning, axis)
     });
-    let hit = |candidate: &Candidate| Hit {
-        attributes: *view.attributes(candidate.entry),
-        bytes: segments[candidate.passage.segment()].spans[candidate.passage.within()].bytes(),
-        score: candidate.score,
-        signals: Signals {
-            embedded: candidate.cosines.is_some(),
-            cosine: candidate.cosines.unwrap_or_default().raw,
-            centred_cosine: candidate.cosines.unwrap_or_default().centred,
-            cosine_z: z_score(candidate).unwrap_or(0.0),
-            admitted: view.entries.len() as u32,
-            ..keywords.signals(candidate.passage)
-        },
-    };
-    pool.iter().take(query.limit).map(hit).collect()
+    let ranking = Ranking { view, weights, keywords, pointers, meaning };
+
+    let mut pool = ranking.shortlist(SHORTLIST.max(query.limit.saturating_mul(2)));
+    if weights.previous + weights.next + weights.chat_best > 0.0 {
+        ranking.add_neighbours(&mut pool);
+        ranking.credit_surroundings(&mut pool);
+    }
+    if weights.feedback > 0.0 {
+        ranking.credit_likeness(&mut pool);
+    }
+    ranking.hits(pool, query.limit)
+}
+
+impl Ranking<'_> {
+    /// Best first.
+    fn shortlist(&self, count: usize) -> Vec<Candidate> {
+        let mut by_words = Best::new(count, f32::MIN_POSITIVE);
+        // Backwards, since ties go to later entries.
+        for (entry, words) in self.keywords.entries.iter().enumerate().rev() {
+            by_words.offer(self.weights.words * words + self.pointers.bonus(entry), entry);
+        }
+        let mut entries = by_words.finish();
+        entries.extend(self.meaning.iter().flat_map(|(meaning, axis)| meaning.best(axis, count)));
+        entries.sort_unstable();
+        entries.dedup();
+        let mut pool: Vec<Candidate> = entries.into_iter().filter_map(|entry| self.measure(entry)).collect();
+        let promise = |candidate: &Candidate| candidate.matched + self.pointers.bonus(candidate.entry);
+        pool.sort_by(|one, other| promise(other).total_cmp(&promise(one)));
+        pool
+    }
+
+    /// Scores an entry alone. `None` if nothing about it bears on the query.
+    fn measure(&self, entry: usize) -> Option<Candidate> {
+        let Self { view, weights, keywords, .. } = self;
+        let (words, bonus) = (keywords.entries[entry], self.pointers.bonus(entry));
+        let nearest = self.meaning.as_ref().and_then(|(meaning, axis)| meaning.nearest(axis, entry));
+        let similarity = nearest.map_or(SIMILARITY_OF_WORDS * words, |(similarity, _)| similarity);
+        let matched = similarity + weights.words * words;
+        let length = view.entries[entry].length as f32;
+        let score = weights.own * matched
+            + weights.chat_words * keywords.chats[view.entries[entry].chat()]
+            + weights.substance * length / (length + view.mean_length)
+            + weights.from_user * view.row(entry).from_user as f32
+            + bonus;
+        let candidate = Candidate { entry, slot: nearest.map(|(_, slot)| slot), similarity, matched, score };
+        (nearest.is_some() || words + bonus > 0.0).then_some(candidate)
+    }
+
+    fn seat(&self, entry: usize) -> (usize, u32) {
+        (self.view.entries[entry].chat(), self.view.attributes(entry).position)
+    }
+
+    fn add_neighbours(&self, pool: &mut Vec<Candidate>) {
+        let leaders: Vec<_> = pool.iter().take(LEADERS).map(|candidate| self.seat(candidate.entry)).collect();
+        let mut led = vec![false; self.view.chat_lengths.len()];
+        leaders.iter().for_each(|&(chat, _)| led[chat] = true);
+        let mut pooled: Vec<usize> = pool.iter().map(|candidate| candidate.entry).collect();
+        pooled.sort_unstable();
+        let is_near = |&entry: &usize| {
+            let (chat, position) = self.seat(entry);
+            leaders.iter().any(|leader| leader.0 == chat && leader.1.abs_diff(position) <= REACH)
+                && pooled.binary_search(&entry).is_err()
+        };
+        let in_led_chats = self.view.entries.iter().enumerate().filter(|(_, member)| led[member.chat()]);
+        pool.extend(in_led_chats.map(|(entry, _)| entry).filter(is_near).filter_map(|entry| self.measure(entry)));
+    }
+
+    /// An entry outside the pool counts as no match.
+    fn credit_surroundings(&self, pool: &mut [Candidate]) {
+        let mut seats = FxHashMap::with_capacity_and_hasher(pool.len(), Default::default());
+        let mut chat_best = vec![f32::MIN; self.view.chat_lengths.len()];
+        for candidate in &*pool {
+            let (chat, position) = self.seat(candidate.entry);
+            seats.entry((chat, position)).or_insert(candidate.matched.max(0.0));
+            chat_best[chat] = chat_best[chat].max(candidate.matched);
+        }
+        for candidate in pool {
+            let (chat, position) = self.seat(candidate.entry);
+            let beside = |step: i32| seats.get(&(chat, position.wrapping_add_signed(step))).copied().unwrap_or(0.0);
+            candidate.score += self.weights.previous * (beside(-1) - candidate.matched.max(0.0)).max(0.0)
+                + self.weights.next * beside(1)
+                + self.weights.chat_best * chat_best[chat];
+        }
+    }
+
+    /// The second pass: what is like the best matches may be relevant, though it is unlike the query.
+    fn credit_likeness(&self, pool: &mut [Candidate]) {
+        let best = pool.iter().take(EXAMPLES).filter(|candidate| candidate.slot.is_some());
+        let top = best.clone().map(|candidate| candidate.matched).fold(f32::MIN, f32::max);
+        let example = |candidate: &Candidate| Some((candidate.slot?, ((candidate.matched - top) / 2.0).exp()));
+        let examples: Vec<_> = best.filter_map(example).collect();
+        let meaning = self.meaning.as_ref().filter(|_| !examples.is_empty());
+        let likeness = meaning.map(|(meaning, _)| (meaning, meaning.blend(&examples)));
+        for candidate in pool {
+            let along = likeness.as_ref().zip(candidate.slot).map(|((meaning, axis), slot)| meaning.along(axis, slot));
+            candidate.score += self.weights.feedback * along.unwrap_or(candidate.similarity);
+        }
+    }
+
+    /// Of equal scores the newer goes first, and then the lower id.
+    fn hits(&self, mut pool: Vec<Candidate>, limit: usize) -> Vec<Hit> {
+        pool.sort_unstable_by(|one, other| {
+            other.score.total_cmp(&one.score).then_with(|| {
+                let (one, other) = (self.view.attributes(one.entry), self.view.attributes(other.entry));
+                other.at.cmp(&one.at).then(one.id.cmp(&other.id))
+            })
+        });
+        let plain = self.meaning.as_ref().map(|(meaning, _)| meaning.plain_query());
+        pool.iter().take(limit).map(|candidate| self.hit(candidate, plain.as_ref())).collect()
+    }
+
+    fn hit(&self, &Candidate { entry, score, similarity, .. }: &Candidate, plain: Option<&Axis>) -> Hit {
+        let attributes = *self.view.attributes(entry);
+        let (mut signals, mut passages) = self.keywords.explain(entry);
+        signals.in_period = self.pointers.in_period(attributes.at);
+        signals.admitted = self.view.entries.len() as u32;
+        if let Some(((meaning, axis), plain)) = self.meaning.as_ref().zip(plain) {
+            meaning.explain(plain, entry, &mut signals);
+            // Most of a long reply has no vector, and is judged by its words as if it were as near as the rest.
+            for (passage, slot) in passages.iter_mut().zip(meaning.slots(entry)) {
+                let nearness = slot.map_or(similarity, |slot| meaning.along(axis, slot));
+                *passage = *passage * self.weights.words * signals.query_coverage + nearness;
+            }
+        }
+        let best = (0..passages.len()).rev().max_by(|&one, &other| passages[one].total_cmp(&passages[other]));
+        let span = self.view.segment(entry).spans[self.view.row(entry).passages().start + best.unwrap_or(0)];
+        Hit { attributes, bytes: span.bytes(), score, signals }
+    }
 }

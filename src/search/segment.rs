@@ -88,7 +88,6 @@ pub struct Segment {
     pub removed: Vec<bool>,
     // By passage.
     pub spans: Vec<Span>,
-    pub lengths: Vec<u16>,
     pub slots: Vec<Option<u16>>,
 
     pub postings: Postings,
@@ -101,16 +100,10 @@ pub struct Segment {
 
 impl Segment {
     pub fn new() -> Self {
-        Self::of(Vec::new(), Vec::new(), Vec::new(), Vec::new(), Postings::Growing(Growing::default()))
+        Self::of(Vec::new(), Vec::new(), Vec::new(), Postings::Growing(Growing::default()))
     }
 
-    fn of(
-        attributes: Vec<Attributes>,
-        rows: Vec<Row>,
-        spans: Vec<Span>,
-        lengths: Vec<u16>,
-        postings: Postings,
-    ) -> Self {
+    fn of(attributes: Vec<Attributes>, rows: Vec<Row>, spans: Vec<Span>, postings: Postings) -> Self {
         Self {
             removed: vec![false; rows.len()],
             slots: vec![None; spans.len()],
@@ -118,7 +111,6 @@ impl Segment {
             attributes,
             rows,
             spans,
-            lengths,
             postings,
             vectors: Vectors::default(),
             removals: 0,
@@ -143,10 +135,9 @@ impl Segment {
         let mut context = Vec::new();
         analyser.analyse(entry.context, |term| context.push(term));
 
-        let mut total = 0;
+        let mut length = 0;
         for (ordinal, bytes) in passages.iter().enumerate() {
             let text = &entry.text[bytes.clone()];
-            let mut length = 0_u32;
             analyser.analyse(text, |term| {
                 postings.add(term, first + ordinal, 1);
                 length += 1;
@@ -156,14 +147,12 @@ impl Segment {
                 passages::is_embedded(ordinal, passages.len(), entry.from_user) && !text.trim().is_empty();
             let (start, end, row) = (bytes.start as u32, bytes.end as u32, self.rows.len() as u16);
             self.spans.push(Span { start, end, row, wants_vector: wants_vector.into() });
-            self.lengths.push(length.try_into().unwrap_or(u16::MAX));
             self.slots.push(None);
             self.wanted += usize::from(wants_vector);
-            total += length;
         }
         self.rows.push(Row {
             digest: xxh3_64_with_seed(entry.text.as_bytes(), xxh3_64(entry.context.as_bytes())) as u32,
-            length: total,
+            length,
             first: first as u16,
             count: passages.len() as u16,
             from_user: entry.from_user.into(),
@@ -217,7 +206,7 @@ impl Segment {
 
     /// One packed segment with the live entries of `sources`, in order.
     pub fn merge(sources: &[Self]) -> Self {
-        let (mut attributes, mut rows, mut spans, mut lengths) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut attributes, mut rows, mut spans) = (Vec::new(), Vec::new(), Vec::new());
         let mut vectors = Vectors::default();
         let mut renumbered = Vec::new();
         for source in sources {
@@ -230,7 +219,6 @@ impl Segment {
                         vectors.copy(spans.len(), &source.vectors, slot.into());
                     }
                     spans.push(Span { row: rows.len() as u16, ..source.spans[passage] });
-                    lengths.push(source.lengths[passage]);
                 }
                 rows.push(Row { first, ..source.rows[row] });
                 attributes.push(source.attributes[row]);
@@ -238,7 +226,7 @@ impl Segment {
             renumbered.push((&source.postings, numbers));
         }
         attributes.shrink_to_fit();
-        let mut merged = Self::of(attributes, rows, spans, lengths, Postings::Packed(Postings::merge(&renumbered)));
+        let mut merged = Self::of(attributes, rows, spans, Postings::Packed(Postings::merge(&renumbered)));
         merged.vectors = vectors;
         merged.assign_slots(0);
         merged
@@ -252,13 +240,12 @@ impl Segment {
         writer.array(&self.attributes.iter().map(Stored::from).collect::<Vec<_>>());
         writer.array(&self.rows);
         writer.array(&self.spans);
-        writer.array(&self.lengths);
         postings.write(writer);
     }
 
     pub fn read(reader: &mut Reader) -> Option<Self> {
         let attributes = reader.array::<Stored>()?.into_iter().map(Attributes::from).collect();
-        let (rows, spans, lengths) = (reader.array()?, reader.array()?, reader.array()?);
-        Some(Self::of(attributes, rows, spans, lengths, Postings::Packed(Packed::read(reader)?)))
+        let (rows, spans) = (reader.array()?, reader.array()?);
+        Some(Self::of(attributes, rows, spans, Postings::Packed(Packed::read(reader)?)))
     }
 }

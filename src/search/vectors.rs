@@ -40,16 +40,12 @@ impl Space {
 
     pub fn probe(&self, vector: &[f32]) -> Option<Probe> {
         let offset = self.offset(vector)?;
-        let (step, codes) = offset.quantise(QUERY_RANGE);
-        let codes: Vec<i16> = codes.collect();
-        let lanes = |block: &[i16], odd: usize| i16x8::from_array(std::array::from_fn(|lane| block[2 * lane + odd]));
         let typical = offset.length / (self.centre.len() as f32).sqrt();
         let above = |share: f32| offset.bits(move |value| value.abs() > share * typical);
         let masks = offset.bits(|value| value > 0.0).zip(above(0.4)).zip(above(1.2));
         Some(Probe {
-            codes: codes.chunks_exact(16).map(|block| [lanes(block, 0), lanes(block, 1)]).collect(),
+            unit: offset.values.iter().map(|value| value / offset.length).collect(),
             masks: masks.map(|((signs, large), largest)| [signs, large, largest]).collect(),
-            step,
             length: offset.length,
             lean: offset.lean + dot(&self.centre, &self.centre),
         })
@@ -58,6 +54,12 @@ impl Space {
 
 fn dot(one: &[f32], other: &[f32]) -> f32 {
     one.iter().zip(other).map(|(one, other)| one * other).sum()
+}
+
+/// The size of a step, and each value in steps, of which the largest has `range`.
+fn quantise(values: &[f32], range: f32) -> (f32, Vec<i16>) {
+    let step = values.iter().fold(f32::EPSILON, |most, value| most.max(value.abs())) / range;
+    (step, values.iter().map(|value| (value / step).round_ties_even() as i16).collect())
 }
 
 /// A vector less the centre.
@@ -69,24 +71,18 @@ pub struct Offset {
 }
 
 impl Offset {
-    fn quantise(&self, range: f32) -> (f32, impl Iterator<Item = i16>) {
-        let step = self.values.iter().fold(f32::EPSILON, |most, value| most.max(value.abs())) / range;
-        (step, self.values.iter().map(move |value| (value / step).round_ties_even() as i16))
-    }
-
     fn bits(&self, test: impl Fn(f32) -> bool) -> impl Iterator<Item = u64> {
         let pack = move |block: &[f32]| block.iter().fold(0, |bits, &value| bits << 1 | u64::from(test(value)));
         self.values.chunks_exact(BLOCK).map(pack)
     }
 }
 
-/// A query's vector, laid out for the two scans.
+/// A query's vector.
 pub struct Probe {
-    /// The even and the odd dimensions of each 16.
-    codes: Vec<[i16x8; 2]>,
+    /// Its offset from the centre, at unit length.
+    pub unit: Vec<f32>,
     /// For each block: its signs, where it is large, and where it is largest.
     masks: Vec<[u64; 3]>,
-    step: f32,
     length: f32,
     lean: f32,
 }
@@ -97,10 +93,21 @@ impl Probe {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Cosines {
-    pub raw: f32,
-    pub centred: f32,
+/// A direction from the centre, laid out for products with stored vectors.
+pub struct Direction {
+    /// The even and the odd dimensions of each 16.
+    codes: Vec<[i16x8; 2]>,
+    /// At unit length.
+    step: f32,
+}
+
+impl Direction {
+    pub fn new(values: &[f32]) -> Self {
+        let (step, codes) = quantise(values, QUERY_RANGE);
+        let lanes = |block: &[i16], odd: usize| i16x8::from_array(std::array::from_fn(|lane| block[2 * lane + odd]));
+        let codes = codes.chunks_exact(16).map(|block| [lanes(block, 0), lanes(block, 1)]).collect();
+        Self { codes, step: step / dot(values, values).sqrt().max(f32::EPSILON) }
+    }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -132,8 +139,8 @@ impl Vectors {
     }
 
     pub fn push(&mut self, passage: usize, offset: &Offset) {
-        let (step, codes) = offset.quantise(i8::MAX.into());
-        let codes: Vec<u8> = codes.map(|code| code as u8).collect();
+        let (step, codes) = quantise(&offset.values, i8::MAX.into());
+        let codes: Vec<u8> = codes.into_iter().map(|code| code as u8).collect();
         self.blocks = offset.values.len() / BLOCK;
         self.heads.push(Head { passage: passage as u32, step, length: offset.length, lean: offset.lean });
         self.signs.extend(offset.bits(|value| value > 0.0));
@@ -193,23 +200,36 @@ impl Vectors {
         }
     }
 
-    /// A number that depends only on the vector, and is spread evenly: for sampling.
-    #[inline]
-    pub fn lot(&self, slot: usize) -> u32 {
-        (self.signs[slot * self.blocks].wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
+    /// For each slot, an evenly spread number that depends only on its vector: for sampling.
+    pub fn lots(&self) -> impl Iterator<Item = u32> {
+        let first_signs = self.signs.iter().step_by(self.blocks.max(1));
+        first_signs.map(|signs| (signs.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32)
     }
 
+    /// The cosine about the centre.
     #[inline]
-    pub fn cosines(&self, slot: usize, probe: &Probe) -> Cosines {
+    pub fn cosine(&self, slot: usize, direction: &Direction) -> f32 {
         let mut sums = i32x4::ZERO;
-        for (&pairs, [even, odd]) in self.codes(slot).iter().zip(&probe.codes) {
+        for (&pairs, [even, odd]) in self.codes(slot).iter().zip(&direction.codes) {
             // Each lane holds two codes, which shifts widen with their signs.
             let pairs = i16x8::from_array(pairs);
             sums += ((pairs << 8_u32) >> 8_u32).dot(*even) + (pairs >> 8_u32).dot(*odd);
         }
         let head = self.heads[slot];
-        let product = sums.reduce_add() as f32 * head.step * probe.step;
-        Cosines { raw: product + head.lean + probe.lean, centred: product / (head.length * probe.length) }
+        sums.reduce_add() as f32 * direction.step * head.step / head.length
+    }
+
+    /// The cosine about the origin, from that about the centre.
+    pub fn raw_cosine(&self, slot: usize, centred: f32, probe: &Probe) -> f32 {
+        let head = self.heads[slot];
+        centred * head.length * probe.length + head.lean + probe.lean
+    }
+
+    /// Adds a vector's offset, at length `weight`.
+    pub fn add_to(&self, sum: &mut [f32], slot: usize, weight: f32) {
+        let step = weight * self.heads[slot].step / self.heads[slot].length;
+        let codes: &[i8] = bytemuck::cast_slice(self.codes(slot));
+        sum.iter_mut().zip(codes).for_each(|(sum, &code)| *sum += step * f32::from(code));
     }
 
     /// Adds a vector's offset, at length `weight`.

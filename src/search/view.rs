@@ -1,88 +1,105 @@
 //! The entries that a query admits. Every statistic is taken over these alone, so one scope never sways another.
 
-use super::{Attributes, segment::Segment};
+use rustc_hash::FxHashMap;
 
-/// A passage, or an entry by its row. Places are in order of insertion.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place {
+use super::{
+    Attributes,
+    segment::{Row, Segment},
+};
+
+const REJECTED: u32 = u32::MAX;
+
+/// An admitted entry. A query knows it by its number in [`View::entries`], which is in order of insertion.
+#[derive(Clone, Copy)]
+pub struct Member {
     segment: u16,
-    within: u16,
+    row: u16,
+    chat: u32,
+    /// How many terms it has.
+    pub length: u32,
 }
 
-impl Place {
-    pub fn new(segment: usize, within: usize) -> Self {
-        Self { segment: segment as u16, within: within as u16 }
-    }
-
+impl Member {
     pub fn segment(self) -> usize {
         self.segment.into()
     }
 
-    pub fn within(self) -> usize {
-        self.within.into()
+    /// A number below [`View::chat_lengths`]'s length.
+    pub fn chat(self) -> usize {
+        self.chat as usize
     }
 }
 
 pub struct View<'a> {
     pub segments: &'a [Segment],
-    /// For each segment, whether each passage is admitted. Empty where all are.
-    pub masks: Vec<Vec<bool>>,
-    /// Each entry, with a short hash of its chat.
-    pub entries: Vec<(Place, u16)>,
-    pub passages: usize,
-    /// How many terms they have in all.
-    pub length: u64,
+    pub entries: Vec<Member>,
+    pub chat_lengths: Vec<u32>,
+    pub mean_length: f32,
+    /// By segment and passage, the entry's number.
+    owners: Vec<Vec<u32>>,
+    /// By segment, whether any entry is rejected.
+    pub partial: Vec<bool>,
 }
 
 impl<'a> View<'a> {
     pub fn new(segments: &'a [Segment], admits: &dyn Fn(&Attributes) -> bool) -> Self {
         let mut entries = Vec::with_capacity(segments.iter().map(|segment| segment.rows.len()).sum());
-        let (mut masks, mut passages, mut length) = (Vec::new(), 0, 0);
+        let (mut owners, mut partial, mut chat_lengths) = (Vec::new(), Vec::new(), Vec::<u32>::new());
+        let mut chats = FxHashMap::default();
+        // A chat's entries mostly follow one another, which saves looking it up.
+        let mut last_chat = None;
         for (number, segment) in segments.iter().enumerate() {
-            let mut mask = Vec::new();
-            let rows = segment.attributes.iter().zip(&segment.rows).zip(&segment.removed);
-            for (within, ((attributes, row), &removed)) in rows.enumerate() {
-                if !removed && admits(attributes) {
-                    entries.push((Place::new(number, within), chat_hash(attributes)));
-                    passages += row.passages().len();
-                    length += u64::from(row.length);
-                } else {
-                    mask.resize(segment.spans.len(), true);
-                    mask[row.passages()].fill(false);
+            let mut owner = vec![REJECTED; segment.spans.len()];
+            let before = entries.len();
+            let rows = segment.attributes.iter().zip(&segment.rows).zip(&segment.removed).enumerate();
+            for (within, ((attributes, row), &removed)) in rows {
+                if removed || !admits(attributes) {
+                    continue;
                 }
+                let key = attributes.chat.short();
+                let chat = match last_chat {
+                    Some((last, chat)) if last == key => chat,
+                    _ => *chats.entry(key).or_insert_with(|| {
+                        chat_lengths.push(0);
+                        chat_lengths.len() as u32 - 1
+                    }),
+                };
+                last_chat = Some((key, chat));
+                chat_lengths[chat as usize] = chat_lengths[chat as usize].saturating_add(row.length);
+                row.passages().for_each(|passage| owner[passage] = entries.len() as u32);
+                entries.push(Member { segment: number as u16, row: within as u16, chat, length: row.length });
             }
-            masks.push(mask);
+            owners.push(owner);
+            partial.push(entries.len() - before < segment.rows.len());
         }
-        Self { segments, masks, entries, passages, length }
+        let length: u64 = chat_lengths.iter().copied().map(u64::from).sum();
+        let mean_length = (length as f32 / entries.len() as f32).max(1.0);
+        Self { segments, entries, chat_lengths, mean_length, owners, partial }
     }
 
+    /// The entry that a passage belongs to, if it is admitted.
     #[inline]
-    pub fn admits(&self, segment: usize, passage: usize) -> bool {
-        self.masks[segment].get(passage).is_none_or(|&admitted| admitted)
+    pub fn owner(&self, segment: usize, passage: usize) -> Option<usize> {
+        Some(self.owners[segment][passage]).filter(|&owner| owner != REJECTED).map(|owner| owner as usize)
     }
 
-    pub fn attributes(&self, entry: Place) -> &'a Attributes {
-        &self.segments[entry.segment()].attributes[entry.within()]
+    pub fn segment(&self, entry: usize) -> &'a Segment {
+        &self.segments[self.entries[entry].segment()]
     }
 
-    pub fn entry_of(&self, passage: Place) -> Place {
-        Place::new(passage.segment(), self.segments[passage.segment()].spans[passage.within()].row.into())
+    pub fn attributes(&self, entry: usize) -> &'a Attributes {
+        &self.segment(entry).attributes[usize::from(self.entries[entry].row)]
     }
 
-    pub fn passages_of(&self, entry: Place) -> impl Iterator<Item = Place> + use<> {
-        let passages = self.segments[entry.segment()].rows[entry.within()].passages();
-        passages.map(move |passage| Place::new(entry.segment(), passage))
+    pub fn row(&self, entry: usize) -> Row {
+        self.segment(entry).rows[usize::from(self.entries[entry].row)]
     }
 }
 
-pub fn chat_hash(attributes: &Attributes) -> u16 {
-    attributes.chat.short() as u16
-}
-
-/// Keeps the places with the highest scores. Of equal ones, the earlier stay.
+/// Keeps the entries with the highest scores. Of equal ones, the later stay.
 pub struct Best {
     count: usize,
-    kept: Vec<(f32, Place)>,
+    kept: Vec<(f32, usize)>,
     floor: f32,
 }
 
@@ -92,23 +109,23 @@ impl Best {
     }
 
     #[inline]
-    pub fn offer(&mut self, score: f32, place: Place) {
+    pub fn offer(&mut self, score: f32, entry: usize) {
         if score >= self.floor {
-            self.kept.push((score, place));
+            self.kept.push((score, entry));
             if self.kept.len() > self.count.saturating_mul(3) {
                 self.trim();
             }
         }
     }
 
-    pub fn finish(mut self) -> impl Iterator<Item = Place> {
+    pub fn finish(mut self) -> Vec<usize> {
         self.trim();
-        self.kept.into_iter().map(|(_, place)| place)
+        self.kept.into_iter().map(|(_, entry)| entry).collect()
     }
 
     fn trim(&mut self) {
         if self.kept.len() > self.count {
-            let order = |one: &(f32, Place), other: &(f32, Place)| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1));
+            let order = |one: &(f32, usize), other: &(f32, usize)| other.0.total_cmp(&one.0).then(other.1.cmp(&one.1));
             self.floor = self.kept.select_nth_unstable_by(self.count, order).1.0;
             self.kept.truncate(self.count);
         }

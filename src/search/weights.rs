@@ -1,9 +1,12 @@
-/// How much each signal counts.
+/// How much each signal counts. `docs/search.md` says how these were fitted, and what each adds.
+///
+/// An entry's *match* is its similarity to the query, in standard deviations, plus `words` times its keyword score.
+/// Its *score* is the sum of the terms below, and reads roughly as the log of the odds that it is what is sought.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Weights {
     /// BM25's k1: how slowly repeats of a term stop counting.
     pub saturation: f32,
-    /// BM25's b: how much a long passage is discounted.
+    /// BM25's b: how much a long entry is discounted.
     pub length: f32,
     /// A term that only the context holds, against one in the text.
     pub context: f32,
@@ -13,12 +16,71 @@ pub struct Weights {
     pub pair: f32,
     /// A guess at a misspelt word, against a word.
     pub respelt: f32,
-    /// The best keyword match, in standard deviations of similarity.
+    /// How much of what all the entries have in common is taken out of similarity.
+    pub theme: f32,
     pub words: f32,
+
+    /// Its own match.
+    pub own: f32,
+    /// Its similarity to the best matches.
+    pub feedback: f32,
+    /// By how much the entry before it matches better: an answer need not repeat the question.
+    pub previous: f32,
+    /// The match of the entry after it, as a reply takes up what was said.
+    pub next: f32,
+    /// The best match in its chat.
+    pub chat_best: f32,
+    /// The keyword score of its chat as one text.
+    pub chat_words: f32,
+    /// Its length over the sum of that and the mean: "thanks!" is near many things and holds nothing.
+    pub substance: f32,
+    /// Being the user's own word.
+    pub from_user: f32,
+
+    /// The odds that what is sought holds every term of the query, if any entry does.
+    pub all_terms: f32,
+    /// The odds that it was said by a speaker whom the query names.
+    pub speaker: f32,
+    /// The odds that it was said in a period that the query names.
+    pub period: f32,
 }
 
 impl Weights {
-    pub const MESSAGES: Self =
-        Self { saturation: 1.2, length: 0.6, context: 0.5, character: 0.4, pair: 0.7, respelt: 0.6, words: 3.0 };
-    pub const MEMORIES: Self = Self { context: 0.8, ..Self::MESSAGES };
+    pub const MESSAGES: Self = Self {
+        saturation: 1.2,
+        length: 0.5,
+        context: 0.5,
+        character: 0.4,
+        pair: 0.7,
+        respelt: 0.6,
+        theme: 1.0,
+        words: 4.0,
+        own: 0.55,
+        feedback: 0.12,
+        previous: 0.25,
+        next: 0.075,
+        chat_best: 0.3,
+        chat_words: 1.0,
+        substance: 1.8,
+        from_user: 0.6,
+        all_terms: 0.2,
+        speaker: 5.0,
+        period: 3.0,
+    };
+
+    /// A memory stands alone, so its chat and its neighbours count for nothing.
+    pub const MEMORIES: Self = Self {
+        context: 0.8,
+        words: 2.0,
+        own: 1.5,
+        feedback: 0.0,
+        previous: 0.0,
+        next: 0.0,
+        chat_best: 0.0,
+        chat_words: 0.0,
+        substance: 0.0,
+        from_user: 0.0,
+        period: 1.0,
+        ..Self::MESSAGES
+    };
 }

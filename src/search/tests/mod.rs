@@ -1,3 +1,5 @@
+mod nearest;
+mod ranking;
 mod storage;
 
 use pollster::block_on;
