@@ -29,7 +29,7 @@ pub struct Keywords<'a> {
     unknown: f32,
     /// The weights of all the query's terms.
     pub size: f32,
-    /// By entry and by chat: from 0 to 1, and a half if the best there is matches one rare word.
+    /// By entry and by chat: from 0 to 1.
     pub entries: Vec<f32>,
     pub chats: Vec<f32>,
     /// The entries that hold every term.
@@ -139,11 +139,10 @@ impl<'a> Keywords<'a> {
                 self.complete = holders.iter().map(|&(entry, _)| entry).filter(holds_all).collect();
             }
         }
-        // Scaling by the best alone would make much of a feeble match when there is no other.
-        let rare_word = self.rarity(1, 1);
+        let half_match = self.weights.half_match * self.rarity(1, 1);
         for scores in [&mut self.entries, &mut self.chats] {
             let scale =
-                1.0 / (scores.iter().fold(0.0, |most, &score| if score > most { score } else { most }) + rare_word);
+                1.0 / (scores.iter().fold(0.0, |most, &score| if score > most { score } else { most }) + half_match);
             scores.iter_mut().for_each(|score| *score *= scale);
         }
     }

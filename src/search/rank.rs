@@ -21,7 +21,7 @@ const REACH: u32 = 2;
 /// How many of the best matches the second pass looks for more of.
 const EXAMPLES: usize = 10;
 /// An entry with no vector yet is taken to be this similar for its keyword score, so that it can compete.
-const SIMILARITY_OF_WORDS: f32 = 5.0;
+const SIMILARITY_OF_WORDS: f32 = 7.0;
 
 struct Candidate {
     entry: usize,

@@ -18,6 +18,10 @@ pub struct Weights {
     pub respelt: f32,
     /// How much of what all the entries have in common is taken out of similarity.
     pub theme: f32,
+    /// How many rare words the best entry must match for a keyword score of a half. Scaling by the best alone
+    /// would make much of a feeble match when there is no other.
+    pub half_match: f32,
+    /// A full keyword score, in standard deviations of similarity.
     pub words: f32,
 
     /// Its own match.
@@ -54,7 +58,8 @@ impl Weights {
         pair: 0.7,
         respelt: 0.6,
         theme: 1.0,
-        words: 4.0,
+        half_match: 2.0,
+        words: 5.0,
         own: 0.55,
         feedback: 0.12,
         previous: 0.25,
@@ -63,7 +68,7 @@ impl Weights {
         chat_words: 1.0,
         substance: 1.8,
         from_user: 0.6,
-        all_terms: 0.2,
+        all_terms: 5.0,
         speaker: 5.0,
         period: 3.0,
     };
@@ -71,7 +76,7 @@ impl Weights {
     /// A memory stands alone, so its chat and its neighbours count for nothing.
     pub const MEMORIES: Self = Self {
         context: 0.8,
-        words: 2.0,
+        words: 3.0,
         own: 1.5,
         feedback: 0.0,
         previous: 0.0,

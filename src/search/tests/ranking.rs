@@ -6,7 +6,7 @@ use crate::embed::{Encoder, Model, PASSAGE_TOKENS, PROMPT_TOKENS};
 const OTHERS: [&str; 12] = [
     "The invoices live in Xero",
     "I am allergic to shellfish",
-    "Staging runs on a single rented server",
+    "Our office is on the third floor",
     "My daughter starts school in the autumn",
     "The newsletter goes out every other Tuesday",
     "I prefer short answers with no preamble",
