@@ -79,7 +79,7 @@ fn a_question_on_one_version_ranks_it_above_the_other() {
 fn meaning_finds_what_shares_no_word_or_language() {
     let library = Library::of(&[entry(0, "迁移采用灰度发布")]);
     for (question, wanted) in
-        [("上线时怎么控制风险", 0), ("Can I order the prawns?", 1001), ("What should I not feed my cat?", 1009)]
+        [("上线时怎么控制风险", 0), ("我对什么过敏？", 1001), ("What should I not feed my cat?", 1009)]
     {
         let hit = library.search(question, &Weights::MEMORIES).remove(0);
         assert_eq!((hit.attributes.id, hit.signals.matched_terms), (id(wanted), 0.0), "{question}");
