@@ -232,13 +232,6 @@ impl Vectors {
         sum.iter_mut().zip(codes).for_each(|(sum, &code)| *sum += step * f32::from(code));
     }
 
-    /// Adds a vector's offset, at length `weight`.
-    pub fn add_to(&self, sum: &mut [f32], slot: usize, weight: f32) {
-        let step = weight * self.heads[slot].step / self.heads[slot].length;
-        let codes: &[i8] = bytemuck::cast_slice(self.codes(slot));
-        sum.iter_mut().zip(codes).for_each(|(sum, &code)| *sum += step * f32::from(code));
-    }
-
     /// Writes the slots from `first` on.
     pub fn write(&self, first: usize, writer: &mut Writer) {
         writer.array(&self.heads[first..]);
