@@ -58,7 +58,9 @@ fn vectors_have_unit_length_and_agree_with_the_reference() {
         let cosine = dot(&vector, &reference) / dot(&reference, &reference).sqrt();
         println!("{cosine:.4} over {} tokens", ids.len());
         assert!((dot(&vector, &vector) - 1.0).abs() < 1e-5, "{text:?}");
-        assert!(cosine >= 0.99, "cosine {cosine} for {text:?}");
+        // Rounding errors average out over a long text, where a wrong attention window would still pass 0.99.
+        let least = if ids.len() > PASSAGE_TOKENS { 0.995 } else { 0.99 };
+        assert!(cosine >= least, "cosine {cosine} for {text:?}");
     }
 }
 

@@ -42,8 +42,10 @@ impl Source {
             r#type: String,
         }
         #[derive(Deserialize)]
-        struct Limits {
+        struct Reading {
             max_seq_length: usize,
+            #[serde(default)]
+            do_lower_case: bool,
         }
         for Module { r#type } in read_json::<Vec<Module>>(&folder.join("modules.json"))? {
             let known = [".Transformer", ".Pooling", ".Normalize"].iter().any(|name| r#type.ends_with(name));
@@ -58,8 +60,9 @@ impl Source {
             ref other => bail!("pooling by {other:?} is not supported"),
         };
         let config: Config = read_json(&folder.join("config.json"))?;
-        let limits: Limits = read_json(&folder.join("sentence_bert_config.json"))?;
-        let max_tokens = MAX_TOKENS.min(limits.max_seq_length).min(config.max_position_embeddings);
+        let reading: Reading = read_json(&folder.join("sentence_bert_config.json"))?;
+        ensure!(!reading.do_lower_case, "lower-casing outside the tokenizer is not supported");
+        let max_tokens = MAX_TOKENS.min(reading.max_seq_length).min(config.max_position_embeddings);
         let tensors = read(&folder.join("model.safetensors"))?;
         Ok(Self { folder: folder.to_owned(), tensors, config, pooling, max_tokens })
     }

@@ -4,7 +4,9 @@ use crate::pack::Pack;
 
 /// The positive half of the sixteen levels that lose least on normally distributed values (Lloyd–Max).
 const LEVELS: [f32; 8] = [0.1284, 0.3881, 0.6568, 0.9424, 1.2562, 1.6180, 2.0690, 2.7326];
-/// Vocabularies list their common tokens first. This many get eight bits.
+/// A vocabulary up to this size is cheap to keep whole in eight bits.
+const SMALL_VOCABULARY: usize = 65_536;
+/// Larger ones list their common tokens first, and this many get eight bits.
 const COMMON_TOKENS: u32 = 12_000;
 /// So does a row with a value this many standard deviations out, which four bits would clip. Special tokens have such
 /// values, and the model depends on them.
@@ -14,6 +16,7 @@ pub fn add(pack: &mut Pack, mut table: Vec<f32>, width: usize) {
     let means = column_means(&table, width, |value, _| value);
     let variances = column_means(&table, width, |value, column| (value - means[column]) * (value - means[column]));
     let spreads: Vec<f32> = variances.iter().map(|variance| variance.sqrt().max(1e-12)).collect();
+    let is_small = table.len() / width <= SMALL_VOCABULARY;
     let levels: Vec<f32> = LEVELS.iter().rev().map(|level| -level).chain(LEVELS).collect();
     let (mut scales, mut fine_tokens, mut fine_rows, mut coarse_rows) = (vec![], vec![], vec![], vec![]);
     for (token, row) in (0..).zip(table.chunks_exact_mut(width)) {
@@ -22,7 +25,7 @@ pub fn add(pack: &mut Pack, mut table: Vec<f32>, width: usize) {
         }
         let peak = row.iter().fold(1e-20, |peak, value| value.abs().max(peak));
         let energy: f32 = row.iter().map(|value| value * value).sum();
-        if token < COMMON_TOKENS || peak > OUTLIER * (energy / width as f32).sqrt() {
+        if is_small || token < COMMON_TOKENS || peak > OUTLIER * (energy / width as f32).sqrt() {
             fine_tokens.push(token);
             fine_rows.extend(row.iter().map(|value| (value / peak * 127.0).round() as i8));
             scales.push(peak / 127.0);
