@@ -43,14 +43,14 @@ impl<S: Store> Engine<S> {
         self.write(now, async |engine| {
             engine.save(&empty, note.clone()).await?;
             engine.add_statements(note.clone(), vec![statement.clone()]).await?;
-            let memory = engine.memory(statement.id).await?;
+            let memory = engine.settled(statement.id, now).await?;
             let kind = options.kind.filter(|kind| *kind != memory.kind);
             let edit = Edit { kind, tier: options.tier, ..Edit::default() };
             if edit != Edit::default() {
                 engine.apply(&memory, edit, now).await?;
             }
             engine.embed_now(&[statement.id]).await?;
-            engine.settled(statement.id, now).await
+            engine.settled(memory.id, now).await
         })
         .await
     }
