@@ -39,7 +39,7 @@ pub struct Analyser {
 
 impl Analyser {
     pub fn analyse(&mut self, text: &str, mut emit: impl FnMut(Term)) {
-        if self.terms.len() > REMEMBERED_WORDS {
+        if self.words.len().max(self.terms.len()) > REMEMBERED_WORDS {
             self.words.clear();
             self.terms.clear();
         }

@@ -4,7 +4,7 @@ use super::{Signals, Weights, analyser::Term, postings::Posting, question::Asked
 
 /// The most unknown words that are respelt. A query with more is about something else, and not misspelt.
 const RESPELT_WORDS: usize = 3;
-/// Lists are read rarest first, until this many postings or one for each entry. Commoner terms would add little.
+/// Lists are read rarest first, until this many postings or one for two entries. Commoner terms would add little.
 const POSTINGS: usize = 12_000;
 /// BM25's b for a chat. Chats differ a hundredfold in length, and the longest hold every word.
 const CHAT_LENGTH: f32 = 1.0;
@@ -112,7 +112,7 @@ impl<'a> Keywords<'a> {
         let mut read = 0;
         for number in 0..self.sought.len() {
             read += self.sought[number].passages;
-            if number > 0 && read > POSTINGS.max(view.entries.len()) {
+            if number > 0 && read > POSTINGS.max(view.entries.len() / 2) {
                 break;
             }
             self.read_holders(number, &mut holders);

@@ -76,27 +76,12 @@ impl<'a> Meaning<'a> {
 
     /// The query, less the theme.
     pub fn query(&self) -> Axis {
-        self.axis_less_theme(self.probe.unit.clone())
+        self.axis(&Vec::from_iter(self.probe.unit.iter().zip(&self.theme).map(|(value, theme)| value - theme)))
     }
 
     /// The query as it came.
     pub fn plain_query(&self) -> Axis {
         self.axis(&self.probe.unit)
-    }
-
-    /// The weighted mean of some passages, less the theme.
-    pub fn blend(&self, passages: &[(Slot, f32)]) -> Axis {
-        let total: f32 = passages.iter().map(|(_, weight)| weight).sum();
-        let mut blend = vec![0.0; self.theme.len()];
-        for &((segment, slot), weight) in passages {
-            self.view.segments[segment].vectors.add_to(&mut blend, slot, weight / total);
-        }
-        self.axis_less_theme(blend)
-    }
-
-    fn axis_less_theme(&self, mut values: Vec<f32>) -> Axis {
-        values.iter_mut().zip(&self.theme).for_each(|(value, theme)| *value -= theme);
-        self.axis(&values)
     }
 
     fn axis(&self, values: &[f32]) -> Axis {
@@ -126,11 +111,15 @@ impl<'a> Meaning<'a> {
         let cut_off = self.tally.iter().take_while(within).count() as u16;
         let mut best = Best::new(count, f32::MIN);
         for (number, (segment, scanned)) in self.view.segments.iter().zip(&self.disagreements).enumerate() {
-            // Listed first, so that the processor can fetch the next vector during a product.
+            // Loops with no branches let the processor fetch the next vector during a product.
             let promising: Vec<usize> = (0..scanned.len()).filter(|&slot| scanned[slot] <= cut_off).collect();
-            for slot in promising {
-                if let Some(entry) = self.view.owner(number, segment.vectors.passage(slot)) {
-                    best.offer(segment.vectors.cosine(slot, &axis.direction), entry);
+            let cosines: Vec<f32> =
+                promising.iter().map(|&slot| segment.vectors.cosine(slot, &axis.direction)).collect();
+            for (slot, cosine) in promising.into_iter().zip(cosines) {
+                if best.would_keep(cosine)
+                    && let Some(entry) = self.view.owner(number, segment.vectors.passage(slot))
+                {
+                    best.offer(cosine, entry);
                 }
             }
         }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Hit, Query, Weights,
     keywords::Keywords,
-    meaning::{Axis, Meaning, Slot},
+    meaning::{Axis, Meaning},
     pointers::Pointers,
     question,
     segment::Segment,
@@ -18,15 +18,11 @@ const SHORTLIST: usize = 50;
 /// How many of the best matches bring the entries near them, and how near.
 const LEADERS: usize = 20;
 const REACH: u32 = 2;
-/// How many of the best matches the second pass looks for more of.
-const EXAMPLES: usize = 10;
 /// An entry with no vector yet is taken to be this similar for its keyword score, so that it can compete.
 const SIMILARITY_OF_WORDS: f32 = 7.0;
 
 struct Candidate {
     entry: usize,
-    /// Its nearest passage.
-    slot: Option<Slot>,
     similarity: f32,
     /// Its match: similarity and words together.
     matched: f32,
@@ -60,9 +56,6 @@ pub fn search(segments: &[Segment], query: &Query, probe: Option<Probe>, weights
     if weights.previous + weights.next + weights.chat_best > 0.0 {
         ranking.add_neighbours(&mut pool);
         ranking.credit_surroundings(&mut pool);
-    }
-    if weights.feedback > 0.0 {
-        ranking.credit_likeness(&mut pool);
     }
     ranking.hits(pool, query.limit)
 }
@@ -98,7 +91,7 @@ impl Ranking<'_> {
             + weights.substance * length / (length + view.mean_length)
             + weights.from_user * view.row(entry).from_user as f32
             + bonus;
-        let candidate = Candidate { entry, slot: nearest.map(|(_, slot)| slot), similarity, matched, score };
+        let candidate = Candidate { entry, similarity, matched, score };
         (nearest.is_some() || words + bonus > 0.0).then_some(candidate)
     }
 
@@ -136,20 +129,6 @@ impl Ranking<'_> {
             candidate.score += self.weights.previous * (beside(-1) - candidate.matched.max(0.0)).max(0.0)
                 + self.weights.next * beside(1)
                 + self.weights.chat_best * chat_best[chat];
-        }
-    }
-
-    /// The second pass: what is like the best matches may be relevant, though it is unlike the query.
-    fn credit_likeness(&self, pool: &mut [Candidate]) {
-        let best = pool.iter().take(EXAMPLES).filter(|candidate| candidate.slot.is_some());
-        let top = best.clone().map(|candidate| candidate.matched).fold(f32::MIN, f32::max);
-        let example = |candidate: &Candidate| Some((candidate.slot?, ((candidate.matched - top) / 2.0).exp()));
-        let examples: Vec<_> = best.filter_map(example).collect();
-        let meaning = self.meaning.as_ref().filter(|_| !examples.is_empty());
-        let likeness = meaning.map(|(meaning, _)| (meaning, meaning.blend(&examples)));
-        for candidate in pool {
-            let along = likeness.as_ref().zip(candidate.slot).map(|((meaning, axis), slot)| meaning.along(axis, slot));
-            candidate.score += self.weights.feedback * along.unwrap_or(candidate.similarity);
         }
     }
 

@@ -66,7 +66,9 @@ impl<'a> View<'a> {
                 };
                 last_chat = Some((key, chat));
                 chat_lengths[chat as usize] = chat_lengths[chat as usize].saturating_add(row.length);
-                row.passages().for_each(|passage| owner[passage] = entries.len() as u32);
+                // Most entries are one passage, which a loop would be slow to start on.
+                owner[row.passages().start] = entries.len() as u32;
+                row.passages().skip(1).for_each(|passage| owner[passage] = entries.len() as u32);
                 entries.push(Member { segment: number as u16, row: within as u16, chat, length: row.length });
             }
             owners.push(owner);
@@ -109,8 +111,13 @@ impl Best {
     }
 
     #[inline]
+    pub fn would_keep(&self, score: f32) -> bool {
+        score >= self.floor
+    }
+
+    #[inline]
     pub fn offer(&mut self, score: f32, entry: usize) {
-        if score >= self.floor {
+        if self.would_keep(score) {
             self.kept.push((score, entry));
             if self.kept.len() > self.count.saturating_mul(3) {
                 self.trim();

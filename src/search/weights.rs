@@ -26,8 +26,6 @@ pub struct Weights {
 
     /// Its own match.
     pub own: f32,
-    /// Its similarity to the best matches.
-    pub feedback: f32,
     /// By how much the entry before it matches better: an answer need not repeat the question.
     pub previous: f32,
     /// The match of the entry after it, as a reply takes up what was said.
@@ -60,8 +58,7 @@ impl Weights {
         theme: 1.0,
         half_match: 2.0,
         words: 5.0,
-        own: 0.55,
-        feedback: 0.12,
+        own: 0.65,
         previous: 0.25,
         next: 0.075,
         chat_best: 0.3,
@@ -78,7 +75,6 @@ impl Weights {
         context: 0.8,
         words: 3.0,
         own: 1.5,
-        feedback: 0.0,
         previous: 0.0,
         next: 0.0,
         chat_best: 0.0,
