@@ -1,5 +1,7 @@
 //! The passages nearest to the query's vector: a scan of signs, then exact products for the most promising.
 
+use rustc_hash::FxHashSet;
+
 use super::{
     Signals, Weights,
     vectors::{Direction, Probe},
@@ -62,12 +64,16 @@ impl<'a> Meaning<'a> {
                 let Some(tied) = tally.get_mut(usize::from(disagreement)) else { continue };
                 *tied += 1;
                 if u64::from(lot) <= last_lot {
-                    sample.push((number, slot));
+                    sample.push((lot, (number, slot)));
                 }
             }
             // So that sums do not depend on the order in which vectors arrived.
-            sample[from..].sort_unstable_by_key(|&(_, slot)| segment.vectors.passage(slot));
+            sample[from..].sort_unstable_by_key(|&(_, (_, slot))| segment.vectors.passage(slot));
         }
+        // Equal vectors draw the same lot, and a thousand "continue"s must not become the whole sample.
+        let mut drawn = FxHashSet::default();
+        let sample: Vec<Slot> =
+            sample.into_iter().filter_map(|(lot, slot)| drawn.insert(lot).then_some(slot)).collect();
         let mut theme = vec![0.0; probe.unit.len()];
         let share = weights.theme / (sample.len() as f32 + THEMELESS_PASSAGES);
         sample.iter().for_each(|&(segment, slot)| view.segments[segment].vectors.add_to(&mut theme, slot, share));

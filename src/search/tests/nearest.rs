@@ -86,3 +86,19 @@ fn what_cannot_be_a_vector_of_the_model_is_ignored() {
         assert!(hits[0].score.is_finite());
     }
 }
+
+#[test]
+fn repeats_of_one_text_do_not_sway_how_far_another_stands_out() {
+    let mut field = Field::new();
+    let (wanted, repeated) = (field.vector(), field.vector());
+    let stands_out = |repeats: usize| {
+        let mut index = Index::new("test");
+        index.use_model("model", &field.centre);
+        (0..=repeats).for_each(|number| index.insert(&entry(number, "note")));
+        for passage in index.unembedded().collect::<Vec<_>>() {
+            index.set_vector(&passage, if passage.attributes.id == id(0) { &wanted } else { &repeated });
+        }
+        index.search(&Query { vector: Some(&wanted), ..query("") }, &Weights::MEMORIES)[0].signals.cosine_z
+    };
+    assert_eq!(stands_out(1), stands_out(200));
+}
