@@ -14,7 +14,11 @@ export function RecalledItem({ item, language, children }: Props) {
   return (
     <li>
       <div>
-        <p class="said">{item.text}</p>
+        <p class="said" title={item.why}>
+          {/* The block labels these lines, so that they do not read as ordinary memories. */}
+          {(item.reason === "correction" || item.reason === "warning") && <b>{item.why} · </b>}
+          {item.text}
+        </p>
         <About kind={item.kind} at={item.at} source={item.source} language={language} />
       </div>
       {children}
