@@ -6,7 +6,7 @@ import { NOTE, OTHER_NOTE, parts, QUESTION } from "./support/examples.ts";
 import { FOLDER } from "./support/extension.ts";
 import { expect, test } from "./support/fixtures.ts";
 
-const BOTH = "Which database does the invoice service use, and how long are its backups kept?";
+const BOTH = "Are the invoice service's PostgreSQL data and database backups safe?";
 
 test("the strip shows each memory's date and source, and the cost, just above the prompt box", async ({
   extension,

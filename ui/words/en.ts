@@ -47,12 +47,12 @@ export const en = {
   forgotten: "Forgotten.",
 
   note: "Add a note",
-  noteExample: "Our API stays on Python 3.12",
+  noteExample: "We use Python 3.12",
   add: "Add",
   added: "Remembered.",
 
   tryPrompt: "Try a prompt",
-  promptExample: "Which Python does our API use?",
+  promptExample: "Which Python do we use?",
   promptHint: "See what would go in front of it, and copy that into any assistant.",
   nothingRecalled: "Nothing would be added to this prompt.",
   recalled: (count: number, tokens: number) =>

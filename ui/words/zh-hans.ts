@@ -41,12 +41,12 @@ export const zhHans: typeof en = {
   forgotten: "已忘记。",
 
   note: "添加笔记",
-  noteExample: "例如：接口继续用 Python 3.12",
+  noteExample: "例如：我们用 Python 3.12",
   add: "添加",
   added: "已记住。",
 
   tryPrompt: "试一试提问",
-  promptExample: "例如：接口用的是哪个版本的 Python？",
+  promptExample: "例如：我们用的是哪个版本的 Python？",
   promptHint: "看看提问前面会附上什么，也可以复制给任何助手。",
   nothingRecalled: "这个提问不会附上任何记忆。",
   recalled: (count, tokens) => `${count} 条记忆，约 ${tokens} token`,

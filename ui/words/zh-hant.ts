@@ -41,12 +41,12 @@ export const zhHant: typeof en = {
   forgotten: "已忘記。",
 
   note: "新增筆記",
-  noteExample: "例如：API 繼續用 Python 3.12",
+  noteExample: "例如：我們用 Python 3.12",
   add: "新增",
   added: "已記住。",
 
   tryPrompt: "試一試提問",
-  promptExample: "例如：API 用的是哪個版本的 Python？",
+  promptExample: "例如：我們用的是哪個版本的 Python？",
   promptHint: "看看提問前面會附上什麼，也可以複製給任何助理。",
   nothingRecalled: "這個提問不會附上任何記憶。",
   recalled: (count, tokens) => `${count} 則記憶，約 ${tokens} token`,

@@ -95,8 +95,7 @@ function Offered({ offer, returnFocus }: { offer: Offer; returnFocus: () => void
         <summary>
           <b class="name">{words.name}</b>
           <span>
-            {heading}
-            {current && current.items.length > 0 && ` · ${words.cost(current.tokens)}`}
+            {heading} {current && current.items.length > 0 && <span class="cost">· {words.cost(current.tokens)}</span>}
           </span>
         </summary>
         <ul class="recalled" aria-busy={!current}>
