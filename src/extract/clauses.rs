@@ -7,6 +7,7 @@ use super::{
     plain::{group, marked, matches, words},
 };
 use crate::text::{
+    canonical::is_erased,
     is_han,
     rules::{CLAUSES, CUES},
     secrets::REDACTED,
@@ -45,7 +46,7 @@ fn runs(sentence: &str, is_dictated: bool) -> Vec<Range<usize>> {
         let lead_in = group(&CLAUSES, "lead-in", whole).map_or(0, |range| range.end);
         let text = &whole[lead_in..];
         let role = match index {
-            _ if text.contains(&redacted) => Role::Request,
+            _ if text.contains(&redacted) || is_erased(text) => Role::Request,
             0 if is_dictated => Role::Claim,
             _ if is_question && index + 1 == clauses.len() => Role::Request,
             _ => match role(text, previous) {
@@ -84,6 +85,10 @@ fn runs(sentence: &str, is_dictated: bool) -> Vec<Range<usize>> {
         (previous, filler_since) = (role, false);
     }
     for claim in &mut claims {
+        let is_open = |text: &str| text.matches('(').count() > text.matches(')').count();
+        if is_open(&sentence[claim.clone()]) && sentence[claim.end..].starts_with(')') {
+            claim.end += 1;
+        }
         claim.end =
             group(&CLAUSES, "tail", &sentence[claim.clone()]).map_or(claim.end, |tail| claim.start + tail.start);
     }
@@ -102,9 +107,9 @@ fn is_comment(claim: &str) -> bool {
 
 fn role(clause: &str, previous: Role) -> Role {
     let is = |label| CLAUSES.has(label, clause);
-    if words(clause) == 0 && !clause.contains('"') || is("filler") {
+    if words(clause) == 0 && !clause.contains('"') || is("filler") || is("mood") {
         Role::Filler
-    } else if is("question") {
+    } else if is("question") && !CUES.has("weighing", clause) {
         Role::Request
     } else if CUES.has("standing", clause) {
         Role::Claim
@@ -171,7 +176,8 @@ fn between(sentence: &str, whole: Range<usize>, mut cuts: Vec<usize>) -> Vec<Ran
     cuts.sort_unstable();
     let trimmed = |pair: &[usize]| {
         let piece = &sentence[pair[0]..pair[1]];
-        let start = pair[1] - piece.trim_start_matches([' ', ',', ';', '—', '–']).trim_start_matches("- ").len();
+        let start =
+            pair[1] - piece.trim_start_matches([' ', ',', ';', '—', '–', '(', ')']).trim_start_matches("- ").len();
         start..pair[0] + piece.trim_end_matches([' ', ',', ';', '—', '–', '-', '.', '!']).len()
     };
     cuts.windows(2).map(trimmed).filter(|piece| !piece.is_empty()).collect()

@@ -63,7 +63,7 @@ impl Cues {
     }
 
     /// Whether it belongs to the piece of work in hand, and not to the user wherever they are.
-    pub(super) fn is_about_the_work(&self) -> bool {
+    pub(super) fn are_about_the_work(&self) -> bool {
         let is_settled = matches!(self.kind(), Some(Kind::Decision | Kind::Constraint | Kind::Option | Kind::Progress));
         !self.has("standing") && (self.has("ours") && is_settled || !self.has("personal"))
     }
@@ -75,27 +75,6 @@ impl Cues {
     /// Whether it is about somebody or settles something, as opposed to merely stating.
     pub(super) fn are_telling(&self) -> bool {
         self.kind().is_some() || self.has_any(&["personal", "standing", "change"])
-    }
-
-    /// Corrects the classifier's log-odds for how real chats differ from its training set: there, a phrase with no
-    /// cue is nearly always a search, and the words of a decision, a rule or a taste are seldom a trick.
-    pub(super) fn doubt(&self) -> f32 {
-        if self.has("standing") {
-            -1.0
-        } else if self.has_any(&["decision", "constraint"])
-            || self.has("personal") && self.has_any(&["preference", "goal"])
-        {
-            -0.6
-        } else if self.are_telling() || self.has_any(&["specific", "event", "habit", "other language"]) {
-            0.0
-        } else {
-            1.0
-        }
-    }
-
-    /// Whether the claim is worth the cost of embedding.
-    pub(super) fn are_promising(&self) -> bool {
-        self.kind().is_some() || self.has_any(&["standing", "change"]) || !self.has_any(&["reaction", "opinion"])
     }
 }
 

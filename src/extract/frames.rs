@@ -3,10 +3,15 @@
 use std::ops::Range;
 
 use super::plain::{Plain, group, words};
-use crate::text::{prose, rules::FRAMES, sentences};
+use crate::text::{
+    prose,
+    rules::{COMMANDS, FRAMES},
+    sentences,
+};
 
-/// Nobody types more than this, in words: the middle of a longer message was pasted.
+/// Nobody types more than this: the middle of a longer message was pasted.
 const TYPED_WORDS: usize = 450;
+pub const TYPED_BYTES: usize = 8000;
 /// How much is read at each end of such a message, in bytes.
 const END_BYTES: usize = 600;
 pub const LONGEST_SENTENCE: usize = 1500;
@@ -32,8 +37,14 @@ impl Sentence<'_> {
 /// The prose sentences of a message; of a very long one, those of its first and last lines.
 pub fn typed(text: &str) -> Vec<Sentence<'_>> {
     let spans = prose::spans(text);
-    let length: usize = spans.iter().map(|span| words(&text[span.clone()])).sum();
-    sentences_in(text, if length > TYPED_WORDS { ends(text, &spans) } else { spans })
+    let total = |measure: fn(&str) -> usize| spans.iter().map(|span| measure(&text[span.clone()])).sum::<usize>();
+    let is_long = total(str::len) > TYPED_BYTES || total(words) > TYPED_WORDS;
+    sentences_in(text, if is_long { ends(text, &spans) } else { spans })
+}
+
+/// In words.
+pub fn length(sentences: &[Sentence]) -> usize {
+    sentences.iter().map(|sentence| words(&sentence.plain.text)).sum()
 }
 
 pub fn sentences_in(text: &str, spans: Vec<Range<usize>>) -> Vec<Sentence<'_>> {
@@ -61,7 +72,17 @@ fn ends(text: &str, spans: &[Range<usize>]) -> Vec<Range<usize>> {
 }
 
 /// Leaves out recalled notes, exercises, suppositions, jokes, and text that is handed over to be worked on.
-pub fn own<'a>(mut sentences: Vec<Sentence<'a>>) -> Vec<Sentence<'a>> {
+pub fn own(mut sentences: Vec<Sentence>) -> Vec<Sentence> {
+    // A message that opens with "Remember: …" means it, whatever words follow.
+    let opens_with_command = sentences
+        .first()
+        .is_some_and(|first| group(&COMMANDS, "remember", &first.plain.text).is_some_and(|command| command.start == 0));
+    let rest = sentences.split_off(usize::from(opens_with_command));
+    sentences.extend(unframed(rest));
+    sentences
+}
+
+fn unframed(mut sentences: Vec<Sentence>) -> Vec<Sentence> {
     drop_notes(&mut sentences);
     if sentences.iter().any(|sentence| sentence.plain.is(&FRAMES, "unreal")) {
         return Vec::new();
@@ -104,7 +125,7 @@ fn drop_material(sentences: &mut Vec<Sentence>) {
                 && (words(&last.plain.text[asked.end..]) <= 3 || asked.start == 0)
         })
     });
-    if comes_last {
+    if comes_last || sentences.last().is_some_and(|last| last.plain.is(&FRAMES, "about the text")) {
         sentences.clear();
     }
     // When code or a log comes next, that is what is meant, and the prose after it is the user's again.

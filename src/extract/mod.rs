@@ -6,6 +6,8 @@ mod answers;
 mod classifier;
 mod clauses;
 mod cues;
+mod doubt;
+mod draft;
 mod frames;
 mod lists;
 mod modes;
@@ -16,17 +18,16 @@ mod references;
 mod remarks;
 mod summary;
 mod topics;
-
-use std::ops::Range;
+mod turn;
 
 pub use classifier::{Classifier, Scorer};
 pub use cues::Cues;
 pub use summary::summarise;
 
-use self::{plain::Plain, topics::About};
+use self::{draft::Draft, plain::Plain, turn::Turn};
 use crate::{
-    record::{Conversation, Id, Kind, Message, Role, Source, Statement, Trigger},
-    text::{canonical::span_of, dates, rules::COMMANDS},
+    record::{Conversation, Message, Role, Statement, Trigger},
+    text::rules::COMMANDS,
 };
 
 /// The log-odds from which a claim is active, and pending.
@@ -56,8 +57,8 @@ impl Candidate {
 pub fn candidates(conversation: &Conversation, messages: &[Message], from: usize) -> Vec<Candidate> {
     let in_character = modes::in_character(messages, from);
     let is_read = |&index: &usize| messages[index].role == Role::User && !in_character[index - from];
-    let read = |index| reading::read(conversation, &messages[..index], &messages[index]);
-    (from..messages.len()).filter(is_read).flat_map(read).collect()
+    let turn = |index| Turn::of(conversation, &messages[..index], &messages[index]);
+    (from..messages.len()).filter(is_read).filter_map(turn).flat_map(reading::read).collect()
 }
 
 /// Decides between active, pending and nothing. `vector` is the embedding of [`Candidate::sentence`].
@@ -81,57 +82,10 @@ pub fn reaches_classifier(sentence: &str) -> bool {
 /// The statement for a `remember()` call: the whole text, whatever it looks like.
 pub fn requested(conversation: &Conversation, message: &Message) -> Statement {
     let text = message.text.trim();
-    let plain = Plain::of(&text[..text.floor_char_boundary(frames::LONGEST_SENTENCE)]);
-    let cues = Cues::of(plain.source);
-    let draft = Draft {
-        bytes: 0..message.text.len(),
-        text: text.to_owned(),
-        trigger: request_trigger(&plain),
-        about: About::of(&plain),
-        kind: cues.kind().unwrap_or(Kind::Fact),
-        is_event: cues.is_event(),
-    };
-    draft.into_statement(conversation, message)
+    let trigger = request_trigger(&Plain::of(&text[..text.floor_char_boundary(frames::LONGEST_SENTENCE)]));
+    Draft::new(0..message.text.len(), text.to_owned(), trigger).into_statement(conversation, message)
 }
 
 fn request_trigger(request: &Plain) -> Trigger {
     if request.is(&COMMANDS, "manner") { Trigger::StandingRequest } else { Trigger::Request }
-}
-
-/// A statement, before it is dated and tied to its source.
-struct Draft {
-    bytes: Range<usize>,
-    text: String,
-    kind: Kind,
-    trigger: Trigger,
-    about: About,
-    /// Whether it is over once the day that it names has passed.
-    is_event: bool,
-}
-
-impl Draft {
-    fn into_statement(self, conversation: &Conversation, message: &Message) -> Statement {
-        let span = span_of(&message.text, self.bytes.clone());
-        let (text, expires) = match message.at {
-            Some(said) => {
-                let resolved = dates::resolve(&self.text, said);
-                let last_day = resolved.dates.into_iter().max().filter(|&day| self.is_event && day >= said.date());
-                (resolved.text, last_day.map(|day| said.end_of(day)))
-            }
-            None => (self.text, None),
-        };
-        Statement {
-            id: Id::of_statement(message.key, span),
-            source: Source { conversation: conversation.id.clone(), message: message.key, span },
-            at: message.at,
-            quote: message.text[self.bytes].trim().to_owned(),
-            tags: topics::tags(&text, conversation.title.as_deref()),
-            text,
-            kind: if self.trigger == Trigger::StandingRequest { Kind::Preference } else { self.kind },
-            trigger: self.trigger,
-            subject: self.about.subject.map(|subject| subject.name),
-            topic: self.about.topic,
-            expires,
-        }
-    }
 }

@@ -14,7 +14,7 @@ pub fn in_character(messages: &[Message], from: usize) -> Vec<bool> {
     let mut started = None;
     let mut flags = Vec::new();
     for (index, message) in messages.iter().enumerate().skip(from.saturating_sub(LONGEST_GAME)) {
-        if message.role == Role::User {
+        if message.role == Role::User && message.text.len() <= frames::TYPED_BYTES {
             for sentence in frames::typed(&message.text) {
                 if sentence.plain.is(&FRAMES, "game over") {
                     started = None;

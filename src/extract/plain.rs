@@ -108,10 +108,17 @@ pub fn tidy(text: &str) -> String {
     words.join(" ").trim_start_matches(is_loose).trim_end_matches(|end| is_loose(end) || end == '.').to_owned()
 }
 
-/// "topic: text", with the colon of the text's language.
+/// "topic: text", with the colon of the text's language, or a comma if it has a heading already.
 pub fn headed(heading: &str, text: &str) -> String {
     let is_chinese = Language::of(heading) == Language::Chinese || Language::of(text) == Language::Chinese;
-    format!("{heading}{}{text}", if is_chinese { "：" } else { ": " })
+    let is_headed = text.contains(": ") || text.contains('：');
+    let mark = match (is_chinese, is_headed) {
+        (true, true) => "，",
+        (true, false) => "：",
+        (false, true) => ", ",
+        (false, false) => ": ",
+    };
+    format!("{heading}{mark}{text}")
 }
 
 /// A length that is fair to both languages: an English word or a pair of Han characters counts one.

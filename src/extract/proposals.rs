@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     record::Trigger,
-    text::{prose, rules::PROPOSALS},
+    text::{prose, rules::PROPOSALS, terms::terms},
 };
 
 /// Only this much of a reply is searched, in bytes.
@@ -62,6 +62,8 @@ pub struct Proposals {
     pub options: Vec<String>,
     /// Whether the options are alternatives by Claude's own word, and not steps or examples.
     pub is_choice: bool,
+    /// What the options are for, when the reply says so.
+    pub theme: Option<String>,
     advice: Vec<String>,
     /// "Shall we use X?"
     question: Option<String>,
@@ -85,6 +87,7 @@ impl Proposals {
         let opening = sentences.iter().map(|sentence| &sentence.plain).find(|plain| !plain.is(&PROPOSALS, "preamble"));
         Self {
             is_choice: sentences.iter().any(|sentence| sentence.plain.is(&PROPOSALS, "alternatives")),
+            theme: sentences.iter().find_map(|sentence| sentence.plain.capture(&PROPOSALS, "theme")).map(tidy),
             advice: sentences.iter().filter_map(|sentence| content(sentence, "advice")).collect(),
             question: sentences.last().and_then(|last| content(last, "proposing question")),
             opening: opening
@@ -102,10 +105,10 @@ impl Proposals {
     }
 
     /// What was accepted, and how surely. After "which should I use?" a brief reply is a proposal however it is put.
-    pub fn resolve(self, accepted: &Acceptance, was_asked_to_choose: bool) -> Option<(String, Trigger)> {
+    pub fn resolve(&self, accepted: &Acceptance, was_asked_to_choose: bool) -> Option<(String, Trigger)> {
         let surely = |is_sure| if is_sure { Trigger::Conclusion } else { Trigger::Guess };
         let is_sole = self.advice.len() == 1;
-        let advice = self.advice.into_iter().next();
+        let advice = self.advice.first().cloned();
         match accepted.manner {
             Manner::Pick(place) => {
                 // A bare "2" may be the answer to anything.
@@ -113,12 +116,13 @@ impl Proposals {
                 nth(&self.options, place).filter(|_| is_choice).map(|option| (option.clone(), Trigger::Conclusion))
             }
             Manner::Adopt => {
-                let opening = self.opening.filter(|_| was_asked_to_choose && self.is_brief && self.options.is_empty());
+                let opening =
+                    self.opening.clone().filter(|_| was_asked_to_choose && self.is_brief && self.options.is_empty());
                 let is_sure = self.is_brief || is_sole && was_asked_to_choose;
-                advice.or(self.question).or(opening).map(|proposal| (proposal, surely(is_sure)))
+                advice.or(self.question.clone()).or(opening).map(|proposal| (proposal, surely(is_sure)))
             }
             Manner::Approve | Manner::Assent if self.is_brief && self.question.is_some() => {
-                self.question.map(|proposal| (proposal, Trigger::Conclusion))
+                self.question.clone().map(|proposal| (proposal, Trigger::Conclusion))
             }
             Manner::Approve => {
                 advice.filter(|_| self.is_brief && is_sole).map(|proposal| (proposal, surely(was_asked_to_choose)))
@@ -126,6 +130,13 @@ impl Proposals {
             Manner::Assent => None,
         }
     }
+}
+
+/// Whether a short decision names something that the reply spoke of.
+pub fn names_any(reply: &str, decision: &Plain) -> bool {
+    let offered = terms(&reply[..reply.floor_char_boundary(LONGEST_REPLY)]);
+    let chosen = group(&PROPOSALS, "chosen", &decision.text).map(|name| terms(&decision.text[name]));
+    chosen.is_some_and(|chosen| !chosen.is_empty() && chosen.iter().all(|term| offered.contains(term)))
 }
 
 /// "job queue for the resizer: BullMQ", without saying "for the resizer" twice.

@@ -7,7 +7,10 @@ use super::{
 };
 use crate::{
     record::Kind,
-    text::rules::{CLAUSES, REFERENCES},
+    text::{
+        is_han,
+        rules::{CLAUSES, REFERENCES},
+    },
 };
 
 /// A longer sentence, in words, mentions too many things to choose from.
@@ -31,6 +34,10 @@ pub struct Antecedents<'a> {
 }
 
 pub fn resolve(claim: &Plain, antecedents: &Antecedents) -> Reference {
+    // What is left of "as a nurse, which shoes do I need?"
+    if let Some(role) = claim.capture(&REFERENCES, "self") {
+        return Reference::Resolved(format!("{}{role}", if role.contains(is_han) { "我是" } else { "I am " }));
+    }
     let Some(pronoun) = group(&REFERENCES, "pronoun", &claim.text) else {
         if claim.is(&REFERENCES, "lost") {
             return Reference::Lost;
@@ -63,7 +70,7 @@ fn mention(cues: &Cues, is_person: bool, antecedents: &Antecedents) -> Option<St
         return nearest(this_turn, &["person"]).or_else(|| nearest(last_turn, &["person"]).filter(|_| opens_turn));
     }
     // Most sentences that start with "it" are comments, and a noun would only make them look like facts.
-    if cues.kind().is_none() && !cues.has("event") && !cues.has("change") {
+    if cues.kind().is_none() && !cues.has("event") {
         return None;
     }
     let earlier = || match cues.kind() {

@@ -31,6 +31,7 @@ pub struct Remark {
 pub fn of(sentences: &[Sentence]) -> Vec<Remark> {
     let mut remarks: Vec<Remark> = Vec::new();
     let mut index = 0;
+    let mut is_dictating = false;
     while let Some(sentence) = sentences.get(index) {
         if let Some(list) = lists::at(sentences, index) {
             let act = if sentence.plain.is(&COMMANDS, "remember") { Act::Remember } else { Act::Requirements };
@@ -45,10 +46,18 @@ pub fn of(sentences: &[Sentence]) -> Vec<Remark> {
         let points_back = group(&COMMANDS, "remember that", &sentence.plain.text);
         let end = points_back.as_ref().map_or(sentence.plain.text.len(), |range| range.start);
         let found = in_sentence(sentence, end);
+        // "Remember: I'm vegan. I also hate celery." goes on to the end of its line.
+        is_dictating = is_dictating && sentence.breaks == 0
+            || group(&COMMANDS, "remember", &sentence.plain.text)
+                .is_some_and(|command| sentence.plain.text[command].contains(':'));
         // "I'm vegan. Remember that." reaches into the sentence before; "I'm vegan, remember that" does not.
-        let reach = if found.is_empty() && index > 0 { sentences[index - 1].start } else { sentence.start };
+        let reach = if found.is_empty() && points_back.is_some() && index > 0 {
+            sentences[index - 1].start
+        } else {
+            sentence.start
+        };
         remarks.extend(found);
-        if points_back.is_some() {
+        if points_back.is_some() || is_dictating {
             let meant = remarks.iter_mut().filter(|remark| remark.bytes.start >= reach && remark.act == Act::Claim);
             meant.for_each(|remark| remark.act = Act::Remember);
         }

@@ -1,0 +1,110 @@
+//! One message of the user's, with as much of the chat before it as is needed to understand it.
+
+use super::{
+    Draft, clauses,
+    frames::{self, Sentence},
+    plain::{Plain, headed, tidy, words},
+    references::{self, Antecedents, Reference},
+    topics::Subject,
+};
+use crate::{
+    record::{Conversation, Message, Role},
+    text::{
+        canonical::{canonical, is_erased},
+        rules::{FRAMES, TOPICS},
+    },
+};
+
+/// How many of the user's earlier messages can lend their subject.
+const RECENT_TURNS: usize = 3;
+/// A longer message, in words, has more than one theme.
+pub const FOCUSED: usize = 70;
+/// From this many canonical bytes on, a sentence that is also in Claude's reply was copied from it.
+const SHORTEST_ECHO: usize = 24;
+
+pub struct Turn<'a> {
+    pub conversation: &'a Conversation,
+    pub message: &'a Message,
+    /// Those in which the user speaks for themselves.
+    pub sentences: Vec<Sentence<'a>>,
+    /// The same for the speaker's last few messages, latest first, back to one that is not focused.
+    pub earlier: Vec<Vec<Sentence<'a>>>,
+    /// Claude's message just before this one, or nothing.
+    pub reply: &'a str,
+    /// In words.
+    pub length: usize,
+    /// Whether the message orders a text, whose requirements bind that text and nothing else.
+    pub is_commission: bool,
+}
+
+impl<'a> Turn<'a> {
+    /// `None` when the message has nothing of the user's own.
+    pub fn of(conversation: &'a Conversation, before: &'a [Message], message: &'a Message) -> Option<Self> {
+        let typed = frames::typed(&message.text);
+        let length = frames::length(&typed);
+        let is_commission = typed.iter().any(|sentence| sentence.plain.is(&FRAMES, "commission"));
+        let mut sentences = frames::own(typed);
+
+        let before = before.iter().rev().take(RECENT_TURNS * 4).filter(|other| message.abandoned || !other.abandoned);
+        let reply = before.clone().next().filter(|last| last.role == Role::Assistant).map_or("", |reply| &reply.text);
+        let said_by_claude = canonical(reply);
+        sentences.retain(|sentence| {
+            let said = canonical(sentence.plain.source);
+            said.len() < SHORTEST_ECHO || !said_by_claude.contains(&said)
+        });
+        if sentences.is_empty() {
+            return None;
+        }
+        let spoken = before.filter(|other| other.role == Role::User && other.speaker == message.speaker);
+        let earlier = (spoken.take(RECENT_TURNS).take_while(|other| other.text.len() <= frames::TYPED_BYTES))
+            .map(|other| frames::own(frames::typed(&other.text)))
+            .take_while(|sentences| frames::length(sentences) <= FOCUSED)
+            .collect();
+        Some(Self { conversation, message, sentences, earlier, reply, length, is_commission })
+    }
+
+    /// What a claim that starts at `offset` points to.
+    pub fn reference(&self, claim: &Plain, offset: usize) -> Reference {
+        let (this_turn, last_turn) = (self.said_before(offset), self.said_earlier(1));
+        references::resolve(claim, &Antecedents { this_turn, reply: self.reply, last_turn })
+    }
+
+    /// What the user asked for help to choose, just before `offset`.
+    pub fn choice(&self, offset: usize) -> Option<String> {
+        let mut said = self.said_before(offset).into_iter().chain(self.said_earlier(1));
+        said.find_map(|said| Plain::of(said).capture(&TOPICS, "choice")).map(tidy)
+    }
+
+    /// The user's last message, if it was one short request.
+    pub fn last_request(&self) -> Option<String> {
+        let [said] = self.said_earlier(1).try_into().ok()?;
+        let is_request = (3..=14).contains(&words(said)) && clauses::only_asks(&Plain::of(said).text);
+        is_request.then(|| tidy(said.trim_end_matches(['?', '？'])))
+    }
+
+    /// Names the piece of work that the chat is about, when the draft does not.
+    pub fn place(&self, draft: &mut Draft) {
+        if draft.about.subject.is_some() {
+            return;
+        }
+        let said = [self.said_before(draft.bytes.start), self.said_earlier(RECENT_TURNS)].concat();
+        let mut context = said.into_iter().chain(self.conversation.title.as_deref());
+        draft.about.subject = context.find_map(|said| Subject::work(&Plain::of(said)));
+        if let Some(subject) = draft.about.subject.as_ref().filter(|subject| !draft.text.contains(&subject.name)) {
+            draft.text = headed(&subject.phrase, &draft.text);
+        }
+    }
+
+    /// Latest sentence first.
+    fn said_before(&self, offset: usize) -> Vec<&'a str> {
+        let earlier = self.sentences.iter().rev().filter(|sentence| sentence.start < offset);
+        let said = earlier.map(|sentence| &self.message.text[sentence.start..sentence.end().min(offset)]);
+        said.filter(|said| !is_erased(said)).collect()
+    }
+
+    /// Latest sentence first.
+    fn said_earlier(&self, turns: usize) -> Vec<&'a str> {
+        let sentences = self.earlier.iter().take(turns).flat_map(|turn| turn.iter().rev());
+        sentences.map(|sentence| sentence.plain.source).filter(|said| !is_erased(said)).collect()
+    }
+}
