@@ -1,6 +1,6 @@
 // The user's message is sacred: never lost, altered, doubled, held back, or sent when the page would not have sent it.
 
-import { NOTE, parts, QUESTION } from "./support/examples.ts";
+import { NOTE, parts, QUESTION, STANDING_NOTE } from "./support/examples.ts";
 import { expect, test } from "./support/fixtures.ts";
 
 const LINES = [expect.stringContaining(NOTE)];
@@ -33,7 +33,7 @@ test("a send does not wait for the engine, nor carry what was found for another 
 });
 
 test("an empty draft gets no block, and a second Enter sends nothing", async ({ extension, site }) => {
-  const chat = await extension.openChatKnowing(NOTE, "Remember: always answer in short sentences");
+  const chat = await extension.openChatKnowing(NOTE, STANDING_NOTE);
   await chat.writeUntilOffered(QUESTION, NOTE);
   await chat.write(" ");
   await chat.page.keyboard.press("Enter");

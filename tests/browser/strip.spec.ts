@@ -2,11 +2,9 @@
 
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { NOTE, OTHER_NOTE, parts, QUESTION } from "./support/examples.ts";
+import { NOTE, parts, QUESTION, STANDING_NOTE } from "./support/examples.ts";
 import { FOLDER } from "./support/extension.ts";
 import { expect, test } from "./support/fixtures.ts";
-
-const BOTH = "Are the invoice service's PostgreSQL data and database backups safe?";
 
 test("the strip shows each memory's date and source, and the cost, just above the prompt box", async ({
   extension,
@@ -25,8 +23,8 @@ test("the strip shows each memory's date and source, and the cost, just above th
 });
 
 test("a memory that is taken out stays out of the chat until it is put back", async ({ extension, site }) => {
-  const chat = await extension.openChatKnowing(NOTE, OTHER_NOTE);
-  await chat.writeUntilOffered(BOTH, NOTE);
+  const chat = await extension.openChatKnowing(NOTE, STANDING_NOTE);
+  await chat.writeUntilOffered(QUESTION, NOTE);
   await chat.expectStrip().toContain("2 memories will be added");
   await chat.clickInStrip(`Take out: ${NOTE}`);
   await chat.expectStrip().toContain("1 memory will be added");
@@ -35,10 +33,10 @@ test("a memory that is taken out stays out of the chat until it is put back", as
   await chat.clickInStrip(`Take out: ${NOTE}`);
   await chat.expectStrip().toContain("1 memory will be added");
   await chat.send();
-  expect(parts(site.received[0])).toEqual({ lines: [expect.stringContaining(OTHER_NOTE)], text: BOTH });
+  expect(parts(site.received[0])).toEqual({ lines: [expect.stringContaining(STANDING_NOTE)], text: QUESTION });
 
-  await (await extension.openLibrary()).addNote("The invoice service database runs in Frankfurt");
-  await chat.writeUntilOffered("Where does the invoice service database run, and which one is it?", "Frankfurt");
+  await (await extension.openLibrary()).addNote("Always reply in British English");
+  await chat.writeUntilOffered(QUESTION, "British English");
   await chat.send();
   expect(site.received[1]).not.toContain("PostgreSQL");
 });
@@ -64,9 +62,9 @@ test("a chat gets each memory once, and the block does not become a memory", asy
   expect((await library.storedChat(id, 2)).messages[0].text).toBe(QUESTION);
   expect(await library.stored("memory")).toMatchObject([{ text: NOTE }]);
 
-  await library.addNote(OTHER_NOTE);
+  await library.addNote(STANDING_NOTE);
   await chat.goto(`/chat/${id}`);
-  await chat.writeUntilOffered(BOTH, OTHER_NOTE);
+  await chat.writeUntilOffered(QUESTION, STANDING_NOTE);
   await chat.expectStrip().not.toContain(NOTE);
 
   await library.forget(NOTE);

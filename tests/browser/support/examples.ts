@@ -1,6 +1,7 @@
 export const NOTE = "The invoice service stores its data in PostgreSQL";
 export const QUESTION = "Which database does the invoice service use?";
-export const OTHER_NOTE = "The invoice service keeps its database backups for ninety days";
+/** A standing instruction is a core memory, which every chat is offered whatever it asks. */
+export const STANDING_NOTE = "Always answer in short sentences";
 
 /** A message as it arrives with an English block in front: the block's lines, and the user's own text. */
 export function parts(message: string) {
