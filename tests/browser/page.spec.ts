@@ -124,11 +124,11 @@ test("adding and forgetting work by keyboard, and the focus is never lost", asyn
 
 test("markup in a memory, a title or a file's name stays text", async ({ www, site }) => {
   const markup = "<img src=x onerror=alert(1)>";
-  site.addChat(markup, [`Remember: the banner is ${markup}`, "Noted."]);
+  site.addChat(markup, [`Remember: ${NOTE} ${markup}`, "Noted."]);
   await www.import(site.export(), `${markup}.json`);
   await expect(www.section("Import")).toContainText(`${markup}.json`);
   await expect(www.memories).toContainText([`from “${markup}”`]);
-  await www.page.getByRole("textbox", { name: "Try a prompt" }).fill("What is the banner?");
+  await www.page.getByRole("textbox", { name: "Try a prompt" }).fill(QUESTION);
   await expect(www.page.getByRole("figure")).toContainText(markup);
   await expect(www.page.locator("img")).toHaveCount(0);
 });
