@@ -5,6 +5,8 @@ export interface Host {
   fetch(url: URL): Promise<Response>;
 }
 
+const CHUNK_BYTES = 1024 * 1024;
+
 /** A module whose one function calls `i32x4.relaxed_dot_i8x16_i7x16_add_s` on three copies of its argument. */
 // biome-ignore format: one section a line
 const RELAXED_SIMD_PROBE = Uint8Array.of(
@@ -56,8 +58,13 @@ export async function loadModel(folder: URL, host: Host): Promise<Model> {
   return loader.finish();
 }
 
+/** Through one buffer: touching fresh memory for every chunk would cost as much as the download. */
 async function pour(response: Response, loader: ModelLoader): Promise<void> {
-  await response.body?.pipeTo(new WritableStream({ write: (chunk) => loader.append(chunk) }));
+  const reader = response.body?.getReader({ mode: "byob" });
+  for (let read = await reader?.read(new Uint8Array(CHUNK_BYTES)); read && !read.done; ) {
+    loader.append(read.value);
+    read = await reader?.read(new Uint8Array(read.value.buffer));
+  }
 }
 
 function unavailable(file: string, cause: Error): Error {

@@ -3,10 +3,9 @@ import { once } from "node:events";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { chromium } from "@playwright/test";
 import { build } from "esbuild";
-import sirv from "sirv";
 import { findChromium } from "../../tools/lib/chromium.mjs";
 import { root } from "../../tools/lib/run.mjs";
 
@@ -16,6 +15,9 @@ const HEADERS = {
   "cross-origin-embedder-policy": "require-corp",
   "cache-control": "no-store",
 };
+
+/** @type {Record<string, string>} */
+const TYPES = { "": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm" };
 
 /**
  * @typedef {object} Row
@@ -75,15 +77,15 @@ export async function withChromium(folders, work) {
  * @param {Map<string, string>} scripts
  */
 async function serve(mounts, scripts) {
-  const handlers = Object.entries(mounts).map(([path, folder]) => ({ path, handle: sirv(folder, { dev: true }) }));
-  const server = createServer((request, response) => {
-    const url = request.url ?? "/";
-    for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
-    if (url === "/") return response.setHeader("content-type", "text/html").end("<!doctype html>");
-    if (scripts.has(url)) return response.setHeader("content-type", "text/javascript").end(scripts.get(url));
-    const mount = handlers.find(({ path }) => url.startsWith(path));
-    request.url = url.slice((mount?.path.length ?? 1) - 1);
-    return mount?.handle(request, response);
+  /** Files are kept in RAM, so that the server takes little of the processor from those being timed. */
+  const files = new Map([["/", Promise.resolve(Buffer.from("<!doctype html>"))]]);
+  const server = createServer(async (request, response) => {
+    const path = new URL(request.url ?? "/", "http://localhost").pathname;
+    const [prefix = "", folder = ""] = Object.entries(mounts).find(([prefix]) => path.startsWith(prefix)) ?? [];
+    if (!scripts.has(path) && !files.has(path)) files.set(path, readFile(join(folder, path.slice(prefix.length))));
+    const body = scripts.get(path) ?? (await files.get(path)?.catch(() => undefined));
+    const headers = { "content-type": TYPES[extname(path)] ?? "application/octet-stream", ...HEADERS };
+    response.writeHead(body ? 200 : 404, { ...headers, "content-length": Buffer.byteLength(body ?? "") }).end(body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return server;
