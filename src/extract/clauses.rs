@@ -43,8 +43,7 @@ fn runs(sentence: &str, is_dictated: bool) -> Vec<Range<usize>> {
     let mut filler_since = false;
     for (index, Clause { range: clause, runs_on }) in clauses.iter().enumerate() {
         let whole = &sentence[clause.clone()];
-        let lead_in = group(&CLAUSES, "lead-in", whole).map_or(0, |range| range.end);
-        let text = &whole[lead_in..];
+        let text = without_lead_in(whole);
         let role = match index {
             _ if text.contains(&redacted) || is_erased(text) => Role::Request,
             0 if is_dictated => Role::Claim,
@@ -76,10 +75,10 @@ fn runs(sentence: &str, is_dictated: bool) -> Vec<Range<usize>> {
                         && is_comment(&sentence[claim.clone()])
                         && CLAUSES.has("fresh", text) =>
                 {
-                    *claim = clause.start + lead_in..clause.end;
+                    *claim = clause.end - text.len()..clause.end;
                 }
                 Some(claim) if previous == Role::Claim && (is_one_change || !starts_anew) => claim.end = clause.end,
-                _ => claims.push(clause.start + lead_in..clause.end),
+                _ => claims.push(clause.end - text.len()..clause.end),
             }
         }
         (previous, filler_since) = (role, false);
@@ -95,10 +94,19 @@ fn runs(sentence: &str, is_dictated: bool) -> Vec<Range<usize>> {
     claims
 }
 
-/// Whether a plain sentence asks for something and tells nothing.
+/// Whether any clause of a plain sentence is a question or a request.
+pub fn asks(sentence: &str) -> bool {
+    let is_request =
+        |clause: &Clause| role(without_lead_in(&sentence[clause.range.clone()]), Role::Filler) == Role::Request;
+    sentence.ends_with('?') || split(sentence).iter().any(is_request)
+}
+
 pub fn only_asks(sentence: &str) -> bool {
-    claims(sentence).is_empty()
-        && (sentence.ends_with('?') || CLAUSES.has("question", sentence) || CLAUSES.has("task", sentence))
+    asks(sentence) && claims(sentence).is_empty()
+}
+
+fn without_lead_in(clause: &str) -> &str {
+    &clause[group(&CLAUSES, "lead-in", clause).map_or(0, |range| range.end)..]
 }
 
 fn is_comment(claim: &str) -> bool {

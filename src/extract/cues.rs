@@ -54,6 +54,10 @@ impl Cues {
     }
 
     pub(super) fn kind(&self) -> Option<Kind> {
+        // A leaning that comes with a like or a dislike is a taste, and does not fade as an option does.
+        if self.has("option") && self.has("preference") {
+            return Some(Kind::Preference);
+        }
         KINDS.iter().find(|(label, _)| self.has(label)).map(|&(_, kind)| kind)
     }
 

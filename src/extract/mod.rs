@@ -70,7 +70,8 @@ pub fn judge(candidate: Candidate, vector: &[f32], classifier: &Classifier) -> O
     if odds < ACTIVE {
         statement.trigger = Trigger::Guess;
     }
-    (odds >= PENDING).then_some(statement)
+    // Amid talk a near miss is seldom a note, and would only fill the list of suggestions.
+    (odds >= if doubt > 0.0 { ACTIVE } else { PENDING }).then_some(statement)
 }
 
 /// Whether the rules find a claim in a sentence sent alone. The classifier is fitted on those only.

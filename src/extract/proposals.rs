@@ -124,19 +124,23 @@ impl Proposals {
             Manner::Approve | Manner::Assent if self.is_brief && self.question.is_some() => {
                 self.question.clone().map(|proposal| (proposal, Trigger::Conclusion))
             }
-            Manner::Approve => {
-                advice.filter(|_| self.is_brief && is_sole).map(|proposal| (proposal, surely(was_asked_to_choose)))
+            Manner::Approve if self.is_brief && is_sole && was_asked_to_choose => {
+                advice.map(|proposal| (proposal, Trigger::Conclusion))
             }
-            Manner::Assent => None,
+            Manner::Approve | Manner::Assent => None,
         }
     }
 }
 
-/// Whether a short decision names something that the reply spoke of.
-pub fn names_any(reply: &str, decision: &Plain) -> bool {
-    let offered = terms(&reply[..reply.floor_char_boundary(LONGEST_REPLY)]);
-    let chosen = group(&PROPOSALS, "chosen", &decision.text).map(|name| terms(&decision.text[name]));
-    chosen.is_some_and(|chosen| !chosen.is_empty() && chosen.iter().all(|term| offered.contains(term)))
+pub fn speaks_of(reply: &str, name: &str) -> bool {
+    let (offered, named) = (terms(&reply[..reply.floor_char_boundary(LONGEST_REPLY)]), terms(name));
+    !named.is_empty() && named.iter().all(|term| offered.contains(term))
+}
+
+/// Whether a capitalised name inside `text` is also in the reply.
+pub fn shares_a_name(reply: &str, text: &str) -> bool {
+    let mut names = text.split(|character: char| !character.is_ascii_alphanumeric()).skip(1);
+    names.any(|name| name.len() > 2 && name.starts_with(char::is_uppercase) && reply.contains(name))
 }
 
 /// "job queue for the resizer: BullMQ", without saying "for the resizer" twice.

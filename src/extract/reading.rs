@@ -43,8 +43,11 @@ fn acceptance(turn: &mut Turn) -> Option<Candidate> {
     let bytes = sentence.start + said.start..sentence.start + said.end;
     (sentence.start, sentence.plain) = (bytes.end, Plain::of(&sentence.plain.source[said.end..]));
 
-    let heading =
-        choice.or(proposals.theme).or_else(|| turn.last_request()).or_else(|| turn.conversation.title.clone());
+    let heading = choice
+        .or(proposals.theme)
+        .or_else(|| turn.enquiry())
+        .or_else(|| turn.last_request())
+        .or_else(|| turn.conversation.title.clone());
     // A name with nothing to say what it was chosen for is not yet a note.
     if heading.is_none() && !Plain::of(&text).is(&PROPOSALS, "self-contained") {
         trigger = Trigger::Guess;
@@ -65,10 +68,10 @@ fn decision(turn: &Turn, mut draft: Draft, question: Option<String>) -> Candidat
 
 /// "Which database are you on?" "Postgres 16".
 fn answer(turn: &mut Turn) -> Option<Candidate> {
-    let answer = answers::given(turn.reply, &turn.sentences[0].plain)?;
+    let (topic, value) = (turn.enquiry()?, answers::value(&turn.sentences[0].plain)?);
     let sentence = turn.sentences.remove(0);
-    let mut draft = Draft::new(sentence.start..sentence.end(), answer.text, Trigger::Conclusion);
-    draft.about = About { subject: None, topic: Some(answer.topic) };
+    let mut draft = Draft::new(sentence.start..sentence.end(), headed(&topic, &value), Trigger::Conclusion);
+    draft.about = About { subject: None, topic: Some(topic) };
     turn.place(&mut draft);
     Some(settled(turn, draft))
 }
@@ -110,7 +113,7 @@ fn claim(turn: &Turn, mut draft: Draft, plain: &Plain) -> Option<Candidate> {
     }
     let (sentence, cues) = (draft.text.clone(), draft.cues.clone());
     // "Write a toast. It must rhyme" binds that toast and nothing else.
-    if turn.is_commission && draft.about.subject.is_none() && !cues.has_any(&["personal", "standing", "decision"]) {
+    if turn.is_commission && draft.about.subject.is_none() && !cues.has_any(&["personal", "standing"]) {
         return None;
     }
     let doubt = doubt::of(turn, &Plain::of(&sentence), &cues)?;
@@ -119,14 +122,16 @@ fn claim(turn: &Turn, mut draft: Draft, plain: &Plain) -> Option<Candidate> {
     }
     // "Oak or ash?" … "Ash it is" says too little for the classifier, and leaves no doubt.
     let is_bare = cues.kind() == Some(Kind::Decision) && draft.about.topic.is_none() && words(&sentence) <= BARE;
-    if is_bare
-        && let Some(question) = turn.choice(draft.bytes.start).filter(|_| proposals::names_any(turn.reply, plain))
-    {
-        return Some(decision(turn, draft, Some(question)));
+    if is_bare && let Some(name) = plain.capture(&PROPOSALS, "chosen") {
+        let offered = || turn.choice(draft.bytes.start).filter(|_| proposals::speaks_of(turn.reply, name));
+        if let Some(question) = turn.enquiry().or_else(offered) {
+            return Some(decision(turn, draft, Some(question)));
+        }
     }
     if cues.are_about_the_work() {
         turn.place(&mut draft);
     }
+    turn.lend_topic(&mut draft);
     Some(Candidate { statement: statement(turn, draft), sentence, cues: Some(cues), doubt })
 }
 

@@ -2,7 +2,7 @@
 
 use super::{
     Cues,
-    plain::{Plain, group, tidy, words},
+    plain::{Plain, group, matches, tidy, words},
     proposals::Proposals,
 };
 use crate::{
@@ -39,7 +39,7 @@ pub fn resolve(claim: &Plain, antecedents: &Antecedents) -> Reference {
         return Reference::Resolved(format!("{}{role}", if role.contains(is_han) { "我是" } else { "I am " }));
     }
     let Some(pronoun) = group(&REFERENCES, "pronoun", &claim.text) else {
-        if claim.is(&REFERENCES, "lost") {
+        if claim.is(&REFERENCES, "lost") || names_nothing(&claim.text) {
             return Reference::Lost;
         }
         return if claim.is(&REFERENCES, "vague") { Reference::Vague } else { Reference::Unneeded };
@@ -55,6 +55,16 @@ pub fn resolve(claim: &Plain, antecedents: &Antecedents) -> Reference {
         None => after.to_owned(),
     };
     Reference::Resolved(format!("{}{mention}{after}", &claim.source[..bytes.start]))
+}
+
+/// "I changed my mind", "the plan is sorted": true of something, but nothing says what.
+fn names_nothing(claim: &str) -> bool {
+    let empty: usize = matches(&REFERENCES, "empty", claim).map(|(_, found)| letters(&found[0])).sum();
+    empty >= letters(claim) && !claim.contains('"')
+}
+
+fn letters(text: &str) -> usize {
+    text.chars().filter(|character| character.is_alphanumeric()).count()
 }
 
 fn mention(cues: &Cues, is_person: bool, antecedents: &Antecedents) -> Option<String> {

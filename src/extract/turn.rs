@@ -1,17 +1,19 @@
 //! One message of the user's, with as much of the chat before it as is needed to understand it.
 
 use super::{
-    Draft, clauses,
+    Draft, clauses, doubt,
     frames::{self, Sentence},
     plain::{Plain, headed, tidy, words},
+    proposals,
     references::{self, Antecedents, Reference},
     topics::Subject,
 };
 use crate::{
-    record::{Conversation, Message, Role},
+    record::{Conversation, Kind, Message, Role},
     text::{
         canonical::{canonical, is_erased},
-        rules::{FRAMES, TOPICS},
+        rules::{CUES, FRAMES, TOPICS},
+        sentences,
     },
 };
 
@@ -33,6 +35,10 @@ pub struct Turn<'a> {
     pub reply: &'a str,
     /// In words.
     pub length: usize,
+    /// Whether any of it is a question or a request.
+    pub asks: bool,
+    /// Whether the user comes into it at all.
+    pub is_personal: bool,
     /// Whether the message orders a text, whose requirements bind that text and nothing else.
     pub is_commission: bool,
 }
@@ -43,6 +49,8 @@ impl<'a> Turn<'a> {
         let typed = frames::typed(&message.text);
         let length = frames::length(&typed);
         let is_commission = typed.iter().any(|sentence| sentence.plain.is(&FRAMES, "commission"));
+        let asks = typed.iter().any(|sentence| clauses::asks(&sentence.plain.text));
+        let is_personal = typed.iter().any(|sentence| sentence.plain.is(&CUES, "personal"));
         let mut sentences = frames::own(typed);
 
         let before = before.iter().rev().take(RECENT_TURNS * 4).filter(|other| message.abandoned || !other.abandoned);
@@ -60,7 +68,7 @@ impl<'a> Turn<'a> {
             .map(|other| frames::own(frames::typed(&other.text)))
             .take_while(|sentences| frames::length(sentences) <= FOCUSED)
             .collect();
-        Some(Self { conversation, message, sentences, earlier, reply, length, is_commission })
+        Some(Self { conversation, message, sentences, earlier, reply, length, asks, is_personal, is_commission })
     }
 
     /// What a claim that starts at `offset` points to.
@@ -75,11 +83,37 @@ impl<'a> Turn<'a> {
         said.find_map(|said| Plain::of(said).capture(&TOPICS, "choice")).map(tidy)
     }
 
+    /// What the question that ends Claude's reply asks the user about.
+    pub fn enquiry(&self) -> Option<String> {
+        let last_line =
+            self.reply.trim_end().lines().next_back().filter(|line| line.len() <= frames::LONGEST_SENTENCE)?;
+        let question = Plain::of(&last_line[sentences::split(last_line).pop()?]);
+        let topic = question.capture(&TOPICS, "enquiry").or_else(|| question.capture(&TOPICS, "choice"))?;
+        (question.text.ends_with('?')
+            && !["passing topic", "no topic"].iter().any(|label| Plain::of(topic).is(&TOPICS, label)))
+        .then(|| tidy(topic))
+    }
+
     /// The user's last message, if it was one short request.
     pub fn last_request(&self) -> Option<String> {
         let [said] = self.said_earlier(1).try_into().ok()?;
         let is_request = (3..=14).contains(&words(said)) && clauses::only_asks(&Plain::of(said).text);
         is_request.then(|| tidy(said.trim_end_matches(['?', '？'])))
+    }
+
+    /// Gives a choice or a taste that names no topic the one that Claude asked about, or else the chat's title.
+    pub fn lend_topic(&self, draft: &mut Draft) {
+        let is_choice = matches!(draft.kind, Kind::Decision | Kind::Option);
+        if draft.about.topic.is_some() || !is_choice && !matches!(draft.kind, Kind::Preference | Kind::Constraint) {
+            return;
+        }
+        let is_answer = frames::length(&self.sentences) <= doubt::BRIEF && !self.asks;
+        if let Some(topic) = self.enquiry().filter(|_| is_answer) {
+            draft.text = proposals::under(&topic, &draft.text);
+            draft.about.topic = Some(topic);
+        } else if is_choice || proposals::shares_a_name(self.reply, &draft.text) {
+            draft.about.topic = self.conversation.title.clone().filter(|_| draft.about.subject.is_none());
+        }
     }
 
     /// Names the piece of work that the chat is about, when the draft does not.
