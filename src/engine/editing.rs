@@ -39,7 +39,7 @@ impl<S: Store> Engine<S> {
         let mut statement = extract::requested(&empty.record.conversation, &message);
         statement.kind = options.kind.unwrap_or(statement.kind);
         let mut note = Transcript { messages: vec![message], ..empty.clone() };
-        note.record.length = 1;
+        (note.record.length, note.record.moved_at) = (1, Some(now));
         self.write(now, async |engine| {
             engine.save(&empty, note.clone()).await?;
             engine.add_statements(note.clone(), vec![statement.clone()]).await?;

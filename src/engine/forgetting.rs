@@ -179,8 +179,9 @@ impl<S: Store> Engine<S> {
         self.records.batch.erases = true;
         let Some(before) = self.transcript(key).await? else { return Ok(()) };
         let mut after = before.clone();
-        let scope = &before.record.conversation.scope;
-        after.messages.retain(|message| !self.is_forgotten(&Arrival::stored(message.clone()), scope, &tombstone));
+        after
+            .messages
+            .retain(|message| !self.is_forgotten(&Arrival::stored(message.clone()), &before.record, &tombstone));
         after.erase(&tombstone);
         if after.messages.is_empty() {
             self.records.delete(&SENT, key);

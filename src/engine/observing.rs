@@ -3,7 +3,7 @@
 use super::{
     Engine,
     alignment::{Arrival, identify, merge, positions_of},
-    tables::{CHATS, TOMBSTONES},
+    tables::{CHATS, ChatRecord, TOMBSTONES},
     transcripts::Transcript,
 };
 use crate::{
@@ -77,7 +77,7 @@ impl<S: Store> Engine<S> {
         identify(key, &before.messages, &mut arrivals, from_export);
         let keys: Vec<Id> = arrivals.iter().map(|arrival| arrival.message.key).collect();
         let tombstone = self.records.get(&TOMBSTONES, key).await?.unwrap_or_default();
-        arrivals.retain(|arrival| !self.is_forgotten(arrival, &conversation.scope, &tombstone));
+        arrivals.retain(|arrival| !self.is_forgotten(arrival, &record, &tombstone));
         let forgotten = (keys.len() - arrivals.len()) as u32;
 
         let mut after = Transcript { record, messages: merge(&before.messages, arrivals, from_export) };
@@ -106,8 +106,10 @@ impl<S: Store> Engine<S> {
     }
 
     /// What is said after the forgetting is kept, even in the same words.
-    pub(super) fn is_forgotten(&self, arrival: &Arrival, scope: &Scope, tombstone: &Tombstone) -> bool {
-        let until = tombstone.until.max(self.meta.forgotten_scopes.get(scope).copied());
+    pub(super) fn is_forgotten(&self, arrival: &Arrival, chat: &ChatRecord, tombstone: &Tombstone) -> bool {
+        let scope_until = self.meta.forgotten_scopes.get(&chat.conversation.scope).copied();
+        // A chat that was filed in the scope afterwards was never forgotten with it.
+        let until = tombstone.until.max(scope_until.filter(|until| chat.moved_at <= Some(*until)));
         // A message that is seen again with no time of its own is dated now, which says nothing.
         let at = if tombstone.messages.contains(&arrival.message.key) { arrival.stated_at } else { arrival.message.at };
         until.is_some() && at <= until

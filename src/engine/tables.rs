@@ -64,6 +64,7 @@ impl Default for Meta {
 #[serde(rename_all = "camelCase")]
 pub struct ChatRecord {
     pub conversation: Conversation,
+    /// When the user last chose its scope, if that was not simply where it arrived.
     pub moved_at: Option<Time>,
     /// In messages.
     pub length: usize,

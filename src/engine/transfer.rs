@@ -102,7 +102,14 @@ impl<S: Store> Engine<S> {
         match item {
             Item::Skipped(skipped) => report.skipped.push(skipped.clone()),
             Item::Chat(chat) => match self.take_in(chat, Origin::Imported, Some(scope), now).await {
-                Ok(observed) => report.count(&chat.id, observed.added, observed.forgotten),
+                Ok(observed) => {
+                    report.count(&chat.id, observed.added, observed.forgotten);
+                    let skip = |sender| Skipped {
+                        name: format!("a message of {}", chat.id),
+                        reason: format!("its sender is {sender:?}"),
+                    };
+                    report.skipped.extend(chat.strangers.iter().map(skip));
+                }
                 Err(Error::InvalidArgument(reason)) => report.skipped.push(Skipped { name: chat.id.clone(), reason }),
                 Err(error) => return Err(error),
             },
@@ -160,7 +167,7 @@ impl<S: Store> Engine<S> {
 
         let tombstone = self.records.get(&TOMBSTONES, key).await?.unwrap_or_default();
         let mut arrivals: Vec<Arrival> = saved.messages.iter().cloned().map(Arrival::stored).collect();
-        arrivals.retain(|arrival| !self.is_forgotten(arrival, &own.scope, &tombstone));
+        arrivals.retain(|arrival| !self.is_forgotten(arrival, &record, &tombstone));
         let forgotten = saved.messages.len() - arrivals.len();
         let mut after = Transcript { record, messages: merge(&before.messages, arrivals, false) };
         after.erase(&tombstone);

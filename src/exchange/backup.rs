@@ -31,7 +31,6 @@ pub enum BackupLine {
 #[serde(rename_all = "camelCase")]
 pub struct SavedChat {
     pub conversation: Conversation,
-    /// When it was last moved to another scope.
     pub moved_at: Option<Time>,
     pub messages: Vec<Message>,
     pub statements: Vec<Statement>,

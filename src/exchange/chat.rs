@@ -17,6 +17,9 @@ pub struct Chat {
     /// The ids of an export's messages that are off its newest branch.
     #[serde(skip)]
     pub off_branch: Vec<String>,
+    /// The senders of an export's messages that are neither the user nor Claude.
+    #[serde(skip)]
+    pub strangers: Vec<String>,
 }
 
 #[derive(Debug, Clone, Deserialize)]

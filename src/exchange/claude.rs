@@ -40,10 +40,11 @@ impl From<Conversation> for Chat {
         let title = conversation.name.map(|name| name.0);
         let mut chat = Chat { id: conversation.uuid, title, ..Chat::default() };
         for (message, shown) in conversation.chat_messages.into_iter().zip(shown) {
-            if shown {
-                chat.messages.extend(message.into_chat_message(started));
-            } else {
-                chat.off_branch.extend(message.uuid);
+            match message.sender.trim().to_lowercase().as_str() {
+                _ if !shown => chat.off_branch.extend(message.uuid),
+                "human" => chat.messages.extend(message.into_chat_message(Role::User, started)),
+                "assistant" => chat.messages.extend(message.into_chat_message(Role::Assistant, started)),
+                _ => chat.strangers.push(message.sender),
             }
         }
         chat
@@ -51,12 +52,7 @@ impl From<Conversation> for Chat {
 }
 
 impl Message {
-    fn into_chat_message(self, chat_started: Option<Time>) -> Option<ChatMessage> {
-        let role = match self.sender.as_str() {
-            "human" => Role::User,
-            "assistant" => Role::Assistant,
-            _ => return None,
-        };
+    fn into_chat_message(self, role: Role, chat_started: Option<Time>) -> Option<ChatMessage> {
         // Other blocks hold thinking, tool calls and injected prompts, and `text` mixes those in.
         let text = match self.content.filter(|blocks| !blocks.is_empty()) {
             Some(blocks) => {

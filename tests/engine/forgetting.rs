@@ -79,6 +79,20 @@ fn forgetting_a_scope_leaves_the_others() {
 }
 
 #[test]
+fn old_things_filed_in_a_forgotten_scope_survive_a_backup() {
+    let (mut user, old) = (User::new(), dated(chat("c", &["We decided to use Hugo for the blog."]), day(0)));
+    user.now = day(10);
+    user.observe(&old);
+    user.forget(Forget::Scope(scope("work")));
+    user.observe(&Chat { scope: Some(scope("work")), ..old });
+    let options = RememberOptions { scope: scope("work"), at: Some(day(0)).into(), ..Default::default() };
+    user.remember_with("Payroll closes on the 25th", options);
+    let mut restored = User::new();
+    restored.import(&user.backup());
+    assert_eq!(restored.active().len(), 2);
+}
+
+#[test]
 fn forgetting_what_is_not_there_is_an_error() {
     let mut user = User::new();
     for what in [Forget::Memory(Default::default()), Forget::Conversation("none".to_owned())] {

@@ -73,6 +73,13 @@ fn importing_again_adds_only_what_is_new_and_a_bad_entry_is_skipped() {
 }
 
 #[test]
+fn a_message_from_an_unknown_sender_is_reported() {
+    let report = User::new().import(&export().replace("human", "Human").replace("assistant", "system"));
+    assert_eq!(report.messages, 2);
+    assert_eq!(Vec::from_iter(report.skipped.iter().map(|skipped| &skipped.reason)), ["its sender is \"system\""]);
+}
+
+#[test]
 fn only_the_written_text_of_the_newest_branch_is_read() {
     let message = |uuid: &str, parent: &str, sender: &str, minute: u32, content| {
         let at = format!("2026-01-01T10:0{minute}:00.000000Z");
