@@ -31,7 +31,7 @@ export async function commandRows(data) {
       await timed("import", file, "--no-wait");
       for (const [round, prompt] of prompts.slice(0, ROUNDS).entries()) {
         for (const command of ["remember", "recall", "search"]) await timed(command, "--", prompt);
-        for (const command of ["list", "export", "check"]) await timed(command);
+        for (const command of ["list", "export"]) await timed(command);
         await timed("forget", `chat-${round}`, "--what", "conversation");
       }
     }

@@ -49,7 +49,7 @@ async function run<T>(
 program
   .command("import <files...>")
   .description("read a Claude export's conversations.json, or merge a backup")
-  .option("--no-wait", "stop once the chats are stored; importing again later finishes finding memories")
+  .option("--no-wait", "stop once the chats are stored; check finishes finding memories later")
   .action((files: string[], { wait }) =>
     run(async (memory, scope) => {
       let report: ImportReport | undefined;
@@ -144,8 +144,8 @@ program
 
 program
   .command("check")
-  .description("demote stale working memories, and list what is worth a look")
-  .action(() => run((memory, scope) => catchUp(memory).then(() => memory.check({ scope })), format.checkup));
+  .description("finish any import, demote stale working memories, and list what is worth a look")
+  .action(() => run((memory, scope) => waitForIdle(memory).then(() => memory.check({ scope })), format.checkup));
 
 async function read(file: string): Promise<Blob> {
   const entry = await stat(file).catch(() => undefined);

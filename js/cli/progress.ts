@@ -43,7 +43,7 @@ export async function catchUp(memory: Aforesaid): Promise<void> {
   const unread = async () => (await memory.backlog()).messages;
   const backlog = await unread();
   if (backlog > MOST_TO_CATCH_UP) {
-    console.error(`aforesaid: ${backlog} messages are yet to be read for memories; import again to finish`);
+    console.error(`aforesaid: ${backlog} messages are yet to be read for memories; \`aforesaid check\` finishes that`);
   } else if (backlog > 0) {
     const idle = memory.idle();
     do await Promise.race([idle, sleep(POLL_MILLIS)]);
