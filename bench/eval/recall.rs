@@ -84,7 +84,7 @@ fn shown(prompt: &str, recall: &Recall) -> String {
 #[derive(Default)]
 struct Answers {
     found: Tally,
-    /// Questions for which some active memory comes from the evidence: the most that recall could find.
+    /// Questions for which some active memory comes from the evidence: without which only an excerpt can hold it.
     findable: usize,
     blocks: Vec<String>,
     tokens: u32,
@@ -124,6 +124,7 @@ fn replay(context: &Context, set: &str, everyday: &[Prompt]) -> Result<(Answers,
             while let Some(chat) = unread.next_if(|chat| chat.started_at < now) {
                 learn(&mut engine, chat)?;
             }
+            block_on(engine.idle(now))?;
             ask(&mut engine, question, chats, now, &mut answers)?;
         }
         for Prompt { text, .. } in everyday.iter().skip(number).step_by(users.len()) {

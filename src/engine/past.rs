@@ -1,5 +1,7 @@
 //! Gathering from earlier chats: for a prompt that points to one, and for a hand-off.
 
+use std::cmp::Reverse;
+
 use serde::Deserialize;
 
 use super::{
@@ -11,16 +13,21 @@ use super::{
 use crate::{
     Error, Result,
     recall::{self, Choice, Draft, HandOff, Match, Reason, Standing},
-    record::{Id, Kind, Memory, Origin, Role, Status, Time},
+    record::{Id, Kind, Memory, Message, Origin, Role, Status, Time},
     search::{Attributes, Weights},
     store::Store,
     text::dates,
 };
 
-const PASSAGES_WEIGHED: usize = 6;
+const PASSAGES_WEIGHED: usize = 8;
 /// The share of the threshold that a passage needs, given that the prompt asks for one.
 const ASKED_FOR: f32 = 0.5;
-const EXCERPT_BYTES: usize = 600;
+/// A question about what was said gets one exchange at length. Work that is taken up again gets a little of two chats.
+const ANSWER_BYTES: usize = 400;
+const REMINDER_BYTES: usize = 260;
+const REMINDERS: usize = 2;
+/// How much of a reply is looked through.
+const REPLY_BYTES: usize = 1200;
 const HAND_OFF_TOKENS: u32 = 1500;
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -99,7 +106,7 @@ impl<S: Store> Engine<S> {
         Ok(Draft::summary(&chat.conversation, at, &Vec::from_iter(withheld.into_iter().map(|memory| memory.text))))
     }
 
-    /// The passage that fits best and, if that is the user's, the start of the reply to it.
+    /// The passages that fit best, each with the reply to it if it is the user's.
     async fn excerpts(&mut self, asking: &Asking, admits: &dyn Fn(&Attributes) -> bool) -> Result<Vec<Draft>> {
         let mut hits = self.messages.search(&asking.query(admits), &Weights::MESSAGES);
         hits.truncate(PASSAGES_WEIGHED);
@@ -111,32 +118,46 @@ impl<S: Store> Engine<S> {
             subject: None,
             topic: None,
             kind: Kind::Fact,
+            score: hit.score,
             signals: hit.signals,
             offset: self.messages.offset(hit),
         });
         let probabilities = self.weigh(asking, &Vec::from_iter(passages));
         let least = self.meta.settings.threshold * ASKED_FOR;
-        for (hit, _) in hits.iter().zip(probabilities).filter(|(_, probability)| *probability >= least) {
+        let (prompt, mut drafts, mut quoted) = (&asking.prompt, Vec::new(), Vec::new());
+        let (chats, bytes) = if prompt.points_back() { (1, ANSWER_BYTES) } else { (REMINDERS, REMINDER_BYTES) };
+        let mut fitting: Vec<_> =
+            hits.iter().zip(probabilities).filter(|(_, probability)| *probability >= least).collect();
+        // After the best comes the latest, which shows how far the work has got.
+        fitting.get_mut(1..).unwrap_or_default().sort_by_key(|(hit, _)| Reverse(hit.attributes.at));
+        for (hit, _) in fitting {
+            if quoted.len() == chats || quoted.contains(&hit.attributes.chat) {
+                continue;
+            }
             let Some(Transcript { record, messages }) = self.transcript(hit.attributes.chat).await? else { continue };
-            let mut turns = messages
-                .iter()
-                .filter(|message| !message.abandoned)
-                .skip_while(|message| message.key != hit.attributes.id);
+            let shown = messages.iter().filter(|message| !message.abandoned);
+            let mut turns = shown.skip_while(|message| message.key != hit.attributes.id);
             let Some(found) = turns.next().filter(|_| record.conversation.origin != Origin::Remembered) else {
                 continue;
             };
-            // What the user has dismissed or changed must not come back as a quotation.
+            // What the user has dismissed or changed must not come back as a quotation, nor in the reply to it.
             let memories = self.records.get_all(&MEMORIES, &record.statements).await?;
+            let before =
+                messages.iter().take(hit.attributes.position as usize).last().filter(|_| found.role == Role::Assistant);
             let mut retired = memories.iter().filter(|memory| !memory.is_current()).flat_map(|memory| &memory.evidence);
-            if retired.any(|evidence| evidence.message == found.key) {
+            if retired.any(|said| said.message == before.unwrap_or(found).key) {
                 continue;
             }
             let reply = turns.next().filter(|reply| found.role == Role::User && reply.role == Role::Assistant);
-            let parts = [(found, hit.bytes.clone())].into_iter().chain(reply.map(|reply| (reply, 0..EXCERPT_BYTES)));
-            let excerpt =
-                |(message, bytes)| Draft::excerpt(&record.conversation, message, bytes, asking.prompt.language);
-            return Ok(parts.map(excerpt).collect());
+            let parts = [(found, hit.bytes.clone())].into_iter().chain(reply.map(|reply| (reply, 0..REPLY_BYTES)));
+            let excerpt = |(message, passage): (&Message, _)| {
+                let part = prompt.best_part(&message.text, passage, bytes);
+                Draft::excerpt(&record.conversation, message, part, prompt.language)
+            };
+            // A reminder is the reply alone, since the request that it answered is much like this prompt.
+            drafts.extend(parts.skip(usize::from(reply.is_some() && !prompt.points_back())).map(excerpt));
+            quoted.push(hit.attributes.chat);
         }
-        Ok(Vec::new())
+        Ok(drafts)
     }
 }

@@ -43,6 +43,8 @@ pub(super) struct Asking {
     pub prompt: Prompt,
     vector: Option<Vec<f32>>,
     pub now: Time,
+    /// The chat is under way.
+    has_turns: bool,
 }
 
 impl Asking {
@@ -72,7 +74,12 @@ impl<S: Store> Engine<S> {
             let home = chat.as_ref().map(|chat| &chat.conversation.scope);
             standing.scope = options.scope.as_ref().or(home).cloned().unwrap_or_default();
             let prompt = engine.read_prompt(&stripped.text, &options.recent, chat.as_ref()).await?;
-            let asking = Asking { vector: engine.embed_query(&prompt.query)?, prompt, now: options.now.unwrap_or(now) };
+            let asking = Asking {
+                vector: engine.embed_query(&prompt.query)?,
+                prompt,
+                now: options.now.unwrap_or(now),
+                has_turns: chat.is_some_and(|chat| chat.length > 1),
+            };
             engine.answer(&asking, &standing, options).await
         })
         .await
@@ -128,10 +135,17 @@ impl<S: Store> Engine<S> {
         }
         let mut candidates = self.weighed(hits, asking).await?;
         let core = self.load_memories(&core, now).await?;
-        candidates.extend(core.into_iter().map(|memory| Candidate { memory, probability: 0.0, passage: 0..0 }));
+        candidates.extend(core.into_iter().map(|memory| Candidate {
+            memory,
+            probability: 0.0,
+            score: 0.0,
+            offset: None,
+            passage: 0..0,
+        }));
         choice.choose(candidates);
         choice.suggest(self.weighed(others, asking).await?);
-        if asking.prompt.points_back() {
+        let opens_chat = options.recent.is_empty() && !asking.has_turns;
+        if asking.prompt.points_back() || (opens_chat && asking.prompt.resumes()) {
             self.look_back(asking, standing, &options.include, &mut choice).await?;
         }
         Ok(choice.finish())
@@ -139,11 +153,19 @@ impl<S: Store> Engine<S> {
 
     async fn weighed(&mut self, hits: Vec<Hit>, asking: &Asking) -> Result<Vec<Candidate>> {
         let found = self.memories_of(hits, asking.now).await?;
-        let matches = found.iter().map(|(hit, memory)| Match::of(memory, hit, self.memories.offset(hit)));
-        let probabilities = self.weigh(asking, &Vec::from_iter(matches));
-        let candidate =
-            |((hit, memory), probability): ((Hit, Memory), f32)| Candidate { memory, probability, passage: hit.bytes };
-        Ok(found.into_iter().zip(probabilities).map(candidate).collect())
+        let matches: Vec<Match> =
+            found.iter().map(|(hit, memory)| Match::of(memory, hit, self.memories.offset(hit))).collect();
+        let probabilities = self.weigh(asking, &matches);
+        let offsets: Vec<_> = matches.into_iter().map(|found| found.offset).collect();
+        let weighed =
+            found.into_iter().zip(probabilities).zip(offsets).map(|(((hit, memory), probability), offset)| Candidate {
+                memory,
+                probability,
+                score: hit.score,
+                offset,
+                passage: hit.bytes,
+            });
+        Ok(weighed.collect())
     }
 
     pub(super) fn weigh(&self, asking: &Asking, matches: &[Match]) -> Vec<f32> {

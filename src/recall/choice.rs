@@ -3,8 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeSet, ops::Range};
 
 use super::{
-    Draft, Prompt, Reason, Recall, budget::Budget, gate::vocabulary, is_line_of, mark_of, warning::goes_against,
-    words::Words,
+    Draft, Prompt, Reason, Recall, budget::Budget, duplicates::Gist, is_line_of, mark_of, warning::goes_against,
 };
 use crate::{
     record::{Id, Kind, Memory, Scope, Settings, Status, Tier},
@@ -16,15 +15,19 @@ use crate::{
 const NEAR_MISS: f32 = 0.5;
 const WARNING: f32 = 0.25;
 const MOST_SUGGESTIONS: usize = 5;
-/// Probabilities closer than this are a tie, which the newer memory wins.
-const TIE: f32 = 0.02;
-/// A memory that adds less than this to another, about one everyday word, is a near-duplicate.
-const LEAST_NEWS: f32 = 0.3;
+/// From this probability a memory answers the prompt, and does not merely help.
+const ANSWERS: f32 = 0.9;
+/// Scores closer than this are a tie, which the newer memory wins.
+const TIE: f32 = 0.1;
 
 pub struct Candidate {
     pub memory: Memory,
     /// That it helps the prompt.
     pub probability: f32,
+    /// Its rank score in the search, which orders those that help.
+    pub score: f32,
+    /// Its vector less the model's centre, at unit length.
+    pub offset: Option<Vec<f32>>,
     /// The bytes of its text that matched.
     pub passage: Range<usize>,
 }
@@ -58,7 +61,7 @@ impl<'a> Choice<'a> {
         Self { prompt, standing, settings, budget, chosen: Vec::new(), suggested: Vec::new(), is_answered: false }
     }
 
-    /// Whether some memory helps the prompt, even one that the chat has already.
+    /// Whether some memory answers the prompt, even one that the chat has already.
     pub fn is_answered(&self) -> bool {
         self.is_answered
     }
@@ -87,35 +90,35 @@ impl<'a> Choice<'a> {
     /// `candidates` are the active memories that the scope sees: what the search found, and all of its core.
     pub fn choose(&mut self, mut candidates: Vec<Candidate>) {
         let threshold = self.settings.threshold;
-        self.is_answered = candidates.iter().any(|candidate| candidate.probability >= threshold);
+        self.is_answered = candidates.iter().any(|candidate| candidate.probability >= threshold.max(ANSWERS));
         candidates.retain(|found| found.probability >= threshold * WARNING || found.memory.tier == Tier::Core);
         candidates.sort_by_key(|candidate| order(candidate, threshold));
         let is_warning =
             |found: &Candidate| found.probability >= threshold * WARNING && goes_against(self.prompt, &found.memory);
         let (warnings, others): (Vec<_>, Vec<_>) = candidates.iter().partition(|found| is_warning(found));
         let known = candidates.iter().filter(|found| self.is_known(&found.memory));
-        let mut said: Vec<Words> = known.clone().map(|found| Words::of(&found.memory.text)).collect();
+        let has = |found: &&Candidate| self.is_known(&found.memory) || self.has(found.memory.id);
+        let mut said: Vec<Gist> = candidates.iter().filter(has).map(Gist::of).collect();
         // The core that a chat has counts against its allowance, or each prompt would bring the next few.
         let known_core = known.filter(|found| found.memory.tier == Tier::Core);
         let (mut core, mut core_tokens) = known_core.fold((0, 0), |(count, tokens), found| {
             (count + 1, tokens + self.budget.cost(&Draft::of(&found.memory, Reason::Core)))
         });
         let mut reference = 0;
-        said.extend(self.chosen.iter().map(|draft| Words::of(&draft.text)));
 
         for (place, found) in warnings.iter().chain(&others).enumerate() {
-            let Candidate { memory, probability, passage } = found;
+            let Candidate { memory, probability, passage, .. } = found;
             let (warns, helps) = (place < warnings.len(), *probability >= threshold);
             let reason = match memory.tier {
                 _ if warns => Reason::Warning,
                 Tier::Core => Reason::Core,
                 _ => Reason::Meaning,
             };
-            let (draft, words) = (Draft::of(memory, reason).narrowed(passage.clone()), Words::of(&memory.text));
+            let (draft, gist) = (Draft::of(memory, reason).narrowed(passage.clone()), Gist::of(found));
             if self.is_excluded(memory) || self.has(memory.id) {
                 continue;
             }
-            if self.is_known(memory) || said.iter().any(|earlier| repeats(&words, earlier)) {
+            if self.is_known(memory) || said.iter().any(|earlier| gist.repeats(earlier)) {
                 self.suggested.extend(warns.then_some((1.0, draft)));
                 continue;
             }
@@ -127,7 +130,7 @@ impl<'a> Choice<'a> {
             // A core memory that helps this very prompt is not held back by what earlier prompts brought.
             let as_needed = memory.tier == Tier::Core && (helps || warns) && self.has_core_room(cost);
             if (as_core || as_reference || as_needed) && self.take(&draft) {
-                said.push(words);
+                said.push(gist);
                 if as_reference {
                     reference += 1;
                 } else {
@@ -141,7 +144,7 @@ impl<'a> Choice<'a> {
 
     /// `candidates` are never sent by themselves: pending, temporary, or of the account's other scopes.
     pub fn suggest(&mut self, candidates: Vec<Candidate>) {
-        for Candidate { memory, probability, passage } in candidates {
+        for Candidate { memory, probability, passage, .. } in candidates {
             let reason = match memory.status {
                 _ if memory.scope != self.standing.scope && !memory.account_wide => Reason::OtherScope,
                 Status::Pending => Reason::Pending,
@@ -207,19 +210,12 @@ impl<'a> Choice<'a> {
 
 /// What helps, then the rest of the core. Among what helps, options come last and faded progress sinks.
 fn order(candidate: &Candidate, threshold: f32) -> impl Ord + use<> {
-    let Candidate { memory, probability, .. } = candidate;
+    let Candidate { memory, probability, score, .. } = candidate;
     let helps = *probability >= threshold;
     let worth = match memory.kind {
         _ if !helps && memory.tier == Tier::Core => memory.strength,
-        Kind::Progress => probability * (0.5 + 0.5 * memory.confidence),
-        _ => *probability,
+        Kind::Progress => score + memory.confidence.max(f32::EPSILON).ln(),
+        _ => *score,
     };
-    (!helps, memory.kind == Kind::Option, Reverse((worth / TIE) as u32), Reverse(memory.at), memory.id)
-}
-
-fn repeats(words: &Words, earlier: &Words) -> bool {
-    let is_shared = words.iter().any(|(term, _)| earlier.has(term));
-    let has_own_detail =
-        words.iter().any(|(term, word)| !earlier.has(term) && (word.is_name || term.contains(char::is_numeric)));
-    is_shared && !has_own_detail && words.mass(vocabulary(), |term, _| !earlier.has(term)) < LEAST_NEWS
+    (!helps, memory.kind == Kind::Option, Reverse((worth / TIE).round() as i32), Reverse(memory.at), memory.id)
 }

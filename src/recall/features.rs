@@ -2,7 +2,8 @@
 
 use super::{
     Prompt, Sense,
-    subjects::{Bearing, bearings},
+    sense::Leaning,
+    subjects::{Bearing, bearings, is_counterpart},
     words::{Vocabulary, Words},
 };
 use crate::{
@@ -13,14 +14,16 @@ use crate::{
 
 /// How many of the next nearest matches a match is compared with.
 const NEIGHBOURS: usize = 5;
-/// Below this, one small chance of sharing an area is as good as another.
-const LEAST_SHARE: f32 = 1e-3;
+/// About what `Leaning::same_area` is for unrelated texts.
+const UNRELATED_AREA: f32 = -4.5;
 
 pub struct Match<'a> {
     pub text: &'a str,
     pub subject: Option<&'a str>,
     pub topic: Option<&'a str>,
     pub kind: Kind,
+    /// Its rank score in the search.
+    pub score: f32,
     pub signals: Signals,
     /// Its vector less the model's centre, if it has one.
     pub offset: Option<Vec<f32>>,
@@ -34,6 +37,7 @@ impl<'a> Match<'a> {
             subject: memory.subject.as_deref(),
             topic: memory.topic.as_deref(),
             kind: memory.kind,
+            score: hit.score,
             signals,
             offset,
         }
@@ -59,12 +63,12 @@ pub fn measure(prompt: &Prompt, sense: Option<&Sense>, matches: &[Match], vocabu
     let shared: Vec<f32> = words.iter().map(|words| prompt.words.mass(vocabulary, |term, _| words.has(term))).collect();
     let leader = (0..matches.len()).rev().max_by(|&one, &other| shared[one].total_cmp(&shared[other])).unwrap_or(0);
     let asked = prompt.words.mass(vocabulary, |_, _| true);
+    let sentence_masses: Vec<f32> = prompt.sentences.iter().map(|words| words.mass(vocabulary, |_, _| true)).collect();
     let known = prompt.words.mass(vocabulary, |term, _| words.iter().any(|words| words.has(term)));
     let best_bm25 = matches.iter().map(|found| found.signals.bm25).fold(0.0, f32::max);
     let share = |part: f32, whole: f32| if whole > 0.0 { part / whole } else { 0.0 };
 
-    let same_area = |found: &Match| Some((sense?.same_area(found.offset.as_ref()?) + LEAST_SHARE).ln());
-    let same_areas: Vec<Option<f32>> = matches.iter().map(same_area).collect();
+    let leanings: Vec<_> = matches.iter().map(|found| Some(sense?.leaning(found.offset.as_ref()?))).collect();
 
     let features = |(place, found): (usize, &Match)| {
         let (own, signals, bearing) = (&words[place], &found.signals, bearings[place]);
@@ -73,13 +77,18 @@ pub fn measure(prompt: &Prompt, sense: Option<&Sense>, matches: &[Match], vocabu
         let missed = prompt.words.mass(vocabulary, |term, _| words[leader].has(term) && !own.has(term));
         let unmet_names = prompt.words.mass(vocabulary, |term, word| word.is_name && !own.has(term));
         let borrowed = prompt.borrowed.mass(vocabulary, |term, _| own.has(term) && !prompt.words.has(term));
-        let is = |kinds: &[Kind]| f32::from(kinds.contains(&found.kind));
+        let sentences = prompt.sentences.iter().zip(&sentence_masses);
+        let in_sentence =
+            |(sentence, mass): (&Words, &f32)| sentence.mass(vocabulary, |term, _| own.has(term)) / (mass + 1.0);
+
         let of_words = vec![
             ("shared", shared[place].ln_1p()),
             ("shared words", (whole().count() as f32).ln_1p()),
             ("rarest shared", whole().map(|term| vocabulary.rarity(term)).fold(0.0, f32::max)),
             ("shared names", own.mass(vocabulary, |term, word| word.is_name && prompt.words.has(term)).ln_1p()),
             ("share of prompt", share(shared[place], asked)),
+            ("share of a sentence", sentences.map(in_sentence).fold(0.0, f32::max)),
+            ("memory mass", held.ln_1p()),
             ("share of memory", share(shared[place], held)),
             ("share of leader", share(shared[place], shared[leader])),
             ("missed", missed.ln_1p()),
@@ -93,18 +102,22 @@ pub fn measure(prompt: &Prompt, sense: Option<&Sense>, matches: &[Match], vocabu
             ("prompt size", prompt.words.size().ln_1p()),
             ("memory size", own.size().ln_1p()),
             ("follows up", f32::from(prompt.follows_up)),
-            ("personal", f32::from(prompt.is_personal || prompt.points_back)),
+            ("personal", f32::from(prompt.is_about_the_writer())),
+            ("recollects", f32::from(prompt.recollects || prompt.points_back)),
             ("chinese", f32::from(prompt.language == Language::Chinese)),
             ("other language", f32::from(prompt.language != Language::of(found.text))),
             ("subject named", f32::from(bearing == Bearing::Named)),
             ("subject unnamed", f32::from(bearing == Bearing::Unnamed)),
             ("other subject", f32::from(matches!(bearing, Bearing::Other | Bearing::Sibling))),
-            ("taste or limit", is(&[Kind::Preference, Kind::Constraint])),
-            ("passing", is(&[Kind::Progress, Kind::Todo, Kind::Option])),
+            ("passing", f32::from(matches!(found.kind, Kind::Progress | Kind::Todo | Kind::Option))),
         ];
         let of_meaning =
-            sense.filter(|_| signals.embedded).and_then(|sense| of_meaning(place, matches, sense, &same_areas));
-        Features { of_words, of_meaning, is_foreign: bearing == Bearing::Sibling }
+            sense.filter(|_| signals.embedded).and_then(|sense| of_meaning(place, matches, sense, &leanings));
+        Features {
+            of_words,
+            of_meaning,
+            is_foreign: bearing == Bearing::Sibling || is_counterpart(prompt, own, &words[leader], vocabulary),
+        }
     };
     matches.iter().enumerate().map(features).collect()
 }
@@ -113,9 +126,11 @@ fn of_meaning(
     place: usize,
     matches: &[Match],
     sense: &Sense,
-    same_areas: &[Option<f32>],
+    leanings: &[Option<Leaning>],
 ) -> Option<Vec<(&'static str, f32)>> {
-    let same_area = same_areas[place]?;
+    let Leaning { same_area, definiteness } = leanings[place]?;
+    let rivals = leanings.iter().enumerate().filter(|(other, _)| *other != place).filter_map(|(_, leaning)| *leaning);
+    let rival_area = rivals.fold(UNRELATED_AREA, |most, rival| most.max(rival.same_area));
     let Signals { cosine, centred_cosine, cosine_z, .. } = matches[place].signals;
     let others = matches.iter().enumerate().filter(|(other, found)| *other != place && found.signals.embedded);
     let mut others: Vec<f32> = others.map(|(_, found)| found.signals.centred_cosine).collect();
@@ -125,8 +140,11 @@ fn of_meaning(
     Some(vec![
         ("appeal", sense.appeal),
         ("focus", sense.focus()),
+        ("definiteness", definiteness),
         ("same area", same_area),
-        ("behind in area", same_areas.iter().flatten().fold(same_area, |most, other| most.max(*other)) - same_area),
+        ("behind in area", (rival_area - same_area).max(0.0)),
+        ("ahead in area", (same_area - rival_area).max(0.0)),
+        ("behind in rank", matches.iter().fold(0.0, |most, other| (other.score - matches[place].score).max(most))),
         ("cosine", cosine),
         ("centred cosine", centred_cosine),
         ("cosine z", cosine_z),

@@ -3,6 +3,7 @@
 
 mod budget;
 mod choice;
+mod duplicates;
 mod features;
 mod gate;
 mod hand_off;

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use super::{Draft, Prompt, Reason, item::part_of, words::Words};
+use super::{Draft, Prompt, Reason, gate::vocabulary, item::part_of, words::Words};
 use crate::{
     record::{Conversation, Message, Role, SummaryLine, Time},
-    text::{Language, block::Label, is_han},
+    text::{Language, block::Label, is_han, sentences},
 };
 
 const SUMMARY_BYTES: usize = 600;
+/// What any word of an excerpt is worth, against one that the prompt has.
+const NEWS: f32 = 0.2;
 /// Words that speak of an earlier chat, and not of what it was about.
 const ABOUT_CHATTING: &str = "last time other day left leave off previous earlier chat conversation session discussion \
     thread say suggest tell mention recommend discuss talk talking speak work cover ask remind recap summarise summarize \
@@ -21,6 +23,24 @@ impl Prompt {
         let idle = Words::of(ABOUT_CHATTING);
         // Chinese is judged by its characters, since pairs straddle words.
         self.words.iter().all(|(term, _)| idle.has(term) || term.chars().filter(|&one| is_han(one)).count() == 2)
+    }
+
+    /// About `bytes` of a passage of `text`, from the sentence that has most to do with the prompt.
+    pub fn best_part(&self, text: &str, passage: Range<usize>, bytes: usize) -> Range<usize> {
+        let passage = text.floor_char_boundary(passage.start)..text.floor_char_boundary(passage.end);
+        let sentences = sentences::split(&text[passage.clone()]);
+        let window = |first: usize| {
+            let start = sentences[first].start;
+            let whole =
+                sentences[first..].iter().map(|sentence| sentence.end).take_while(|end| end - start <= bytes).last();
+            passage.start + start..text.floor_char_boundary(passage.start + whole.unwrap_or(start + bytes))
+        };
+        let worth = |part: &Range<usize>| {
+            let words = Words::of(&text[part.clone()]);
+            words.mass(vocabulary(), |term, _| self.mentions(term)) + NEWS * words.mass(vocabulary(), |_, _| true)
+        };
+        let windows = (0..sentences.len()).rev().map(window).map(|part| (worth(&part), part));
+        windows.max_by(|one, other| one.0.total_cmp(&other.0)).map_or(passage.clone(), |(_, part)| part)
     }
 }
 

@@ -4,6 +4,7 @@ use super::words::Words;
 use crate::text::{
     Language, block, prose,
     rules::PROMPTS,
+    sentences,
     terms::{self, Token, fold},
 };
 
@@ -32,11 +33,15 @@ pub struct Prompt {
     /// The writer's own words, without what is pasted or borrowed.
     pub(super) own: String,
     pub(super) words: Words,
+    /// Of each sentence: a question in the midst of chatter still counts in full.
+    pub(super) sentences: Vec<Words>,
     /// Of the earlier turns and of the paste.
     pub(super) borrowed: Words,
     pub(super) follows_up: bool,
     /// It says "my" or "our".
     pub(super) is_personal: bool,
+    /// It asks for something that only the user can have said: "which queue did we pick?"
+    pub(super) recollects: bool,
     pub(super) points_back: bool,
 }
 
@@ -51,9 +56,11 @@ impl Prompt {
         Self {
             query: joined([&*own, &pasted]),
             language: Language::of(if own.is_empty() { &pasted } else { &own }),
+            sentences: sentences::split(&own).into_iter().map(|bytes| Words::of(&own[bytes])).collect(),
             borrowed: Words::of(&pasted),
             follows_up: false,
             points_back: PROMPTS.has("past", &folded),
+            recollects: PROMPTS.has("recollects", &folded),
             own,
             words,
             is_personal,
@@ -83,9 +90,20 @@ impl Prompt {
         self
     }
 
+    /// Whether, as the opening of a chat, it takes up earlier work: "let's get back to the thesis", "继续排行程".
+    /// Later in a chat the same words point to that chat itself.
+    pub fn resumes(&self) -> bool {
+        PROMPTS.has("resuming", &fold(&self.own))
+    }
+
     /// Whether it speaks of an earlier chat: "last time", "上次".
     pub fn points_back(&self) -> bool {
         self.points_back
+    }
+
+    /// Whether its wording alone shows that it is about the writer's own affairs.
+    pub fn is_about_the_writer(&self) -> bool {
+        self.is_personal || self.recollects || self.points_back
     }
 
     /// Whether the prompt, or what it borrows, has this term.

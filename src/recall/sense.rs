@@ -7,20 +7,31 @@ use super::gate::dot;
 
 /// How sharply a text is assigned to its nearest areas.
 const SHARPNESS: f32 = 20.0;
+/// Below this, one small chance of sharing an area is as good as another.
+const LEAST_SHARE: f32 = 1e-3;
 
 /// Areas such as eating, lodging and releasing software, each a direction from the model's centre.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Areas(pub Vec<Vec<f32>>);
 
 impl Areas {
-    /// How a text divides among them. `offset` is its vector less the centre.
-    fn shares(&self, offset: &[f32]) -> Vec<f32> {
-        let scale = SHARPNESS / dot(offset, offset).sqrt().max(f32::EPSILON);
-        let mut shares: Vec<f32> = self.0.iter().map(|direction| (scale * dot(direction, offset)).exp()).collect();
-        let sum: f32 = shares.iter().sum();
-        shares.iter_mut().for_each(|share| *share /= sum);
-        shares
+    /// How a text divides among them, and its cosine to the nearest. `offset` is its vector less the centre.
+    fn shares(&self, offset: &[f32]) -> (Vec<f32>, f32) {
+        let length = dot(offset, offset).sqrt().max(f32::EPSILON);
+        let cosines: Vec<f32> = self.0.iter().map(|direction| dot(direction, offset) / length).collect();
+        let odds: Vec<f32> = cosines.iter().map(|cosine| (SHARPNESS * cosine).exp()).collect();
+        let sum: f32 = odds.iter().sum();
+        (odds.iter().map(|odds| odds / sum).collect(), cosines.into_iter().fold(0.0, f32::max))
     }
+}
+
+/// Where a text stands among the areas, as seen from a prompt.
+#[derive(Clone, Copy)]
+pub struct Leaning {
+    /// The log of the chance that both are about the same area.
+    pub same_area: f32,
+    /// How plainly it is about any one. "Glad that's sorted" is about none.
+    pub definiteness: f32,
 }
 
 /// What a prompt's vector says.
@@ -34,12 +45,12 @@ pub struct Sense<'a> {
 impl<'a> Sense<'a> {
     pub fn new(vector: &[f32], centre: &[f32], appeal: f32, areas: &'a Areas) -> Self {
         let offset: Vec<f32> = vector.iter().zip(centre).map(|(value, centre)| value - centre).collect();
-        Self { appeal, areas, shares: areas.shares(&offset) }
+        Self { appeal, areas, shares: areas.shares(&offset).0 }
     }
 
-    /// The chance that the prompt and a text are about the same area.
-    pub(super) fn same_area(&self, offset: &[f32]) -> f32 {
-        dot(&self.shares, &self.areas.shares(offset))
+    pub(super) fn leaning(&self, offset: &[f32]) -> Leaning {
+        let (shares, definiteness) = self.areas.shares(offset);
+        Leaning { same_area: (dot(&self.shares, &shares) + LEAST_SHARE).ln(), definiteness }
     }
 
     /// Near 1 when the prompt is plainly about one area.

@@ -2,8 +2,11 @@
 
 use super::{
     Prompt,
-    words::{Vocabulary, Words},
+    words::{Vocabulary, Word, Words},
 };
+use crate::text::is_han;
+
+const RARE_PAIRS: usize = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Bearing {
@@ -67,4 +70,27 @@ pub fn bearings(prompt: &Prompt, memories: &[(Option<&str>, &Words)], vocabulary
         }
     };
     memories.iter().map(bearing).collect()
+}
+
+/// Whether `other` says of another name what `named` says of the name in the prompt. This tells clients apart
+/// where extraction found no subject: "Elm's posts stay under 600 words" and "Oak's posts stay under 900".
+pub fn is_counterpart(prompt: &Prompt, other: &Words, named: &Words, vocabulary: &Vocabulary) -> bool {
+    // Chinese has no capitals, so there a name is a run of rare pairs.
+    // An owner comes before most of what is said of it.
+    let has_name = |words: &Words, test: &dyn Fn(&str) -> bool| {
+        let alike = || words.iter().filter(|(term, _)| named.has(term) && other.has(term));
+        let leads = |place: usize| 2 * alike().filter(|(_, word)| word.place > place).count() > alike().count();
+        let rare =
+            words.iter().filter(|(term, word)| vocabulary.rarity(term) == 1.0 && test(term) && leads(word.place));
+        let worth = |(term, word): (&str, Word)| match term.chars().filter(|&one| is_han(one)).count() {
+            0 if word.is_name && term.starts_with(char::is_alphabetic) => RARE_PAIRS,
+            han => usize::from(han == 2),
+        };
+        rare.map(worth).sum::<usize>() >= RARE_PAIRS
+    };
+    let alike = other.whole().filter(|term| named.has(term)).count();
+    2 * alike >= other.whole().count()
+        && other.whole().all(|term| named.has(term) || !prompt.words.has(term))
+        && has_name(named, &|term| prompt.words.has(term) && !other.has(term))
+        && has_name(other, &|term| !named.has(term))
 }

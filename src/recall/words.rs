@@ -45,6 +45,8 @@ pub struct Word {
     pub size: f32,
     /// It is written as a name or an identifier is.
     pub is_name: bool,
+    /// How many tokens come before it.
+    pub place: usize,
 }
 
 #[derive(Debug, Default)]
@@ -53,23 +55,23 @@ pub struct Words(BTreeMap<String, Word>);
 impl Words {
     pub fn of(text: &str) -> Self {
         let mut words = BTreeMap::<String, Word>::new();
-        let mut add = |term: &str, size, is_name| {
-            words.entry(term.to_owned()).or_insert(Word { size, is_name }).is_name |= is_name;
-        };
-        let mut is_first = true;
+        let mut place = 0;
         terms::scan(text, |token| {
+            let mut add = |term: &str, size, is_name| {
+                words.entry(term.to_owned()).or_insert(Word { size, is_name, place }).is_name |= is_name;
+            };
             match token {
                 Token::Character(gram) => add(gram, CHARACTER, false),
                 Token::Pair(gram) => add(gram, PAIR, false),
                 Token::Word(word) => {
-                    let is_name = word.chars().skip(usize::from(is_first)).any(|c| c.is_uppercase() || c == '_');
+                    let is_name = word.chars().skip(usize::from(place == 0)).any(|c| c.is_uppercase() || c == '_');
                     terms::expand(word, |term| {
                         let is_number = term.starts_with(|first: char| first.is_ascii_digit());
                         add(term, if is_number { NUMBER } else { 1.0 }, is_name);
                     });
                 }
             }
-            is_first = false;
+            place += 1;
         });
         Self(words)
     }

@@ -55,11 +55,7 @@ fn one_memory_is_recalled_in_either_language_and_not_for_pancakes() {
             [("我们后端定的是什么？", "[已知记忆]"), ("What did we decide on for the backend?", "[Known memories]")]
         {
             let Recall { block, items, .. } = user.recall(prompt);
-            assert!(
-                block.starts_with(start) && block.contains("FastAPI"),
-                "{prompt} after {:?}: {block}",
-                user.active()
-            );
+            assert!(block.starts_with(start) && block.contains("FastAPI"), "{prompt} after {:?}: {block}", user.all());
             assert_eq!(items[0].conversation, "first");
         }
         assert_eq!(user.recall("Give me a pancake recipe"), Recall::default());
@@ -96,6 +92,18 @@ fn the_version_that_is_asked_about_comes_first() {
         let recall = user.recall(&format!("Which of our scripts run on Python {version}?"));
         assert!(recall.items[0].text.contains(version), "{}", recall.block);
         assert_eq!(recall.items[0].why, format!("Words matched: scripts, run, Python, {version}"));
+    }
+}
+
+#[test]
+fn a_prompt_about_two_memories_gets_both() {
+    let mut user =
+        user_with(&["The ticket shop stores its data in MariaDB", "The ticket shop keeps its backups for a year"]);
+    for prompt in [
+        "Which database does the ticket shop use, and how long are its backups kept?",
+        "Are the ticket shop's MariaDB data and backups safe?",
+    ] {
+        assert_eq!(user.recall(prompt).items.len(), 2, "{prompt}");
     }
 }
 
@@ -299,6 +307,22 @@ fn an_excerpt_comes_once_and_only_when_the_prompt_points_back() {
         user.recall_with(prompt, RecallOptions { scope: Some(scope("employer")), ..RecallOptions::default() }),
         Recall::default()
     );
+}
+
+#[test]
+fn taking_up_earlier_work_brings_an_excerpt_only_at_the_start_of_a_chat() {
+    let mut user = User::new();
+    user.observe(&chat(
+        "shed",
+        &["How is a shed roof built?", "Fix the shed's rafters first, then board and felt the roof."],
+    ));
+    user.observe(&chat("soup", &["How long do lentils simmer?", "About twenty minutes."]));
+    let prompt = "Let's get back to the shed roof";
+    assert_eq!(
+        texts(&user.recall(prompt)),
+        ["Claude said: Fix the shed's rafters first, then board and felt the roof."]
+    );
+    assert_eq!(user.recall_with(prompt, within("soup")).block, "");
 }
 
 #[test]

@@ -23,15 +23,16 @@ use crate::logistic;
 
 const FOLDS: usize = 5;
 const APPEAL_PENALTY: f32 = 0.05;
-// What each mistake costs, against one idle line in a block that was wanted. These set what the threshold lets through.
-/// Missing the best memory that a prompt needs, and missing a further one.
-const FIRST_HELP: f32 = 7.0;
-const MORE_HELP: f32 = 2.5;
+/// What missing a memory costs, against one idle line in a wanted block: the best that a prompt needs, then a further
+/// one. These set what the threshold lets through. Words alone are weaker evidence, and stand in only briefly.
+const MISSES: [f32; 2] = [7.0, 2.0];
+const MISSES_BY_WORDS: [f32; 2] = [3.0, 1.0];
 /// Adding to a prompt that needs nothing.
 const INTRUSION: f32 = 2.0;
 /// A stranger's memory has no label, and may well help a personal prompt.
-const STRANGER: f32 = 0.1;
+const STRANGER: f32 = 0.2;
 const MIDDLING_STORE: usize = 200;
+const SMALL_STORE: usize = 50;
 
 pub struct Fitted {
     /// The contents of a pack's `gate.json`.
@@ -85,6 +86,11 @@ pub fn fit(model: &dyn Model) -> Result<Fitted> {
         let own = if *personal { 0..0 } else { stores[random.u32(..stores.len() as u32) as usize].clone() };
         cases.push(case(Prompt::read(text), *personal, number, own)?);
     }
+    // Chatter, pastes and one-off requests from the extraction sets stand for the untidy side of real prompts.
+    let untidy = sentences.iter().filter(|line| line.label == "none").step_by(3).map(|line| Prompt::read(&line.text));
+    for (number, prompt) in untidy.filter(|prompt| !prompt.is_about_the_writer()).enumerate() {
+        cases.push(case(prompt, false, number, stores[random.u32(..stores.len() as u32) as usize].clone())?);
+    }
     memories.extend(sentences.iter().filter_map(|line| Some((&*line.text, Kind::deserialize(&line.label).ok()?))));
     let pool = Pool::of(model, &memories)?;
     let languages: Vec<Language> = memories.iter().map(|(text, _)| Language::of(text)).collect();
@@ -133,7 +139,11 @@ fn stores_for(case: &Case, pool: &Pool, languages: &[Language], random: &mut Rng
     let mut stores = vec![own.clone(), among(MIDDLING_STORE), Vec::from_iter(0..languages.len()), idle[..1].to_vec()];
     stores.push([&nearest[..1], &idle[..2]].concat());
     if let Some(&needed) = random.choice(&case.needs) {
-        stores.extend([vec![needed], vec![needed, idle[0], idle[1]], idle]);
+        stores.extend([vec![needed], vec![needed, idle[0], idle[1]], idle, [&*case.needs, &case.may].concat()]);
+        stores.push([&[needed], &strangers[..SMALL_STORE]].concat());
+    } else {
+        // Tastes and limits bear a little on everything, so a store of them is the hardest to keep quiet.
+        stores.push(strangers.into_iter().filter(|&place| pool.is_taste(place)).take(SMALL_STORE).collect());
     }
     stores
 }
@@ -150,9 +160,10 @@ impl Examples {
             let named = features.of_words.iter().chain(features.of_meaning.iter().flatten());
             self.inputs = named.map(|(name, _)| (*name).to_owned()).collect();
         }
+        let misses = if features.of_meaning.is_some() { MISSES } else { MISSES_BY_WORDS };
         let (helps, weight) = match () {
             () if features.is_foreign || case.may.contains(&place) => return,
-            () if case.needs.contains(&place) => (true, if is_first { FIRST_HELP } else { MORE_HELP }),
+            () if case.needs.contains(&place) => (true, misses[usize::from(!is_first)]),
             () if !case.personal => (false, INTRUSION),
             () if case.own.contains(&place) => (false, 1.0),
             () => (false, STRANGER),

@@ -45,6 +45,10 @@ impl Pool {
         Ok(pool)
     }
 
+    pub fn is_taste(&self, place: usize) -> bool {
+        matches!(self.statements[place].kind, Kind::Preference | Kind::Constraint)
+    }
+
     /// What a store of the memories at these places finds: their places, and the matches.
     pub fn search(&self, store: &[usize], prompt: &Prompt, vector: Option<&[f32]>) -> (Vec<usize>, Vec<Match<'_>>) {
         let mut holds = vec![false; self.statements.len()];
@@ -55,7 +59,18 @@ impl Pool {
             let place = hit.attributes.position as usize;
             let Statement { text, subject, topic, kind, .. } = &self.statements[place];
             let (subject, topic, offset) = (subject.as_deref(), topic.as_deref(), self.index.offset(&hit));
-            (place, Match { text: &text[hit.bytes], subject, topic, kind: *kind, signals: hit.signals, offset })
+            (
+                place,
+                Match {
+                    text: &text[hit.bytes],
+                    subject,
+                    topic,
+                    kind: *kind,
+                    score: hit.score,
+                    signals: hit.signals,
+                    offset,
+                },
+            )
         });
         found.unzip()
     }
