@@ -5,7 +5,7 @@ use super::{
     plain::{Plain, words},
     turn::{FOCUSED, Turn},
 };
-use crate::text::rules::REFERENCES;
+use crate::text::rules::{FRAMES, REFERENCES};
 
 /// Up to this many words a message is to the point. The longer it gets from there, the more of it is talk, and the
 /// more chances one of its sentences has to look like a note.
@@ -15,7 +15,7 @@ const LONG_OPENING: f32 = 0.8;
 const LONG_REPLY: f32 = 2.2;
 /// For pointing at the chat: "this", "the plan".
 const LEANING: f32 = 1.2;
-/// A long question that the user does not come into is most often an exercise.
+/// A long question, or a sum, that the user does not come into is most often an exercise.
 const EXERCISE: f32 = 1.5;
 /// Somebody who opens a chat with a short statement, and asks nothing, has come to say it.
 const NEWS: f32 = -1.0;
@@ -34,10 +34,11 @@ pub fn of(turn: &Turn, claim: &Plain, cues: &Cues) -> Option<f32> {
         return None;
     }
     let wordiness = (turn.length.clamp(BRIEF, FOCUSED) - BRIEF) as f32 / (FOCUSED - BRIEF) as f32;
+    let asks_for_a_sum = || turn.sentences.last().is_some_and(|last| last.plain.is(&FRAMES, "sum"));
     let circumstances = [
         (true, wordiness * if is_reply { LONG_REPLY } else { LONG_OPENING }),
         (leans, LEANING),
-        (!is_brief && turn.asks && !turn.is_personal, EXERCISE),
+        (turn.asks && !turn.is_personal && (!is_brief || asks_for_a_sum()), EXERCISE),
         (!is_reply && is_brief && !turn.asks && (cues.are_telling() || cues.has("specific")), NEWS),
     ];
     Some(of_cues(cues) + circumstances.iter().filter(|(holds, _)| *holds).map(|(_, doubt)| doubt).sum::<f32>())

@@ -78,6 +78,9 @@ fn in_sentence(sentence: &Sentence, end: usize) -> Vec<Remark> {
         }
     };
     let shifted = |range: Range<usize>, by: usize| range.start + by..range.end + by;
+    if let Some((range, aspect)) = instruction(plain) {
+        return vec![remark(range, Act::Instruction(aspect))];
+    }
     if let Some(meant) = group(&COMMANDS, "forget", text) {
         let first = clauses::dictated(&text[meant.clone()]).into_iter().take(1);
         return first.map(|range| remark(shifted(range, meant.start), Act::Forget)).collect();
@@ -108,9 +111,6 @@ fn in_sentence(sentence: &Sentence, end: usize) -> Vec<Remark> {
         remarks.extend(
             clauses::dictated(dictated).into_iter().map(|range| remark(shifted(range, command.end), Act::Remember)),
         );
-    }
-    if remarks.is_empty() {
-        remarks.extend(instruction(plain).map(|(range, aspect)| remark(range, Act::Instruction(aspect))));
     }
     remarks
 }
