@@ -76,15 +76,19 @@ fn compile(path: &Path) -> Result<Vec<String>> {
     file.rule.iter().map(compile_rule).collect()
 }
 
-/// Puts fragments in place, and joins lines: a long pattern may be wrapped and indented.
+/// A long pattern may be wrapped and indented. In one of a single line, every space counts.
+fn unwrap_lines(pattern: &str) -> String {
+    if pattern.contains('\n') { pattern.lines().map(str::trim_start).collect() } else { pattern.to_owned() }
+}
+
 fn expand(pattern: &str, words: &BTreeMap<String, String>) -> Result<String> {
-    let mut pattern = pattern.to_owned();
+    let mut pattern = unwrap_lines(pattern);
     for _ in 0..=words.len() {
         let expanded = words.iter().fold(pattern.clone(), |text, (name, word)| {
-            text.replace(&format!("{{{name}}}"), &format!("(?:{})", word.trim()))
+            text.replace(&format!("{{{name}}}"), &format!("(?:{})", unwrap_lines(word)))
         });
         if expanded == pattern {
-            return Ok(pattern.lines().map(str::trim_start).collect());
+            return Ok(pattern);
         }
         pattern = expanded;
     }
