@@ -4,13 +4,17 @@ use super::{
     Cues, clauses,
     plain::{Plain, tidy, words},
 };
-use crate::text::rules::TOPICS;
+use crate::text::rules::{CLAUSES, TOPICS};
 
 const LONGEST_ANSWER: usize = 7;
 
 /// The value that a sentence gives, if it is no more than a value.
 pub fn value(sentence: &Plain) -> Option<String> {
-    if words(&sentence.text) > LONGEST_ANSWER || sentence.is(&TOPICS, "no answer") || clauses::asks(&sentence.text) {
+    if words(&sentence.text) > LONGEST_ANSWER
+        || sentence.is(&TOPICS, "no answer")
+        || sentence.is(&CLAUSES, "comment")
+        || clauses::asks(&sentence.text)
+    {
         return None;
     }
     let [claim] = clauses::claims(&sentence.text).try_into().ok()?;
