@@ -76,9 +76,9 @@ fn compile(path: &Path) -> Result<Vec<String>> {
     file.rule.iter().map(compile_rule).collect()
 }
 
-/// A long pattern may be wrapped and indented. In one of a single line, every space counts.
+/// A long pattern may be wrapped and indented. A single space at the start is part of it.
 fn unwrap_lines(pattern: &str) -> String {
-    if pattern.contains('\n') { pattern.lines().map(str::trim_start).collect() } else { pattern.to_owned() }
+    pattern.lines().map(|line| if line.starts_with("  ") { line.trim_start() } else { line }).collect()
 }
 
 fn expand(pattern: &str, words: &BTreeMap<String, String>) -> Result<String> {
