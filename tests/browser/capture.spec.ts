@@ -120,7 +120,10 @@ for (const layout of ["merged", "older"] as const) {
           stores.push({ messages: keys(await library.storedChat(old.id, 6)), memories });
         }
         expect(stores[1]).toEqual(stores[0]);
-        expect(stores[0].memories).toEqual([[expect.any(String), 1]]);
+        const memories = await library.stored("memory");
+        expect(memories.filter(({ text }) => text.includes("three times"))).toMatchObject([{ evidence: [{}] }]);
+        // These stand only in the code and the quotation.
+        expect(memories.filter(({ text }) => /Celery|tabs/.test(text))).toEqual([]);
         const { messages } = await library.storedChat(old.id, 6);
         expect(messages.map(({ alias }) => alias)).toEqual(old.messages.map(({ id }) => id));
       });
