@@ -1,7 +1,7 @@
 //! What the gate knows of a prompt and one thing that a search found for it.
 
 use super::{
-    Prompt, Sense,
+    Appeal, Prompt, Sense,
     sense::Leaning,
     subjects::{Bearing, bearings, is_counterpart},
     words::{Vocabulary, Words},
@@ -61,6 +61,8 @@ pub fn measure(prompt: &Prompt, sense: Option<&Sense>, matches: &[Match], vocabu
     let owned: Vec<_> = matches.iter().map(|found| found.subject).zip(&words).collect();
     let bearings = bearings(prompt, &owned, vocabulary);
     let shared: Vec<f32> = words.iter().map(|words| prompt.words.mass(vocabulary, |term, _| words.has(term))).collect();
+    let held_terms: Vec<Vec<&str>> =
+        words.iter().map(|words| prompt.words.whole().filter(|term| words.has(term)).collect()).collect();
     let leader = (0..matches.len()).rev().max_by(|&one, &other| shared[one].total_cmp(&shared[other])).unwrap_or(0);
     let asked = prompt.words.mass(vocabulary, |_, _| true);
     let sentence_masses: Vec<f32> = prompt.sentences.iter().map(|words| words.mass(vocabulary, |_, _| true)).collect();
@@ -73,8 +75,13 @@ pub fn measure(prompt: &Prompt, sense: Option<&Sense>, matches: &[Match], vocabu
     let features = |(place, found): (usize, &Match)| {
         let (own, signals, bearing) = (&words[place], &found.signals, bearings[place]);
         let held = own.mass(vocabulary, |_, _| true);
-        let whole = || prompt.words.whole().filter(|term| own.has(term));
+        let whole = || held_terms[place].iter();
         let missed = prompt.words.mass(vocabulary, |term, _| words[leader].has(term) && !own.has(term));
+        // Another match has all that this one shares with the prompt, and more: the thing's size, when its size is asked.
+        let covers = |other: &usize| {
+            !held_terms[place].is_empty() && held_terms[place].iter().all(|term| words[*other].has(term))
+        };
+        let outdone = (0..matches.len()).filter(covers).map(|other| shared[other] - shared[place]);
         let unmet_names = prompt.words.mass(vocabulary, |term, word| word.is_name && !own.has(term));
         let borrowed = prompt.borrowed.mass(vocabulary, |term, _| own.has(term) && !prompt.words.has(term));
         let sentences = prompt.sentences.iter().zip(&sentence_masses);
@@ -92,6 +99,8 @@ pub fn measure(prompt: &Prompt, sense: Option<&Sense>, matches: &[Match], vocabu
             ("share of memory", share(shared[place], held)),
             ("share of leader", share(shared[place], shared[leader])),
             ("missed", missed.ln_1p()),
+            ("outdone", outdone.fold(0.0, f32::max).ln_1p()),
+            ("looks up", f32::from(prompt.looks_up)),
             ("unmet names", unmet_names.ln_1p()),
             ("known", share(known, asked)),
             ("borrowed", borrowed.ln_1p()),
@@ -139,6 +148,8 @@ fn of_meaning(
     others.resize(NEIGHBOURS, 0.0);
     Some(vec![
         ("appeal", sense.appeal),
+        ("appeal to its kind", sense.appeal_to(matches[place].kind)),
+        ("taste", f32::from(Appeal::is_taste(matches[place].kind))),
         ("focus", sense.focus()),
         ("definiteness", definiteness),
         ("same area", same_area),

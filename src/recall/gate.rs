@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use wide::f32x4;
 
-use super::{Areas, Features, Match, Prompt, Sense, Vocabulary, measure};
+use super::{Appeal, Areas, Features, Match, Prompt, Sense, Vocabulary, measure};
 use crate::{Error, Result, embed::Model};
 
 /// What goes by words is the same for every model, and has to work before any is up, so it is built in.
@@ -22,9 +22,7 @@ pub struct KeywordGate {
 /// The contents of a pack's `gate.json`.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Gate {
-    /// From a prompt's vector to the log-odds that it is of a sort which memories help: "what should I cook",
-    /// but not "who was Li Bai". Closeness in meaning says little until this is known.
-    pub appeal: Linear,
+    pub appeal: Appeal,
     pub areas: Areas,
     pub network: Network,
 }
@@ -72,7 +70,7 @@ impl Gate {
         let fault = |cause: String| Error::Model(format!("its gate.json {cause}"));
         let json = model.fitted("gate").ok_or_else(|| fault("is missing".to_owned()))?;
         let gate: Self = serde_json::from_str(json).map_err(|error| fault(format!("is damaged: {error}")))?;
-        let fits = gate.appeal.weights.len() == model.centre().len();
+        let fits = gate.appeal.any.weights.len() == model.centre().len();
         fits.then_some(gate).ok_or_else(|| fault("was fitted to another model".to_owned()))
     }
 
@@ -82,8 +80,7 @@ impl Gate {
         if matches.is_empty() {
             return Vec::new();
         }
-        let sense =
-            meaning.map(|(gate, centre, vector)| Sense::new(vector, centre, gate.appeal.apply(vector), &gate.areas));
+        let sense = meaning.map(|(gate, centre, vector)| Sense::new(vector, centre, &gate.appeal, &gate.areas));
         let probability = |features: Features| match meaning {
             _ if features.is_foreign => 0.0,
             Some((gate, ..)) if features.of_meaning.is_some() => gate.network.probability(&features.values()),

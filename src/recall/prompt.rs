@@ -1,6 +1,6 @@
 //! Reading a prompt: which part of it asks, and whether it leans on the turns before. The cost is bounded.
 
-use super::words::Words;
+use super::{glossary::glosses, words::Words};
 use crate::text::{
     Language, block, prose,
     rules::PROMPTS,
@@ -22,8 +22,12 @@ const FRAMING_BYTES: usize = 300;
 const MOST_FOLLOW_UP_WORDS: f32 = 9.0;
 /// How much of each earlier turn a follow-up borrows, from each end.
 const TURN_BYTES: usize = 80;
-const OWN_WORDS: [&str; 6] = ["my", "mine", "our", "ours", "we", "us"];
-const OWN_GRAMS: [&str; 6] = ["我的", "我们", "咱", "我家", "我那", "我这"];
+// Every prompt is tested for these, so they are plain lists, and no pattern is compiled for them.
+const OWNING: [&str; 12] = ["my", "mine", "our", "ours", "we", "us", "我的", "我们", "咱", "我家", "我那", "我这"];
+const ASKING: [&str; 13] =
+    ["what", "what's", "which", "when", "where", "who", "什么", "啥", "哪", "谁", "几", "多少", "多大"];
+const ADVISING: [&str; 12] =
+    ["should", "could", "recommend", "suggest", "best", "good", "next", "该", "推荐", "建议", "合适", "比较好"];
 
 #[derive(Debug)]
 pub struct Prompt {
@@ -42,6 +46,8 @@ pub struct Prompt {
     pub(super) is_personal: bool,
     /// It asks for something that only the user can have said: "which queue did we pick?"
     pub(super) recollects: bool,
+    /// It asks for a fact, which one memory gives, and not for work, on which many bear.
+    pub(super) looks_up: bool,
     pub(super) points_back: bool,
 }
 
@@ -51,26 +57,33 @@ impl Prompt {
         let (own, pasted) = own_and_pasted(text.trim());
         let (words, folded) = (Words::of(&own), fold(&own));
         let pasted = if words.size() < LEAST_OWN_WORDS { ends(&pasted, PASTE_BYTES) } else { String::new() };
-        let mut is_personal = OWN_GRAMS.iter().any(|gram| folded.contains(gram));
-        terms::scan(&folded, |token| is_personal |= matches!(token, Token::Word(word) if OWN_WORDS.contains(&word)));
+        let mut spelt = Vec::new();
+        terms::scan(&folded, |token| {
+            spelt.extend(if let Token::Word(word) = token { Some(word.to_owned()) } else { None })
+        });
+        let has = |cues: &[&str]| {
+            cues.iter()
+                .any(|cue| if cue.is_ascii() { spelt.iter().any(|word| word == cue) } else { folded.contains(cue) })
+        };
         Self {
-            query: joined([&*own, &pasted]),
+            query: joined([&*own, &pasted, &glosses(&own)]),
             language: Language::of(if own.is_empty() { &pasted } else { &own }),
             sentences: sentences::split(&own).into_iter().map(|bytes| Words::of(&own[bytes])).collect(),
             borrowed: Words::of(&pasted),
             follows_up: false,
             points_back: PROMPTS.has("past", &folded),
             recollects: PROMPTS.has("recollects", &folded),
+            is_personal: has(&OWNING),
+            looks_up: has(&ASKING) && !has(&ADVISING),
             own,
             words,
-            is_personal,
         }
     }
 
     /// Whether it cannot be understood alone: "and for staging?", "那个要多久".
     pub fn leans_on_earlier_turns(&self) -> bool {
         let folded = fold(&self.own);
-        self.query == self.own
+        self.borrowed.size() == 0.0
             && (0.5..=MOST_FOLLOW_UP_WORDS).contains(&self.words.size())
             && PROMPTS.has("follow-up", &folded)
             && !PROMPTS.has("fresh-start", &folded)
@@ -83,7 +96,7 @@ impl Prompt {
             let gists: Vec<String> =
                 turns[turns.len().saturating_sub(2)..].iter().map(|turn| gist(turn.as_ref())).collect();
             let earlier = joined(gists.iter().map(String::as_str));
-            self.query = joined([&*earlier, &self.own]);
+            self.query = joined([&*earlier, &self.query]);
             self.borrowed = Words::of(&earlier);
             self.follows_up = true;
         }

@@ -1,14 +1,31 @@
-//! What a vector says besides how near it is to another: which areas of life it is about.
+//! What a vector says besides how near it is to another: what sort of prompt it is, and which areas it is about.
 //! "Where should I stay in Porto?" is not near "I am a light sleeper", but both lean towards lodging.
 
 use serde::{Deserialize, Serialize};
 
-use super::gate::dot;
+use super::gate::{Linear, dot};
+use crate::record::Kind;
 
 /// How sharply a text is assigned to its nearest areas.
 const SHARPNESS: f32 = 20.0;
 /// Below this, one small chance of sharing an area is as good as another.
 const LEAST_SHARE: f32 = 1e-3;
+
+/// From a prompt's vector to the log-odds that memories help it: "what should I cook", but not "who was Li Bai".
+/// Closeness in meaning says little until this is known.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Appeal {
+    pub any: Linear,
+    /// That tastes and limits help it, and that the user's other affairs do.
+    pub tastes: Linear,
+    pub affairs: Linear,
+}
+
+impl Appeal {
+    pub fn is_taste(kind: Kind) -> bool {
+        matches!(kind, Kind::Preference | Kind::Constraint)
+    }
+}
 
 /// Areas such as eating, lodging and releasing software, each a direction from the model's centre.
 #[derive(Debug, Serialize, Deserialize)]
@@ -36,16 +53,22 @@ pub struct Leaning {
 
 /// What a prompt's vector says.
 pub struct Sense<'a> {
-    /// The log-odds that it is of a sort which memories help.
     pub(super) appeal: f32,
+    tastes: f32,
+    affairs: f32,
     areas: &'a Areas,
     shares: Vec<f32>,
 }
 
 impl<'a> Sense<'a> {
-    pub fn new(vector: &[f32], centre: &[f32], appeal: f32, areas: &'a Areas) -> Self {
+    pub fn new(vector: &[f32], centre: &[f32], appeal: &Appeal, areas: &'a Areas) -> Self {
+        let [appeal, tastes, affairs] = [&appeal.any, &appeal.tastes, &appeal.affairs].map(|probe| probe.apply(vector));
         let offset: Vec<f32> = vector.iter().zip(centre).map(|(value, centre)| value - centre).collect();
-        Self { appeal, areas, shares: areas.shares(&offset).0 }
+        Self { appeal, tastes, affairs, areas, shares: areas.shares(&offset).0 }
+    }
+
+    pub(super) fn appeal_to(&self, kind: Kind) -> f32 {
+        if Appeal::is_taste(kind) { self.tastes } else { self.affairs }
     }
 
     pub(super) fn leaning(&self, offset: &[f32]) -> Leaning {

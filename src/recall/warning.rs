@@ -28,12 +28,10 @@ pub fn goes_against(prompt: &Prompt, memory: &Memory) -> bool {
     }
     let refused = refusals(&standing);
     let wants_refused = refused.iter().any(|thing| {
-        let thing = Words::of(thing);
+        let (is_chinese, thing) = (thing.starts_with(is_han), Words::of(thing));
         let (all, wanted) = (thing.whole().count(), thing.whole().filter(|term| prompt.words.has(term)).count());
         // "Never deploy on Fridays" is not against every deploy. Chinese pairs overlap, so a word is half of them.
-        wanted > 0
-            && (wanted == all
-                || (2 * wanted >= all && !standing.is_ascii() && thing.whole().all(|term| !term.is_ascii())))
+        wanted > 0 && (wanted == all || (is_chinese && 2 * wanted >= all))
     });
     let refused = refused.join(" ");
     let refused = Names::of(&refused);

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::glossary::glosses;
 use crate::text::terms::{self, Token};
 
-/// A lone Chinese character, two of them, and a bare number, against a word.
+/// A lone Chinese character, two of them, a bare number, and the English of a Chinese word, against a word.
 const CHARACTER: f32 = 0.3;
 const PAIR: f32 = 0.7;
 const NUMBER: f32 = 0.5;
+const GLOSS: f32 = 0.6;
 /// A term in fewer of the vocabulary's sentences than this is as rare as any.
 const LEAST_COUNT: u32 = 3;
 
@@ -73,6 +75,9 @@ impl Words {
             }
             place += 1;
         });
+        for term in terms::terms(&glosses(text)) {
+            words.entry(term).or_insert(Word { size: GLOSS, is_name: false, place });
+        }
         Self(words)
     }
 

@@ -42,20 +42,33 @@ fn send(user: &mut User, conversation: &str, prompt: &str) -> Recall {
 
 #[test]
 fn one_memory_is_recalled_in_either_language_and_not_for_pancakes() {
-    let chinese = ["后端用什么框架比较好？", "可以考虑 Django 或 FastAPI。", "不想引入重型框架，倾向用 FastAPI"];
-    let english = [
-        "Which framework suits the backend?",
-        "Django or FastAPI.",
-        "I don't want a heavy framework, I prefer FastAPI",
+    let (chinese, english) =
+        ("不想引入重型框架，倾向用 FastAPI", "I don't want a heavy framework, I'm leaning towards FastAPI");
+    let chats: [(Option<&str>, &[&str]); 8] = [
+        (Some("后端技术选型"), &[chinese]),
+        (Some("后端技术选型"), &["帮我看看后端怎么搭。", "你对后端框架有什么偏好？", chinese]),
+        (None, &["后端用什么框架好？", "可以考虑 Django 或 FastAPI。", chinese]),
+        (None, &["我们来讨论一下后端", "好的。", chinese]),
+        (Some("Backend stack"), &[english]),
+        (
+            Some("Choosing a backend"),
+            &["Help me with the backend.", "Do you have a preference for the framework?", english],
+        ),
+        (None, &["What should we use for the backend?", "Django or FastAPI.", english]),
+        (None, &["For the backend, I'd rather avoid Django. Let's use FastAPI"]),
     ];
-    for (title, turns) in [("后端技术选型", chinese), ("Backend framework", english)] {
+    for (title, turns) in chats {
         let mut user = User::new();
-        user.observe(&titled("first", title, &turns));
+        user.observe(&Chat { title: title.map(str::to_owned), ..chat("first", turns) });
         for (prompt, start) in
             [("我们后端定的是什么？", "[已知记忆]"), ("What did we decide on for the backend?", "[Known memories]")]
         {
             let Recall { block, items, .. } = user.recall(prompt);
-            assert!(block.starts_with(start) && block.contains("FastAPI"), "{prompt} after {:?}: {block}", user.all());
+            assert!(
+                block.starts_with(start) && block.contains("FastAPI"),
+                "{prompt} after {:?}: {block}",
+                user.active()
+            );
             assert_eq!(items[0].conversation, "first");
         }
         assert_eq!(user.recall("Give me a pancake recipe"), Recall::default());

@@ -8,14 +8,14 @@ use std::ops::Range;
 
 use aforesaid::{
     embed::{Model, PROMPT_TOKENS},
-    recall::{Areas, Features, Gate, KeywordGate, Linear, Prompt, Sense, Vocabulary, dot, measure},
+    recall::{Appeal, Areas, Features, Gate, KeywordGate, Linear, Prompt, Sense, Vocabulary, dot, measure},
     record::Kind,
     text::Language,
 };
 use anyhow::Result;
 use fastrand::Rng;
 use network::Example;
-use personas::{Area, Loose, Persona, Sentence, read};
+use personas::{Area, Loose, Persona, Sentence, Wants, read};
 use pool::Pool;
 use serde::Deserialize;
 
@@ -23,14 +23,17 @@ use crate::logistic;
 
 const FOLDS: usize = 5;
 const APPEAL_PENALTY: f32 = 0.05;
-/// What missing a memory costs, against one idle line in a wanted block: the best that a prompt needs, then a further
-/// one. These set what the threshold lets through. Words alone are weaker evidence, and stand in only briefly.
-const MISSES: [f32; 2] = [7.0, 2.0];
-const MISSES_BY_WORDS: [f32; 2] = [3.0, 1.0];
+// What each mistake costs, against one idle line in a wanted block. These set what the threshold lets through.
+/// Missing the best memory that a prompt needs. An answer is poorer without a taste, but lost without a fact.
+const MISSED_TASTE: f32 = 6.0;
+const MISSED_AFFAIR: f32 = 10.0;
+const MISSED_FURTHER: f32 = 1.7;
+/// Misses count for this share when only words are there to go by: they are weaker, and stand in only briefly.
+const BY_WORDS: f32 = 0.6;
 /// Adding to a prompt that needs nothing.
-const INTRUSION: f32 = 2.0;
+const INTRUSION: f32 = 4.0;
 /// A stranger's memory has no label, and may well help a personal prompt.
-const STRANGER: f32 = 0.2;
+const STRANGER: f32 = 0.35;
 const MIDDLING_STORE: usize = 200;
 const SMALL_STORE: usize = 50;
 
@@ -45,7 +48,8 @@ pub struct Fitted {
 struct Case {
     prompt: Prompt,
     vector: Vec<f32>,
-    personal: bool,
+    /// Empty if it needs nothing.
+    wants: Vec<Wants>,
     /// A persona's prompts share a fold.
     fold: usize,
     /// The memories whose bearing on it is known.
@@ -63,9 +67,9 @@ pub fn fit(model: &dyn Model) -> Result<Fitted> {
 
     let mut random = Rng::with_seed(0);
     let (mut memories, mut cases, mut stores) = (Vec::<(&str, Kind)>::new(), Vec::new(), Vec::new());
-    let case = |prompt: Prompt, personal, fold, own| -> Result<Case> {
+    let case = |prompt: Prompt, wants, fold, own| -> Result<Case> {
         let vector = model.embed(&[&prompt.query], PROMPT_TOKENS)?.remove(0);
-        Ok(Case { prompt, vector, personal, fold: fold % FOLDS, own, needs: Vec::new(), may: Vec::new() })
+        Ok(Case { prompt, vector, wants, fold: fold % FOLDS, own, needs: Vec::new(), may: Vec::new() })
     };
     for (number, persona) in personas.iter().enumerate() {
         let own = memories.len()..memories.len() + persona.memories.len();
@@ -76,32 +80,35 @@ pub fn fit(model: &dyn Model) -> Result<Fitted> {
             )
         };
         for asked in &persona.prompts {
-            let case =
-                case(Prompt::read(&asked.text).after(&asked.recent), !asked.needs.is_empty(), number, own.clone())?;
+            let sort =
+                |&place: &usize| if Appeal::is_taste(memories[place].1) { Wants::Tastes } else { Wants::Affairs };
+            let wants = places(&asked.needs).iter().map(sort).collect();
+            let case = case(Prompt::read(&asked.text).after(&asked.recent), wants, number, own.clone())?;
             cases.push(Case { needs: places(&asked.needs), may: places(&asked.may), ..case });
         }
         stores.push(own);
     }
-    for (number, Loose { text, personal }) in loose.iter().enumerate() {
-        let own = if *personal { 0..0 } else { stores[random.u32(..stores.len() as u32) as usize].clone() };
-        cases.push(case(Prompt::read(text), *personal, number, own)?);
+    for (number, Loose { text, wants }) in loose.iter().enumerate() {
+        let wants = Vec::from_iter(Some(*wants).filter(|wants| *wants != Wants::Nothing));
+        let own = if !wants.is_empty() { 0..0 } else { stores[random.u32(..stores.len() as u32) as usize].clone() };
+        cases.push(case(Prompt::read(text), wants, number, own)?);
     }
     // Chatter, pastes and one-off requests from the extraction sets stand for the untidy side of real prompts.
     let untidy = sentences.iter().filter(|line| line.label == "none").step_by(3).map(|line| Prompt::read(&line.text));
     for (number, prompt) in untidy.filter(|prompt| !prompt.is_about_the_writer()).enumerate() {
-        cases.push(case(prompt, false, number, stores[random.u32(..stores.len() as u32) as usize].clone())?);
+        cases.push(case(prompt, Vec::new(), number, stores[random.u32(..stores.len() as u32) as usize].clone())?);
     }
     memories.extend(sentences.iter().filter_map(|line| Some((&*line.text, Kind::deserialize(&line.label).ok()?))));
     let pool = Pool::of(model, &memories)?;
     let languages: Vec<Language> = memories.iter().map(|(text, _)| Language::of(text)).collect();
 
     // The network must see appeal as it will be for a new prompt, so each fold's comes from a fit to the others.
-    let appeals: Vec<Linear> =
-        (0..FOLDS).map(|fold| appeal(model, cases.iter().filter(|case| case.fold != fold))).collect();
+    let appeals: Vec<Appeal> =
+        (0..FOLDS).map(|fold| appeal(model, &Vec::from_iter(cases.iter().filter(|case| case.fold != fold)))).collect();
     let areas = areas(model)?;
     let (mut with_meaning, mut by_words) = (Examples::default(), Examples::default());
     for case in cases.iter().filter(|case| !case.own.is_empty()) {
-        let sense = Sense::new(&case.vector, model.centre(), appeals[case.fold].apply(&case.vector), &areas);
+        let sense = Sense::new(&case.vector, model.centre(), &appeals[case.fold], &areas);
         for store in stores_for(case, &pool, &languages, &mut random) {
             for (examples, vector) in [(&mut with_meaning, Some(&*case.vector)), (&mut by_words, None)] {
                 let (places, matches) = pool.search(&store, &case.prompt, vector);
@@ -114,7 +121,7 @@ pub fn fit(model: &dyn Model) -> Result<Fitted> {
         }
     }
     let gate = Gate {
-        appeal: appeal(model, cases.iter()),
+        appeal: appeal(model, &Vec::from_iter(&cases)),
         areas,
         network: network::fit(&with_meaning.rows, with_meaning.inputs),
     };
@@ -160,11 +167,17 @@ impl Examples {
             let named = features.of_words.iter().chain(features.of_meaning.iter().flatten());
             self.inputs = named.map(|(name, _)| (*name).to_owned()).collect();
         }
-        let misses = if features.of_meaning.is_some() { MISSES } else { MISSES_BY_WORDS };
+        let miss = match () {
+            () if !is_first => MISSED_FURTHER,
+            () if case.wants.contains(&Wants::Affairs) => MISSED_AFFAIR,
+            () => MISSED_TASTE,
+        };
         let (helps, weight) = match () {
             () if features.is_foreign || case.may.contains(&place) => return,
-            () if case.needs.contains(&place) => (true, misses[usize::from(!is_first)]),
-            () if !case.personal => (false, INTRUSION),
+            () if case.needs.contains(&place) => {
+                (true, if features.of_meaning.is_some() { miss } else { miss * BY_WORDS })
+            }
+            () if case.wants.is_empty() => (false, INTRUSION),
             () if case.own.contains(&place) => (false, 1.0),
             () => (false, STRANGER),
         };
@@ -172,14 +185,22 @@ impl Examples {
     }
 }
 
-fn appeal<'a>(model: &dyn Model, cases: impl Iterator<Item = &'a Case>) -> Linear {
+fn appeal(model: &dyn Model, cases: &[&Case]) -> Appeal {
+    Appeal {
+        any: probe(model, cases, |wants| !wants.is_empty()),
+        tastes: probe(model, cases, |wants| wants.contains(&Wants::Tastes)),
+        affairs: probe(model, cases, |wants| wants.contains(&Wants::Affairs)),
+    }
+}
+
+fn probe(model: &dyn Model, cases: &[&Case], is_positive: fn(&[Wants]) -> bool) -> Linear {
     let centre = model.centre();
     let scale = (centre.len() as f32 / (1.0 - dot(centre, centre))).sqrt();
-    let example = |case: &Case| {
+    let example = |case: &&Case| {
         let features = case.vector.iter().zip(centre).map(|(value, mean)| (value - mean) * scale).enumerate().collect();
-        logistic::Example { features, class: usize::from(case.personal), weight: 1.0 }
+        logistic::Example { features, class: usize::from(is_positive(&case.wants)), weight: 1.0 }
     };
-    let lines = logistic::fit(&Vec::from_iter(cases.map(example)), centre.len(), 2, APPEAL_PENALTY);
+    let lines = logistic::fit(&Vec::from_iter(cases.iter().map(example)), centre.len(), 2, APPEAL_PENALTY);
     let slopes = lines[1].weights.iter().zip(&lines[0].weights);
     let weights: Vec<f32> = slopes.map(|(yes, no)| network::rounded((yes - no) * scale)).collect();
     Linear { bias: network::rounded(lines[1].bias - lines[0].bias - dot(&weights, centre)), weights }

@@ -4,15 +4,15 @@ use aforesaid::recall::{Linear, Network, dot};
 use fastrand::Rng;
 
 const MEMBERS: usize = 4;
-const UNITS: usize = 8;
-const STEPS: i32 = 2500;
+const UNITS: usize = 12;
+const STEPS: i32 = 4000;
 const BATCH: usize = 256;
 const RATE: f32 = 0.01;
-const PENALTY: f32 = 1e-3;
+const PENALTY: f32 = 4e-4;
 
 /// More of these never lowers the probability, and more of the next never raises it. Left free, a network turns
 /// round where it has no examples, and refuses a memory for sharing every word.
-const FOR: [&str; 23] = [
+const FOR: [&str; 24] = [
     "shared",
     "shared words",
     "rarest shared",
@@ -29,6 +29,7 @@ const FOR: [&str; 23] = [
     "recollects",
     "subject named",
     "appeal",
+    "appeal to its kind",
     "same area",
     "ahead in area",
     "definiteness",
@@ -37,8 +38,8 @@ const FOR: [&str; 23] = [
     "cosine z",
     "ahead of the next",
 ];
-const AGAINST: [&str; 6] =
-    ["missed", "unmet names", "other subject", "behind in area", "behind in rank", "behind the nearest"];
+const AGAINST: [&str; 7] =
+    ["missed", "outdone", "unmet names", "other subject", "behind in area", "behind in rank", "behind the nearest"];
 
 pub struct Example {
     /// They may have any scale.

@@ -32,8 +32,16 @@ pub struct Asked {
 #[derive(Deserialize)]
 pub struct Loose {
     pub text: String,
-    /// Whether knowing the writer could change the answer.
-    pub personal: bool,
+    pub wants: Wants,
+}
+
+/// What would help to know of a prompt's writer.
+#[derive(Deserialize, Clone, Copy, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Wants {
+    Nothing,
+    Tastes,
+    Affairs,
 }
 
 /// An area of life or work, by what people say in it.

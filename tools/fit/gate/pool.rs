@@ -3,7 +3,7 @@
 use aforesaid::{
     embed::{Model, PASSAGE_TOKENS},
     extract,
-    recall::{Gate, Match, Prompt},
+    recall::{Appeal, Gate, Match, Prompt},
     record::{Conversation, Id, Kind, Message, Origin, Role, Scope, Statement},
     search::{Attributes, Entry, Index, Query, Weights},
 };
@@ -46,7 +46,7 @@ impl Pool {
     }
 
     pub fn is_taste(&self, place: usize) -> bool {
-        matches!(self.statements[place].kind, Kind::Preference | Kind::Constraint)
+        Appeal::is_taste(self.statements[place].kind)
     }
 
     /// What a store of the memories at these places finds: their places, and the matches.
