@@ -15,12 +15,23 @@ use serde::Deserialize;
 
 use crate::{
     Context, Score,
-    data::{Conversation, Label, Message, by_user},
+    data::{Conversation, Message, by_user},
     learn,
 };
 
 /// The rules were written with this many of Memora's users in view, the first by name.
 const USERS_SEEN: usize = 3;
+
+/// A line of Memora's `messages.jsonl`.
+#[derive(Deserialize, Default)]
+struct Label {
+    id: String,
+    text: String,
+    category: Option<String>,
+    operation: Option<String>,
+    #[serde(default)]
+    supersedes: Vec<String>,
+}
 
 /// A line of `changes-zh.jsonl`: one message a chat.
 #[derive(Deserialize)]
@@ -39,6 +50,9 @@ struct Tally {
     missed: Vec<String>,
     retirements: usize,
     wrong: Vec<String>,
+    /// Those of the wrong ones that Memora has no label for: a removal ("I no longer like jazz"), or a message
+    /// that it does not count as a memory.
+    unlabelled: usize,
 }
 
 pub fn run(context: &Context) -> Result<Vec<Score>> {
@@ -50,8 +64,11 @@ pub fn run(context: &Context) -> Result<Vec<Score>> {
         for (index, chats) in by_user(context.read("memora", "conversations")?).values().enumerate() {
             replay(context, chats, &labels, if index < USERS_SEEN { &mut seen } else { &mut unseen })?;
         }
+        let apart =
+            [seen.wrong_where_labelled("memora, users seen"), unseen.wrong_where_labelled("memora, users held out")];
         scores.extend(seen.scores("memora, users seen"));
         scores.extend(unseen.without_errors("memora, users held out"));
+        scores.extend(apart);
     }
     if context.wants("changes-zh") {
         let mut tally = Tally::default();
@@ -65,6 +82,7 @@ pub fn run(context: &Context) -> Result<Vec<Score>> {
 }
 
 /// A target is judged just after the last chat that outdates it, since the user may later come back to it.
+/// One that has expired by then counts as retired, and no expiry counts as wrong.
 fn replay(context: &Context, chats: &[Conversation], labels: &BTreeMap<&str, &Label>, tally: &mut Tally) -> Result<()> {
     let label = |message: &Message| labels.get(message.id.as_deref()?).copied();
     let mut sources: BTreeMap<Id, &Label> = BTreeMap::new();
@@ -74,7 +92,7 @@ fn replay(context: &Context, chats: &[Conversation], labels: &BTreeMap<&str, &La
             sources
                 .insert(Id::of_message(Id::of_conversation(&chat.id), Role::User, &canonical(&message.text), 0), label);
             for target in &label.supersedes {
-                judged_after.entry(target).or_insert((&chat.id, label));
+                judged_after.insert(target, (&chat.id, label));
             }
         }
     }
@@ -93,6 +111,9 @@ fn replay(context: &Context, chats: &[Conversation], labels: &BTreeMap<&str, &La
             tally.retirements += 1;
             if !said.iter().any(|label| outdated.contains(&label.id)) {
                 let by = memory.replaced_by.map(|id| block_on(engine.get(id, chat.started_at))).transpose()?;
+                tally.unlabelled += usize::from(
+                    said.iter().all(|label| label.operation.as_deref().is_none_or(|operation| operation == "delete")),
+                );
                 tally.wrong.push(format!(
                     "{:?} retired by {:?}",
                     memory.text,
@@ -102,9 +123,10 @@ fn replay(context: &Context, chats: &[Conversation], labels: &BTreeMap<&str, &La
         }
         for (target, (_, by)) in judged_after.iter().filter(|(_, (after, _))| *after == chat.id) {
             let is_its = |memory: &&Memory| said_in(memory).iter().any(|label| label.id == *target);
-            let others = list(&mut engine, &[Status::Active, Status::Pending, Status::Archived], chat.started_at)?;
+            let others = list(&mut engine, &[Status::Active, Status::Pending], chat.started_at)?;
+            let expired = list(&mut engine, &[Status::Archived], chat.started_at)?;
             tally.targets += 1;
-            if retired.iter().any(|memory| is_its(&memory)) {
+            if retired.iter().chain(&expired).any(|memory| is_its(&memory)) {
                 (tally.stored, tally.retired) = (tally.stored + 1, tally.retired + 1);
             } else if let Some(kept) = others.iter().find(is_its) {
                 let news = others.iter().filter(|memory| memory.conversation() == chat.id);
@@ -128,15 +150,14 @@ fn list(engine: &mut Engine<RamStore>, statuses: &[Status], now: Time) -> Result
 }
 
 impl Sequence {
-    /// A chat a day, labelled as Memora is.
+    /// A chat a day, labelled as Memora is. The set does not say which later message outdates one, so any may.
     fn as_chats(&self) -> Result<(Vec<Conversation>, Vec<Label>)> {
         let start: Time = "2026-01-05T12:00:00+08:00".parse()?;
         let id = |place: &usize| format!("{}/{place}", self.id);
         let chat = |(place, text): (usize, &String)| {
             let message =
                 Message { id: Some(id(&place)), role: Role::User, speaker: None, text: text.clone(), at: None };
-            let is_last = place + 1 == self.messages.len();
-            let supersedes = self.outdated.iter().filter(|_| is_last).map(id).collect();
+            let supersedes = self.outdated.iter().filter(|outdated| **outdated < place).map(id).collect();
             (
                 Conversation {
                     user: String::new(),
@@ -144,7 +165,7 @@ impl Sequence {
                     started_at: start.plus_days(place as f64),
                     messages: vec![message],
                 },
-                Label { id: id(&place), text: text.clone(), should_remember: true, category: None, supersedes },
+                Label { id: id(&place), text: text.clone(), supersedes, ..Label::default() },
             )
         };
         Ok(self.messages.iter().enumerate().map(chat).unzip())
@@ -162,6 +183,11 @@ impl Tally {
                 .at_most(0.03)
                 .with_errors(self.wrong),
         ]
+    }
+
+    fn wrong_where_labelled(&self, set: &str) -> Score {
+        let name = format!("{set}: wrong, where a label could say so");
+        Score::share(name, self.wrong.len() - self.unlabelled, self.retirements - self.unlabelled)
     }
 
     /// A held-out set stays so only while nobody reads what was got wrong.

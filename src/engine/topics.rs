@@ -41,12 +41,24 @@ impl<S: Store> Engine<S> {
     pub(super) async fn topic(&mut self, seed: Id) -> Result<Vec<Claim>> {
         let mut topic = self.claims(&[seed]).await?;
         let mut outside: Vec<Claim> = Vec::new();
-        let (mut loaded, mut followed) = (FxHashSet::from_iter([seed]), FxHashSet::default());
+        let mut loaded = FxHashSet::from_iter([seed]);
+        // Each index key that has been followed, and from what time on.
+        let mut followed: FxHashMap<u64, Option<i64>> = FxHashMap::default();
         let mut next = 0;
         while let Some(claim) = topic.get(next) {
             let (links, scope) = (&claim.frame.links, claim.scope.key());
-            let keys = links.seeks.iter().copied().chain(links.offers.iter().map(|&key| sought(key)));
-            let entries = keys.filter(|key| followed.insert(*key)).flat_map(|key| self.memories.with_key(key));
+            // Only what was said since can bear on it. An entry's time is never before its statement's.
+            let said = claim.statement.at.map(|at| at.millis());
+            let keys =
+                links.seeks.iter().map(|&key| (key, None)).chain(links.offers.iter().map(|&key| (sought(key), said)));
+            let is_new = |&(key, since): &(u64, Option<i64>)| {
+                let is_new = followed.get(&key).is_none_or(|before| since < *before);
+                followed.extend(is_new.then_some((key, since)));
+                is_new
+            };
+            let entries_since =
+                |(key, since)| self.memories.with_key(key).into_iter().filter(move |entry| entry.at >= since);
+            let entries = keys.filter(is_new).flat_map(entries_since);
             let ids: Vec<Id> =
                 entries.filter(|entry| entry.scope == scope && loaded.insert(entry.id)).map(|entry| entry.id).collect();
             outside.extend(self.claims(&ids).await?);

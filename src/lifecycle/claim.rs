@@ -30,11 +30,9 @@ impl Claim {
 
     /// What the later of the two does to the earlier.
     pub fn relation(&self, other: &Claim) -> Option<Relation> {
-        if self.scope != other.scope || !self.frame.links.meet(&other.frame.links) {
-            return None;
-        }
         let (earlier, later) = if self.order() <= other.order() { (self, other) } else { (other, self) };
-        earlier.frame.relate(&later.frame)
+        let is_linked = self.scope == other.scope && later.frame.links.reach(&earlier.frame.links);
+        is_linked.then(|| earlier.frame.relate(&later.frame)).flatten()
     }
 
     /// A total order. What has no time counts as oldest.

@@ -10,14 +10,19 @@ use crate::{
     text::Language,
 };
 
+/// A change that fits more memories than this is too vague to ask about.
+const MOST_ASKED_ABOUT: usize = 3;
+
 /// A claim, with the index of the group of repeats that it is in.
 type Said<'a> = (usize, &'a Claim);
 
-/// What was said against a group since it was last said.
+/// What became of a group since it was last said.
 #[derive(Default, Clone)]
 struct Fate<'a> {
     ended_by: Option<Said<'a>>,
     disputed_by: Vec<Said<'a>>,
+    /// It was a guess, until it clearly ended a sure memory.
+    is_borne_out: bool,
 }
 
 /// The memories of a topic, oldest first. A topic is a set of claims that relate to none outside it.
@@ -26,8 +31,11 @@ pub fn derive(topic: &[Claim]) -> Vec<Memory> {
     let fates = replay(&groups, &timeline);
     let mut memories: Vec<Memory> = groups.iter().map(memory).collect();
     for (own, fate) in fates.iter().enumerate() {
-        let Some((other, claim)) = fate.ended_by else { continue };
         let memory = &mut memories[own];
+        if fate.is_borne_out && memory.status == Status::Pending {
+            memory.status = Status::Active;
+        }
+        let Some((other, claim)) = fate.ended_by else { continue };
         if memory.is_current() && claim.statement.trigger == Trigger::Retraction {
             memory.status = Status::Dismissed;
         } else if groups[other].is_memory() && (memory.is_current() || memory.status == Status::Superseded) {
@@ -99,7 +107,9 @@ fn replay<'a>(groups: &[Sayings<'a>], timeline: &[Said<'a>]) -> Vec<Fate<'a>> {
             (relation != Relation::Repeats).then_some((other, relation))
         });
         for (other, relation) in single_out(claim, challenged.collect(), &last_said) {
-            if relation == Relation::Supersedes && retires(claim, &groups[own], last_said[other], &groups[other]) {
+            let is_weighty = groups[own].is_sure() || !groups[other].is_sure() || claim.frame.is_news();
+            if relation == Relation::Supersedes && is_weighty && can_retire(claim, last_said[other], &groups[other]) {
+                fates[own].is_borne_out |= groups[other].is_sure() || fates[other].is_borne_out;
                 fates[other].ended_by = Some((own, claim));
                 standing.remove(&other);
             } else {
@@ -107,7 +117,8 @@ fn replay<'a>(groups: &[Sayings<'a>], timeline: &[Said<'a>]) -> Vec<Fate<'a>> {
             }
         }
         if claim.order() <= groups[own].latest().order() {
-            (fates[own], last_said[own]) = (Fate::default(), claim);
+            (fates[own].ended_by, last_said[own]) = (None, claim);
+            fates[own].disputed_by.clear();
         }
         if fates[own].ended_by.is_none() && claim.statement.trigger != Trigger::Retraction {
             standing.insert(own);
@@ -128,18 +139,16 @@ fn single_out(claim: &Claim, mut challenged: Vec<(usize, Relation)>, last_said: 
     let corrected = in_chat.max_by_key(|&&group| last_said[group].order()).filter(|_| claim.frame.is_correction());
     match (corrected, &fitting[..]) {
         (Some(&meant), _) | (None, &[meant]) => challenged.push((meant, Relation::Supersedes)),
+        (None, several) if several.len() > MOST_ASKED_ABOUT => {}
         (None, several) => challenged.extend(several.iter().map(|&group| (group, Relation::Conflicts))),
     }
     challenged
 }
 
 /// When unsure, never retire.
-fn retires(claim: &Claim, challenger: &Sayings, said: &Claim, sayings: &Sayings) -> bool {
+fn can_retire(claim: &Claim, said: &Claim, sayings: &Sayings) -> bool {
     let asked_to_forget = claim.statement.trigger == Trigger::Retraction;
-    claim.follows(said)
-        && (challenger.is_sure() || !sayings.is_sure())
-        && (asked_to_forget || !sayings.is_pinned())
-        && !is_overruled(claim, sayings)
+    claim.follows(said) && (asked_to_forget || !sayings.is_pinned()) && !is_overruled(claim, sayings)
 }
 
 /// Whether the user has stood by `sayings` since the claim was made.

@@ -1,7 +1,7 @@
 //! One claim of a statement: what it is about, and what it says of that.
 
 use super::{
-    lexicon::{Class, Mark, Marks, Sort, Verb},
+    lexicon::{Class, Mark, Marks, Verb},
     words::{Part, Word, Words},
 };
 
@@ -30,6 +30,30 @@ impl Clause {
     /// Of a taste or a habit.
     pub fn is_personal(&self) -> bool {
         matches!(self.verb, Verb::Likes | Verb::Does)
+    }
+
+    /// Whether its opposite would be news: it tells of the user, or says what some named thing is or uses.
+    pub fn can_be_denied(&self) -> bool {
+        let is_habit = self.has(Mark::Mine) && !self.has(Mark::Vague) && self.verb != Verb::Is;
+        is_habit
+            || self.is_personal()
+            || self.verb == Verb::Uses
+            || self.has(Mark::Recurring)
+            || !self.slot().is_empty() && !self.value().is_empty()
+            || self.value().any(|word| word.family().is_some())
+    }
+
+    /// Just words, with nothing said of them.
+    pub fn is_bare(&self) -> bool {
+        let acts = self.marks.has_any(&[Mark::Ended, Mark::Done, Mark::Plan, Mark::Past, Mark::Ongoing]);
+        self.verb == Verb::None && !self.negated && !acts
+    }
+
+    /// Whether it only leads up to the next clause: "For the blog, …", "周会 改到周三".
+    pub fn sets_the_scene(&self) -> bool {
+        let is_chinese_topic = self.all().any(Word::is_character) && !self.has(Mark::Mine);
+        let is_scene = is_chinese_topic || self.all().all(|word| word.part == Part::Context);
+        self.is_bare() && is_scene && self.amounts().is_empty() && self.part(&[Part::Former]).is_empty()
     }
 
     pub fn all(&self) -> Words<'_> {
@@ -61,7 +85,7 @@ impl Clause {
     }
 
     pub fn value(&self) -> Words<'_> {
-        self.part(&[Part::Value]).that(|word| word.class != Class::Slot && word.sort() != Some(Sort::Day))
+        self.part(&[Part::Value]).that(|word| word.class != Class::Slot && !word.is_day())
     }
 
     /// What its verb bears on. Chinese may put that first: 咖啡戒了.
@@ -77,12 +101,13 @@ impl Clause {
     }
 
     pub fn stage(&self) -> Option<&Word> {
-        self.words.iter().rfind(|word| matches!(word.sort(), Some(Sort::Stage(_))))
+        self.words.iter().rfind(|word| word.is_stage())
     }
 
     /// Whether its slot is a thing with one value at a time.
     pub fn is_single_valued(&self) -> bool {
-        self.slot().any(|word| word.class == Class::Slot && word.is_head)
-            || self.value().any(|word| word.marks.has(Mark::Sole))
+        self.slot().any(|word| {
+            word.class == Class::Slot && word.is_head && !(word.part == Part::Value && self.verb == Verb::Is)
+        }) || self.stated().any(|word| word.family().is_some() && word.marks.has(Mark::Sole))
     }
 }

@@ -33,7 +33,7 @@ pub enum Role {
     And,
     Break,
     Colon,
-    /// "Because": the rest of the clause is no claim.
+    /// "Speaking of": the rest of the clause is no claim.
     Aside,
 }
 
@@ -79,15 +79,25 @@ pub enum Verb {
 /// What a word adds to its clause.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
+    /// Has its role only with no plain character beside it.
+    Alone,
     Also,
     Change,
     /// A remark on something already named: "his books are clear".
     Comment,
     Correction,
+    /// Changes to what follows it, with no "to": 改周三.
+    Direct,
     Done,
     Ended,
+    /// After a liking, it brings in one more thing liked.
+    Example,
+    Gerund,
     Hedge,
+    /// Of a clause that was not said, but follows from one that was.
+    Implied,
     Lasting,
+    /// Of a light word that rules out others like it: "film" and "book", "app" and "site".
     Medium,
     Mine,
     Musing,
@@ -96,12 +106,19 @@ pub enum Mark {
     Ongoing,
     Passing,
     Past,
+    /// "Weekly", which rules out "monthly".
+    Period,
     Plan,
+    /// On either side of "because" or "so".
+    Reason,
     Recurring,
     /// Leaves room for one value only: "prefer", "at most".
     Sole,
     Still,
+    /// A small word that a repeat must have too: "before", "or".
+    Telling,
     Vague,
+    Weekday,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -132,7 +149,11 @@ impl Marks {
     }
 
     pub fn add(&mut self, mark: Mark) {
-        *self |= Self::of(&[mark]);
+        self.add_if(mark, true);
+    }
+
+    pub fn add_if(&mut self, mark: Mark, condition: bool) {
+        self.0 |= u32::from(condition) << mark as u32;
     }
 }
 
@@ -144,7 +165,6 @@ impl BitOrAssign for Marks {
 
 #[derive(Debug, Clone, Copy)]
 pub struct Meaning {
-    /// The same for synonyms, and for the forms of one word.
     pub id: u64,
     pub role: Role,
     pub marks: Marks,
@@ -230,12 +250,15 @@ fn read_heading(heading: &str) -> (Role, Marks) {
 
 fn read_mark(name: &str) -> Mark {
     match name {
+        "alone" => Mark::Alone,
         "also" => Mark::Also,
         "change" => Mark::Change,
         "comment" => Mark::Comment,
         "correction" => Mark::Correction,
+        "direct" => Mark::Direct,
         "done" => Mark::Done,
         "ended" => Mark::Ended,
+        "example" => Mark::Example,
         "hedge" => Mark::Hedge,
         "lasting" => Mark::Lasting,
         "medium" => Mark::Medium,
@@ -246,10 +269,13 @@ fn read_mark(name: &str) -> Mark {
         "ongoing" => Mark::Ongoing,
         "passing" => Mark::Passing,
         "past" => Mark::Past,
+        "period" => Mark::Period,
         "plan" => Mark::Plan,
+        "reason" => Mark::Reason,
         "recurring" => Mark::Recurring,
         "sole" => Mark::Sole,
         "still" => Mark::Still,
+        "telling" => Mark::Telling,
         "vague" => Mark::Vague,
         other => unreachable!("the word lists have no mark {other:?}"),
     }

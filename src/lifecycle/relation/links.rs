@@ -1,24 +1,26 @@
-//! The index keys by which statements find each other.
+//! The index keys by which a statement finds the earlier ones that it may bear on.
 //!
-//! Every statement offers its words, but only one that changes something seeks by them. Any other seeks just its own
-//! gist and slot, whole, so that a plain note costs the same to add however many like it are stored.
+//! A plain note seeks only its own gist and slot, whole, so it costs the same to add however many like it are stored.
+//! Only news seeks by words, and only among the clauses that such news could change.
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    Frame,
+    Frame, amounts, choices,
     clause::Clause,
     endings,
-    lexicon::{Class, Mark, Sort, Verb, id_of},
-    progress, values,
+    lexicon::{Class, Mark, Sort, Verb},
+    progress,
     words::{Part, Word, Words},
 };
-use crate::record::Trigger;
+use crate::record::{Kind, Trigger};
 
 /// How far apart two words may stand and still be offered as a pair.
 const REACH: usize = 2;
+/// A phrase of up to this many words is also sought by the names in it, which the earlier statement may have alone.
+const SHORT_PHRASE: usize = 3;
 
-/// Two statements are compared only if one seeks a key that the other offers.
+/// Two statements are compared only if the later seeks a key that the earlier offers.
 #[derive(Debug, Default)]
 pub struct Links {
     /// Sorted.
@@ -29,12 +31,19 @@ pub struct Links {
 #[derive(Clone, Copy)]
 enum Key {
     Whole,
-    Words,
+    Chat,
     Slot,
     Family,
-    Thing,
+    Affirmed,
+    Denied,
     Label,
-    Chat,
+    /// The words of any clause.
+    Words,
+    /// Those of one with an amount, with a choice, with something to be done, or with work under way.
+    Amount,
+    Choice,
+    Task,
+    Work,
 }
 
 impl Key {
@@ -50,19 +59,36 @@ impl Key {
         ids.dedup();
         self.of(ids)
     }
+
+    fn of_pairs(self, words: &Words, reach: usize) -> impl Iterator<Item = u64> {
+        words.0.iter().enumerate().flat_map(move |(index, word)| {
+            words.0[index + 1..].iter().take(reach).map(move |next| self.of([word.id, next.id]))
+        })
+    }
 }
 
 impl Links {
     pub(super) fn of(frame: &Frame) -> Self {
         let mut links = Self::default();
-        links.both(Key::Whole.of([frame.wording]));
+        links.both(Key::Whole.of([frame.gist.wording]));
         links.both(Key::Whole.of([frame.likeness()]));
         if frame.trigger != Trigger::Instruction {
             links.offers.push(Key::Chat.of([frame.chat]));
             links.seeks.extend(frame.is_correction().then(|| Key::Chat.of([frame.chat])));
             for clause in &frame.clauses {
-                links.offer(clause);
-                links.seek(clause, frame.trigger == Trigger::Retraction);
+                if clause.holds() {
+                    links.offer(Key::Words, &clause.task());
+                }
+                if frame.is_story {
+                    continue;
+                }
+                if clause.holds() && frame.claims(clause) {
+                    links.match_whole(clause);
+                    links.offer_by_role(clause, frame.kind);
+                }
+                if !clause.marks.has_any(&[Mark::Implied, Mark::Musing]) {
+                    links.seek_words(clause, frame.trigger == Trigger::Retraction);
+                }
             }
         }
         for keys in [&mut links.offers, &mut links.seeks] {
@@ -72,9 +98,8 @@ impl Links {
         links
     }
 
-    pub fn meet(&self, other: &Links) -> bool {
-        let reaches = |from: &Links, to: &Links| from.seeks.iter().any(|key| to.offers.binary_search(key).is_ok());
-        reaches(self, other) || reaches(other, self)
+    pub fn reach(&self, earlier: &Links) -> bool {
+        self.seeks.iter().any(|key| earlier.offers.binary_search(key).is_ok())
     }
 
     fn both(&mut self, key: u64) {
@@ -82,100 +107,114 @@ impl Links {
         self.seeks.push(key);
     }
 
-    fn offer(&mut self, clause: &Clause) {
-        if !clause.holds() {
-            return;
+    /// Links a clause to its denial, and to other values for the very same slot.
+    fn match_whole(&mut self, clause: &Clause) {
+        let object = clause.object().that(|word| word.part != Part::Heading);
+        let (own, opposite) = if clause.negated { (Key::Denied, Key::Affirmed) } else { (Key::Affirmed, Key::Denied) };
+        if !object.is_empty() && clause.can_be_denied() {
+            self.offers.push(own.of_words(&object));
+            self.seeks.push(opposite.of_words(&object));
         }
-        let words = clause.task();
-        let stands_alone = |word: &&&Word| word.neighbours.is_none() || word.is_head;
-        self.offers.extend(words.0.iter().filter(stands_alone).map(|word| Key::Words.of([word.id])));
-        self.offers.extend(label(clause));
-        self.offers.extend(pairs(&words.that(is_distinctive), REACH));
-        self.offers
-            .extend(clause.all().0.iter().filter_map(|word| word.family()).map(|family| Key::Family.of([family])));
-        self.offers.extend(clause.part(&[Part::Lesser, Part::Former]).0.iter().map(|word| Key::Words.of([word.id])));
+        if amounts::sets_amount(clause) {
+            self.both(Key::Slot.of_words(&clause.matter().that(|word| !word.is_understood()).or(clause.matter())));
+        }
+        let Some(chosen) = choices::chosen(clause) else { return };
+        let slot = clause.slot().without(&chosen);
+        if clause.is_single_valued() {
+            self.both(Key::Slot.of_words(&slot));
+        }
+        for family in families(&chosen) {
+            let rest = slot.that(|word| word.id != family);
+            if !rest.is_empty() || clause.has(Mark::Sole) || clause.is_single_valued() {
+                self.both(Key::Family.of([family, Key::Slot.of_words(&rest)]));
+            }
+        }
     }
 
-    fn seek(&mut self, clause: &Clause, is_retraction: bool) {
+    fn offer_by_role(&mut self, clause: &Clause, kind: Kind) {
+        let words = clause.task();
+        let is_under_way = progress::is_status(clause) || kind == Kind::Progress;
+        self.offer(Key::Words, &clause.part(&[Part::Lesser, Part::Former]));
+        for (key, applies) in [
+            (Key::Amount, !clause.amounts().is_empty()),
+            (Key::Choice, choices::chosen(clause).is_some()),
+            (Key::Task, progress::is_pending(clause, kind)),
+            (Key::Work, is_under_way),
+        ] {
+            if applies {
+                self.offer(key, &words);
+            }
+        }
+        self.offers.extend(families(&clause.all()).chain(stage_unit(clause)).map(|family| Key::Family.of([family])));
+        self.offers.extend(label(clause));
+    }
+
+    fn offer(&mut self, key: Key, words: &Words) {
+        let alone = words.that(|word| !word.is_character() || word.is_head);
+        self.offers.extend(alone.0.iter().map(|word| key.of([word.id])));
+        self.offers.extend(key.of_pairs(&words.that(is_distinctive), REACH));
+    }
+
+    fn seek_words(&mut self, clause: &Clause, is_retraction: bool) {
         let is_news = clause.is_change() || clause.has(Mark::Hedge);
-        let mut wanted = vec![endings::outdated(clause), clause.part(&[Part::Lesser])];
-        if clause.holds() {
-            // A denial seeks what it denies, and leaves a key for whatever denies it in turn.
-            let thing = Key::Thing.of_words(&clause.object().that(|word| word.part != Part::Heading));
-            let (offered, sought) = if clause.negated { (thing ^ 1, thing) } else { (thing, thing ^ 1) };
-            self.offers.push(offered);
-            self.seeks.push(sought);
-        }
-        if values::sets_amount(clause) {
-            self.both(Key::Slot.of_words(&clause.matter().that(|word| word.id != id_of("deadline"))));
-        }
-        if values::names_choice(clause) {
-            let chosen = values::chosen(clause);
-            let families = Vec::from_iter(chosen.0.iter().filter_map(|word| word.family()));
+        let task = || clause.task().that(|word| !word.marks.has(Mark::Done));
+        let mut wanted = Vec::from_iter(endings::outdated(clause).into_iter().map(|thing| (Key::Words, thing)));
+        // Families and units of progress, which are sought only when there are no words to go by.
+        let mut sorts = Vec::new();
+        wanted.push((Key::Words, clause.part(&[Part::Lesser])));
+        wanted.extend(is_retraction.then(|| (Key::Words, task())));
+        wanted.extend((is_news && !clause.amounts().is_empty()).then(|| (Key::Amount, task())));
+        wanted.extend(progress::reports(clause).then(|| (Key::Task, task())));
+        if let Some(chosen) = choices::chosen(clause).filter(|_| is_news) {
             let slot = clause.slot().without(&chosen);
-            let rest = slot.that(|word| !families.contains(&word.id));
-            if clause.is_single_valued() {
-                self.both(Key::Slot.of_words(&slot));
-            }
-            for &family in &families {
-                if !rest.is_empty() || clause.has(Mark::Sole) || clause.is_single_valued() {
-                    self.both(Key::Family.of([family, Key::Slot.of_words(&rest)]));
-                }
-                self.seeks.extend((is_news && rest.is_empty()).then(|| Key::Family.of([family])));
-            }
-            wanted.extend(is_news.then_some(slot));
-        }
-        if is_news && !clause.amounts().is_empty() || is_retraction || progress::reports(clause) {
-            wanted.push(clause.task().that(|word| !word.marks.has(Mark::Done)));
+            let is_open = |family: &u64| slot.all(|word| word.id == *family || word.part == Part::Heading);
+            sorts.extend(families(&chosen).filter(is_open));
+            wanted.push((Key::Choice, slot));
         }
         if progress::is_status(clause) {
-            wanted.push(progress::work(clause));
+            let work = progress::work(clause);
+            sorts.extend(stage_unit(clause).filter(|_| work.is_empty()));
+            wanted.push((Key::Work, work));
         }
         if clause.verb == Verb::Likes && clause.has(Mark::Hedge) {
-            wanted.push(clause.object());
-            self.seeks.extend(
-                clause.object().0.iter().filter_map(|word| word.family()).map(|family| Key::Family.of([family])),
-            );
+            sorts.extend(families(&clause.object()));
+            wanted.push((Key::Words, clause.object()));
         }
-        wanted.retain(|words| !words.is_empty());
-        match label(clause) {
-            Some(label) if !wanted.is_empty() => self.seeks.push(label),
-            _ => wanted.iter().for_each(|words| self.find(words)),
+        wanted.retain(|(_, words)| !words.is_empty());
+        if let Some(label) = label(clause) {
+            return self.seeks.extend((!wanted.is_empty()).then_some(label));
         }
+        self.seeks.extend(sorts.into_iter().map(|sort| Key::Family.of([sort])));
+        wanted.iter().for_each(|(key, words)| self.seek(*key, words));
     }
 
-    /// Seeks the statements that have these words, by the rarest keys that are sure to be among theirs.
-    fn find(&mut self, words: &Words) {
-        let words = words.that(is_distinctive).or(words.clone());
-        if words.0.len() > 1 && words.all(is_distinctive) {
-            self.seeks.extend(pairs(&words, 1));
-            // The other statement may name just the one thing, or call it by its name alone.
-            let names = words.that(|word| {
-                word.neighbours.is_none()
-                    && (word.is_name || word.family().is_some() || words.0.len() == 2 && word.is_head)
-            });
-            self.seeks.extend(names.0.iter().map(|word| Key::Words.of([word.id])));
-        } else {
-            self.seeks.extend(words.0.iter().map(|word| Key::Words.of([word.id])));
-        }
+    /// Seeks the clauses that have these words, by the rarest keys that are likely to be among theirs.
+    fn seek(&mut self, key: Key, words: &Words) {
+        let distinctive = words.that(is_distinctive);
+        let alone = match distinctive.0.len() {
+            0 => words.clone(),
+            1 => distinctive.clone(),
+            2..=SHORT_PHRASE => distinctive.that(|word| word.is_name || word.family().is_some()),
+            _ => Words::default(),
+        };
+        self.seeks.extend(alone.0.iter().map(|word| key.of([word.id])).chain(key.of_pairs(&distinctive, 1)));
     }
 }
 
 /// A numbered thing can change only what has the same numbers.
 fn label(clause: &Clause) -> Option<u64> {
-    let labels = clause
-        .stated()
-        .that(|word| word.is_label && word.part != Part::Value && !matches!(word.sort(), Some(Sort::Stage(_))));
+    let labels = clause.stated().that(|word| word.is_label && word.part != Part::Value && !word.is_stage());
     (!labels.is_empty()).then(|| Key::Label.of_words(&labels))
+}
+
+fn families(words: &Words) -> impl Iterator<Item = u64> {
+    words.0.iter().filter_map(|word| word.family())
+}
+
+fn stage_unit(clause: &Clause) -> Option<u64> {
+    if let Some(Sort::Stage(unit)) = clause.stage()?.sort() { Some(unit) } else { None }
 }
 
 fn is_distinctive(word: &Word) -> bool {
     word.class != Class::Slot
-}
-
-fn pairs<'a>(words: &'a Words, reach: usize) -> impl Iterator<Item = u64> + 'a {
-    let with_next = move |(index, word): (usize, &'a &'a Word)| {
-        words.0[index + 1..].iter().take(reach).map(move |next| Key::Words.of([word.id, next.id]))
-    };
-    words.0.iter().enumerate().flat_map(with_next)
 }

@@ -4,12 +4,13 @@ use std::mem::take;
 
 use super::{
     clause::Clause,
-    lexicon::{Class, Mark, Marks, Role, Sort, Verb},
+    completion,
+    lexicon::{Class, Mark, Marks, Role, Sort, Verb, id_of},
     tokens::Token,
     words::{Part, Word},
 };
 
-/// Said anywhere, these colour the clauses after them too.
+/// Once said, these colour the clauses after them too.
 const CARRIED: [Mark; 5] = [Mark::Change, Mark::Correction, Mark::Lasting, Mark::Musing, Mark::Once];
 
 #[derive(Default)]
@@ -21,20 +22,26 @@ struct Parser {
     item: u8,
     /// A verb such as "moved" awaits its "to".
     changing: bool,
+    /// The rest of the clause is no claim: "speaking of…", "…to save money".
+    skipping: bool,
     /// Words that stand before a colon or a comma, and belong to all that follows.
     heading: Vec<Word>,
 }
 
+/// A token in its row.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    previous: Option<&'a Token>,
+    token: Token,
+    /// What follows, up to the next break.
+    rest: &'a [Token],
+}
+
 pub fn parse(tokens: &[Token]) -> Vec<Clause> {
     let mut parser = Parser::default();
-    let mut index = 0;
-    while index < tokens.len() {
-        if tokens[index].meaning.role == Role::Aside && (index > 0 || tokens[index].meaning.marks.has(Mark::Comment)) {
-            index += phrase(&tokens[index..]).len();
-        } else {
-            parser.read(&tokens[..index], tokens[index], &tokens[index + 1..]);
-            index += 1;
-        }
+    for (index, &token) in tokens.iter().enumerate() {
+        let rest = tokens[index + 1..].split(|next| next.role == Role::Break).next().unwrap_or_default();
+        parser.read(Place { previous: tokens[..index].last(), token, rest });
     }
     parser.close();
     if parser.clauses.is_empty() {
@@ -43,101 +50,140 @@ pub fn parse(tokens: &[Token]) -> Vec<Clause> {
     parser.clauses
 }
 
-/// The tokens up to the next break.
-fn phrase(tokens: &[Token]) -> &[Token] {
-    tokens.split(|token| token.meaning.role == Role::Break).next().unwrap_or_default()
-}
+impl Place<'_> {
+    fn precedes(&self, test: impl Fn(&Token) -> bool) -> bool {
+        self.rest.iter().any(test)
+    }
 
-fn is_noun(token: &Token) -> bool {
-    matches!(token.meaning.role, Role::Noun(_))
+    /// The next token that says anything.
+    fn next(&self) -> Option<&Token> {
+        self.rest.iter().find(|next| next.role != Role::Filler || next.marks.has(Mark::Plan))
+    }
 }
 
 impl Parser {
-    fn read(&mut self, before: &[Token], token: Token, after: &[Token]) {
-        let (role, marks) = (token.meaning.role, token.meaning.marks);
-        if self.starts_clause(token, phrase(after)) {
+    fn read(&mut self, place: Place) {
+        let Token { role, marks, .. } = place.token;
+        self.skipping &= role != Role::Break;
+        if self.skipping {
+            return;
+        }
+        if self.starts_clause(place) {
             self.close();
         }
         // "Have not finished" and "need to cancel" say the opposite of their last word.
-        let is_unreal = self.clause.negated && self.clause.holds() || self.clause.has(Mark::Plan);
-        let is_void =
-            is_unreal && self.clause.holds() && (role == Role::Ends || marks.has_any(&[Mark::Done, Mark::Ended]));
-        if marks.has(Mark::Ongoing) && role == Role::Filler {
-            self.part = Part::Value;
-        }
-        self.mark(if is_void { marks.without(&[Mark::Done, Mark::Ended]) } else { marks });
+        let is_unreal = self.clause.holds() && (self.clause.negated || self.clause.has(Mark::Plan));
+        self.mark(if is_unreal { marks.without(&[Mark::Done, Mark::Ended]) } else { marks });
         match role {
-            Role::Noun(class) => self.noun(before, token, class, after),
-            Role::Verb(verb) => self.verb(token, verb),
+            // A new manager replaces the old one. A new project does not.
+            Role::Noun(_)
+                if place.token.id == id_of("new")
+                    && place.rest.first().is_some_and(|next| next.role == Role::Noun(Class::Slot)) =>
+            {
+                self.clause.marks.add(Mark::Change);
+            }
+            Role::Noun(class) => self.noun(place, class),
+            Role::Verb(Verb::Is) if place.next().is_some_and(Token::follows_auxiliary) => {
+                if place.next().is_some_and(Token::is_noun) {
+                    self.clause.marks.add(Mark::Ongoing);
+                    self.part = Part::Value;
+                }
+            }
+            Role::Verb(verb) => self.verb(place, verb),
+            Role::Filler if marks.has(Mark::Ongoing) => self.part = Part::Value,
             Role::Not => self.clause.negated ^= true,
-            Role::Ends if is_void => self.push(token, Class::Plain, Part::Verb),
+            // "…more than the jazz I used to love".
+            Role::Ends if matches!(self.part, Part::Former | Part::Lesser) => self.skipping = true,
+            Role::Ends if is_unreal => self.noun(place, Class::Plain),
             Role::Ends => {
                 self.clause.marks.add(Mark::Ended);
                 self.part = Part::Value;
             }
-            Role::Changes => self.changes(token, phrase(after)),
-            Role::To if self.changing || self.part == Part::Former => self.verb(token, Verb::Becomes),
-            Role::From
-                if self.changing || phrase(after).iter().any(|next| next.meaning.role == Role::Verb(Verb::Becomes)) =>
-            {
+            Role::Changes => self.changes(place),
+            Role::To if self.changing || self.part == Part::Former => self.verb(place, Verb::Becomes),
+            Role::To if self.begins_purpose(place) => self.skipping = true,
+            Role::From if self.changing || place.precedes(|next| next.role == Role::Verb(Verb::Becomes)) => {
                 self.part = Part::Former;
             }
-            Role::Instead => {
-                self.clause.marks.add(Mark::Change);
-                self.part = Part::Former;
-            }
+            Role::Instead => self.part = Part::Former,
             Role::Over if self.clause.verb == Verb::Likes => self.part = Part::Lesser,
             Role::Preposition | Role::From | Role::To | Role::Over if !self.awaits_value() => self.part = Part::Context,
             Role::And => self.item = self.item.saturating_add(1),
+            Role::Aside => self.skipping = true,
             Role::Colon if self.clause.verb == Verb::None => self.lift_heading(),
-            Role::Break | Role::Colon if !(self.awaits_value() && phrase(after).iter().all(is_noun)) => self.close(),
+            Role::Break | Role::Colon if !self.goes_on(place) => self.close_at(marks),
             _ => {}
         }
     }
 
     fn mark(&mut self, marks: Marks) {
         let is_opening = self.clause.words.is_empty() && self.clause.verb == Verb::None && !self.clause.has(Mark::Mine);
-        self.clause.marks |= if is_opening { marks } else { marks.without(&[Mark::Comment]) };
-    }
-
-    fn awaits_value(&self) -> bool {
-        self.part == Part::Value && !self.has(Part::Value) && self.clause.verb != Verb::None
+        self.clause.marks |= if is_opening { marks } else { marks.without(&[Mark::Comment, Mark::Reason]) };
     }
 
     fn has(&self, part: Part) -> bool {
         self.clause.words.iter().any(|word| word.part == part)
     }
 
+    fn awaits_value(&self) -> bool {
+        self.part == Part::Value && !self.has(Part::Value) && self.clause.verb != Verb::None
+    }
+
+    /// "Under $50 a week to save money".
+    fn begins_purpose(&self, place: Place) -> bool {
+        let is_verb = |next: &Token| matches!(next.role, Role::Noun(Class::Plain) | Role::Verb(_)) && !next.is_name;
+        !self.clause.amounts().is_empty() && place.next().is_some_and(is_verb)
+    }
+
+    /// A comma that parts nothing: "改到 周三", "Postgres, instead of MySQL", "jazz, like Miles Davis".
+    fn goes_on(&self, place: Place) -> bool {
+        let is_tail = |next: &Token| {
+            matches!(next.role, Role::Over | Role::Instead) && self.clause.verb != Verb::None
+                || next.marks.has(Mark::Example) && self.clause.verb == Verb::Likes
+        };
+        self.awaits_value() && place.rest.iter().all(Token::is_noun) || place.rest.first().is_some_and(is_tail)
+    }
+
     /// Where a new claim begins with no punctuation before it.
-    fn starts_clause(&self, token: Token, rest: &[Token]) -> bool {
-        let is_verb = |token: &Token| matches!(token.meaning.role, Role::Verb(_) | Role::Ends | Role::Changes);
-        let is_whole = self.has(Part::Value) && self.part != Part::Former;
-        let is_firm = !self.clause.holds() && !self.clause.value().is_empty()
-            || matches!(self.clause.verb, Verb::Uses | Verb::Likes | Verb::Becomes);
-        let turns = token.meaning.marks.has_any(&[Mark::Now, Mark::Ongoing]);
-        match token.meaning.role {
-            Role::And => rest.iter().any(is_verb) && (is_whole || !self.clause.holds() || self.clause.has(Mark::Done)),
-            Role::Verb(Verb::Becomes) if !self.clause.holds() => true,
-            Role::Verb(Verb::Is) if !self.clause.holds() => false,
-            Role::Verb(_) | Role::Changes => is_whole && is_firm,
-            Role::Not => is_whole && self.clause.verb != Verb::Does && rest.iter().any(is_noun),
-            Role::Filler if turns => {
-                (is_whole && rest.iter().any(is_verb) || self.clause.has(Mark::Done) && !self.clause.words.is_empty())
-                    && rest.iter().any(is_noun)
+    fn starts_clause(&self, place: Place) -> bool {
+        let (clause, token) = (&self.clause, place.token);
+        let is_whole = !clause.part(&[Part::Value]).is_empty() && self.part != Part::Former;
+        let is_over = !clause.holds() || clause.has(Mark::Done) && !clause.words.is_empty();
+        let is_firm = !clause.holds() || matches!(clause.verb, Verb::Uses | Verb::Likes | Verb::Becomes);
+        let has_own_verb =
+            place.precedes(Token::is_verb) || place.rest.iter().take(2).any(|next| next.marks.has(Mark::Comment));
+        match token.role {
+            Role::And => has_own_verb && (is_whole || is_over),
+            Role::Verb(Verb::Becomes) if !clause.holds() => true,
+            Role::Verb(Verb::Is) if !clause.holds() => false,
+            Role::Verb(Verb::Does) if clause.verb == Verb::Uses => false,
+            Role::Verb(_) => is_whole && is_firm && !token.marks.has(Mark::Example),
+            Role::Changes => is_whole && is_firm && place.precedes(Token::is_noun),
+            Role::Not => is_whole && clause.verb != Verb::Does && place.precedes(Token::is_noun),
+            Role::Filler if token.marks.has_any(&[Mark::Now, Mark::Ongoing]) => {
+                (is_whole && has_own_verb || is_over && clause.holds()) && place.precedes(Token::is_noun)
             }
             _ => false,
         }
     }
 
-    fn verb(&mut self, token: Token, verb: Verb) {
-        if verb == Verb::Does && self.clause.verb == Verb::Is && self.has(Part::Value) && !self.clause.slot().is_empty()
+    fn verb(&mut self, place: Place, verb: Verb) {
+        if self.has(Part::Value) && place.token.marks.has(Mark::Example) {
+            (self.part, self.item) = (Part::Value, self.item.saturating_add(1));
+            return;
+        }
+        if self.has(Part::Value)
+            && verb == Verb::Does
+            && !(self.clause.verb == Verb::Is && self.clause.slot().is_empty())
         {
-            return self.push(token, Class::Plain, self.part);
+            // What the value is for: 用五笔打字.
+            self.part = if self.clause.verb == Verb::Uses { Part::Context } else { self.part };
+            return self.push(place.token, Class::Plain, self.part);
         }
         // What seemed a value was the start of a longer subject: 在YAML里用空格.
         self.clause.words.iter_mut().filter(|word| word.part == Part::Value).for_each(|word| word.part = Part::Topic);
         if verb == Verb::Does {
-            self.push(token, Class::Plain, Part::Verb);
+            self.push(place.token, Class::Plain, Part::Verb);
         }
         self.clause.verb = match (self.clause.verb, verb) {
             (Verb::Likes | Verb::Becomes, Verb::Does | Verb::Uses | Verb::Is) => self.clause.verb,
@@ -145,54 +191,70 @@ impl Parser {
             _ => verb,
         };
         self.clause.negated ^= verb == Verb::Dislikes;
-        if verb == Verb::Becomes {
-            self.clause.marks.add(Mark::Change);
-        }
+        self.clause.marks.add_if(Mark::Change, verb == Verb::Becomes);
         (self.part, self.changing, self.item) = (Part::Value, false, 0);
     }
 
-    fn changes(&mut self, token: Token, rest: &[Token]) {
-        let names_value = |next: &Token| matches!(next.meaning.role, Role::Noun(Class::Quantity(_) | Class::Choice(_)));
-        self.push(token, Class::Plain, Part::Verb);
-        if rest.iter().any(|next| next.meaning.role == Role::To) {
+    /// "Moved the call to noon" and 改周三 are changes, but "update the slides" is a task like any other.
+    fn changes(&mut self, place: Place) {
+        let is_value = |next: &Token| matches!(next.role, Role::Noun(Class::Quantity(_) | Class::Choice(_)));
+        let leads_to_value = place.token.marks.has(Mark::Direct) && !self.clause.has(Mark::Plan);
+        let object = place.rest.split(|next| matches!(next.role, Role::To | Role::From)).next().unwrap_or_default();
+        if place.precedes(|next| next.role == Role::To)
+            && place.previous.is_none_or(|previous| previous.role != Role::To)
+        {
+            if object.iter().any(Token::is_noun) {
+                // Whoever made the change is not what changed.
+                self.clause.words.retain(|word| word.part != Part::Topic || word.is_name);
+            }
+            self.push(place.token, Class::Plain, Part::Verb);
             (self.changing, self.part) = (true, Part::Topic);
-        } else if rest.first().is_some_and(names_value) {
-            self.verb(token, Verb::Becomes);
-        } else if !rest.iter().any(is_noun) {
-            self.clause.marks.add(Mark::Change);
+        } else if place
+            .rest
+            .first()
+            .is_some_and(|next| is_value(next) || leads_to_value && (next.is_noun() || next.is_verb()))
+        {
+            self.push(place.token, Class::Plain, Part::Verb);
+            self.verb(place, Verb::Becomes);
+        } else if place.precedes(Token::is_noun) || self.clause.is_personal() {
+            self.noun(place, Class::Plain);
+        } else {
+            self.push(place.token, Class::Plain, Part::Verb);
+            self.clause.marks.add_if(Mark::Change, !self.clause.has(Mark::Plan));
         }
     }
 
-    fn noun(&mut self, before: &[Token], token: Token, class: Class, after: &[Token]) {
-        let character =
-            |token: Option<&Token>| token.filter(|token| token.is_character).map_or(0, |token| token.meaning.id);
-        let names =
-            |token: &Token| matches!(token.meaning.role, Role::Noun(Class::Plain | Class::Light | Class::Person));
+    fn noun(&mut self, place: Place, class: Class) {
+        let Place { previous, token, rest } = place;
+        let next = rest.first();
+        // In 用Notion记笔记 the value ends where Chinese resumes.
+        if self.clause.verb == Verb::Uses && token.is_character && previous.is_some_and(|word| word.is_name) {
+            self.part = Part::Context;
+        }
+        let character = |token: Option<&Token>| token.filter(|token| token.is_character).map_or(0, |token| token.id);
         let goes_on =
-            |next: &Token| matches!(next.meaning.role, Role::Noun(Class::Plain | Class::Slot | Class::Choice(_)));
-        self.push(token, class, self.part);
-        let Some(word) = self.clause.words.last_mut() else { return };
-        word.neighbours = token.is_character.then(|| [character(before.last()), character(after.first())]);
-        word.is_head = word.family().is_some() || !after.first().is_some_and(goes_on);
-        word.is_label = class == Class::Quantity(Sort::Number)
-            && before.last().is_some_and(names)
-            && !after.first().is_some_and(|next| goes_on(next) && self.part != Part::Topic);
+            next.is_some_and(|next| matches!(next.role, Role::Noun(Class::Plain | Class::Slot | Class::Choice(_))));
+        let is_numbered = |word: &Token| {
+            matches!(word.role, Role::Noun(Class::Plain | Class::Light | Class::Person))
+                && (!word.is_character || next.is_some())
+        };
+        // "I walk 8,000 steps" counts, where "server 7 handles mail" names.
+        let follows_verb = self.clause.words.len() == 1 && self.clause.marks.has_any(&[Mark::Mine, Mark::Plan]);
+        let counts_something = goes_on && (self.part != Part::Topic || follows_verb);
+        self.clause.words.push(Word {
+            neighbours: token.is_character.then(|| [character(previous), character(next)]),
+            is_head: matches!(class, Class::Choice(_)) || !goes_on,
+            is_label: class == Class::Quantity(Sort::Number) && previous.is_some_and(is_numbered) && !counts_something,
+            ..self.word(token, class, self.part)
+        });
     }
 
     fn push(&mut self, token: Token, class: Class, part: Part) {
-        let Token { meaning, is_name, .. } = token;
-        let (id, marks, item) = (meaning.id, meaning.marks, self.item);
-        self.clause.words.push(Word {
-            id,
-            class,
-            marks,
-            part,
-            is_name,
-            neighbours: None,
-            is_head: true,
-            is_label: false,
-            item,
-        });
+        self.clause.words.push(self.word(token, class, part));
+    }
+
+    fn word(&self, Token { id, marks, is_name, .. }: Token, class: Class, part: Part) -> Word {
+        Word { id, class, marks, part, is_name, neighbours: None, is_head: true, is_label: false, item: self.item }
     }
 
     fn lift_heading(&mut self) {
@@ -201,111 +263,26 @@ impl Parser {
         (self.part, self.item) = (Part::Topic, 0);
     }
 
+    /// On either side of "because" or "so", neither clause is a fact of its own.
+    fn close_at(&mut self, conjunction: Marks) {
+        self.close();
+        let reason = conjunction.only(&[Mark::Reason]);
+        self.clause.marks |= reason;
+        self.clauses.last_mut().into_iter().for_each(|last| last.marks |= reason);
+    }
+
     fn close(&mut self) {
-        let is_bare = self.clause.verb == Verb::None
-            && self.clause.holds()
-            && !self.clause.negated
-            && !self.clause.marks.has_any(&[Mark::Done, Mark::Plan, Mark::Past, Mark::Ongoing]);
-        // "For the blog, we use Hugo", "周会 改到周三".
-        let is_setting = !self.has(Part::Topic)
-            || self.clause.words.iter().any(|word| word.neighbours.is_some()) && !self.clause.has(Mark::Mine);
-        if self.clauses.is_empty()
-            && is_bare
-            && is_setting
-            && self.clause.amounts().is_empty()
-            && !self.has(Part::Former)
-        {
+        if self.clauses.is_empty() && self.clause.sets_the_scene() {
             return self.lift_heading();
         }
         let mut clause = take(&mut self.clause);
         (self.part, self.item, self.changing) = (Part::Topic, 0, false);
         self.clause.marks = clause.marks.only(&CARRIED);
         if clause.words.is_empty() && clause.verb == Verb::None && !clause.marks.has_any(&[Mark::Ended, Mark::Done]) {
-            self.clause.marks |= clause.marks.only(&[Mark::Now, Mark::Hedge, Mark::Also]);
+            self.clause.marks |= clause.marks.only(&[Mark::Now, Mark::Hedge, Mark::Also, Mark::Reason]);
             return;
         }
-        settle(&mut clause, is_bare && !self.heading.is_empty());
-        if let Some(previous) = self.clauses.last_mut() {
-            continue_from(previous, &mut clause);
-        }
-        if !clause.words.iter().any(|word| word.part == Part::Heading) {
-            clause.words.splice(..0, self.heading.iter().copied());
-        }
+        completion::complete(&mut clause, &mut self.clauses, &self.heading);
         self.clauses.push(clause);
     }
-}
-
-fn is_ordinal(sort: Sort) -> bool {
-    matches!(sort, Sort::Number | Sort::Stage(_))
-}
-
-/// What can be told only once the whole clause is read.
-fn settle(clause: &mut Clause, is_headed: bool) {
-    let is_value = |word: &Word| word.is_amount() || word.family().is_some() || word.is_name;
-    if is_headed && clause.stated().all(is_value) {
-        clause.verb = Verb::Is;
-        clause.words.iter_mut().for_each(|word| word.part = Part::Value);
-    }
-    // "Is on Heroku" is a choice, and "is on Friday" is not.
-    if clause.verb == Verb::Uses
-        && clause.part(&[Part::Value]).0.first().is_some_and(|first| first.sort() == Some(Sort::Day))
-    {
-        clause.verb = Verb::Is;
-    }
-    // "Postgres is our database".
-    let (topic, value) = (clause.part(&[Part::Topic]), clause.part(&[Part::Value]));
-    let is_reversed = clause.verb == Verb::Is
-        && !topic.is_empty()
-        && !topic.any(|word| word.class == Class::Slot)
-        && value.0.last().is_some_and(|last| last.class == Class::Slot)
-        && !value.any(is_value)
-        && !clause.has(Mark::Vague);
-    let is_dated_change = clause.is_change() && clause.verb != Verb::None;
-    for word in &mut clause.words {
-        match word.part {
-            Part::Topic if is_reversed => word.part = Part::Value,
-            Part::Value if is_reversed => word.part = Part::Topic,
-            _ => {}
-        }
-    }
-    // "Monday's class is at nine" is about that class alone, but a day before a change only says when it came.
-    if let Some(verb) =
-        clause.words.iter().position(|word| word.part == Part::Value).filter(|_| !clause.is_personal() && !is_reversed)
-    {
-        for word in clause.words[..verb].iter_mut().filter(|word| word.part != Part::Former) {
-            word.is_label |= word.sort().is_some_and(|sort| is_ordinal(sort) || !is_dated_change);
-        }
-    }
-    if clause.has(Mark::Still) {
-        clause.marks = clause.marks.without(&[Mark::Now]);
-    }
-}
-
-/// Fills in what a clause leaves to the one before: "…but now I love her", "不用Vue了，改用React".
-fn continue_from(previous: &mut Clause, clause: &mut Clause) {
-    let is_contrast = previous.negated != clause.negated && !previous.is_personal() && !clause.is_personal();
-    if is_contrast && clause.negated && clause.verb == Verb::None && previous.verb != Verb::None {
-        let former = take(&mut clause.words)
-            .into_iter()
-            .map(|word| Word { part: if word.part == Part::Topic { Part::Former } else { word.part }, ..word });
-        return previous.words.extend(former);
-    }
-    let own = clause.matter();
-    let lacks_slot = !own.any(|word| word.part == Part::Topic) && clause.verb != Verb::Likes;
-    let inherited = if own.is_empty() && clause.amounts().is_empty() {
-        previous.matter()
-    } else if lacks_slot
-        && (clause.verb != Verb::None || clause.marks.has_any(&[Mark::Ongoing, Mark::Ended]) || own.is_empty())
-    {
-        // "The standup moved, it is at ten" has its slot where no verb parts it from a value.
-        previous.slot().that(|word| word.part != Part::Context || !clause.stated().any(|own| own.part == Part::Context))
-    } else {
-        return;
-    };
-    let inherited: Vec<Word> = inherited.0.into_iter().copied().collect();
-    if is_contrast && previous.negated || !previous.holds() && clause.holds() && clause.verb == previous.verb {
-        clause.marks.add(Mark::Now);
-    }
-    clause.marks = clause.marks.without(&[Mark::Comment]);
-    clause.words.splice(..0, inherited);
 }

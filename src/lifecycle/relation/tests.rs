@@ -78,6 +78,6 @@ fn numbered_notes_never_look_for_each_other() {
     ];
     for note in notes {
         let (one, other) = (claim(&note(17), 0, 0), claim(&note(18), 1, 0));
-        assert!(!one.frame.links.meet(&other.frame.links), "{}", note(17));
+        assert!(!other.frame.links.reach(&one.frame.links), "{}", note(17));
     }
 }

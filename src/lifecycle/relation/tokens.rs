@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use super::lexicon::{self, Class, Mark, Marks, Meaning, Role, Sort, id_of};
+use super::lexicon::{self, Class, Mark, Marks, Meaning, Role, Sort, Verb, id_of};
 use crate::text::{
     is_han,
     rules::{PARAPHRASES, QUANTITIES},
@@ -11,10 +11,13 @@ use crate::text::{
 
 #[derive(Debug, Clone, Copy)]
 pub struct Token {
-    pub meaning: Meaning,
+    /// The same for synonyms, and for the forms of one word.
+    pub id: u64,
+    pub role: Role,
+    pub marks: Marks,
     /// A Chinese character that no list knows, and so most likely part of a word.
     pub is_character: bool,
-    /// Written with a capital, or in Latin letters among Chinese.
+    /// Written with a capital, as an address, or in Latin letters among Chinese.
     pub is_name: bool,
 }
 
@@ -23,27 +26,40 @@ pub fn tokens(text: &str) -> Vec<Token> {
     let text = paraphrased(fold(text));
     let mut tokens = Vec::new();
     let mut start = 0;
-    for (range, sort) in quantities(&text) {
+    for (range, token) in quantities(&text) {
         look_up(&text[start..range.start], &names, &mut tokens);
-        let spelling: String = text[range.clone()].chars().filter(|&next| !" ,每".contains(next)).collect();
-        tokens.push(Token::new(id_of(&spelling), Role::Noun(Class::Quantity(sort))));
+        tokens.push(token);
         start = range.end;
     }
     look_up(&text[start..], &names, &mut tokens);
+    rejoin_characters(&mut tokens);
     tokens
 }
 
-/// The marks of `text` as it was typed, before "tomorrow" became a date.
+/// The marks of the words of `text`, as they stand.
 pub fn marks(text: &str) -> Marks {
     let (mut tokens, mut marks) = (Vec::new(), Marks::default());
     look_up(&fold(text), &[], &mut tokens);
-    tokens.iter().for_each(|token| marks |= token.meaning.marks);
+    tokens.iter().for_each(|token| marks |= token.marks);
     marks
 }
 
 impl Token {
-    fn new(id: u64, role: Role) -> Self {
-        Self { meaning: Meaning { id, role, marks: Marks::default() }, is_character: false, is_name: false }
+    pub fn is_noun(&self) -> bool {
+        matches!(self.role, Role::Noun(_))
+    }
+
+    pub fn is_verb(&self) -> bool {
+        matches!(self.role, Role::Verb(_) | Role::Ends | Role::Changes)
+    }
+
+    /// Whether an "is" before it only helps: "I am trying to", "I am writing".
+    pub fn follows_auxiliary(&self) -> bool {
+        self.marks.has(Mark::Plan) || self.marks.has(Mark::Gerund) && self.is_noun() && !self.is_name
+    }
+
+    fn new(id: u64, role: Role, marks: Marks) -> Self {
+        Self { id, role, marks, is_character: false, is_name: false }
     }
 
     fn unlisted(piece: &str) -> Self {
@@ -54,25 +70,43 @@ impl Token {
             _ if piece.starts_with(|first: char| first.is_ascii_digit()) => Role::Noun(Class::Quantity(Sort::Number)),
             _ => Role::Noun(Class::Plain),
         };
-        let mut token = Self { is_character: piece.starts_with(is_han), ..Self::new(id_of(piece), role) };
-        if is_past(piece) {
-            token.meaning.marks.add(Mark::Past);
+        Self { is_character: piece.starts_with(is_han), ..Self::new(id_of(piece), role, Marks::default()) }
+    }
+}
+
+/// 做 and 上 say little by themselves, but beside another character they are part of a word.
+fn rejoin_characters(tokens: &mut [Token]) {
+    for index in 0..tokens.len() {
+        let beside = &tokens[index.saturating_sub(1)..tokens.len().min(index + 2)];
+        if tokens[index].marks.has(Mark::Alone) && beside.iter().any(|token| token.is_character) {
+            tokens[index] = Token {
+                is_character: true,
+                ..Token::new(tokens[index].id, Role::Noun(Class::Plain), Marks::default())
+            };
         }
-        token
     }
 }
 
 /// "Booked" and "sent". A stem is otherwise the start of its word, but for its last letter.
 fn is_past(word: &str) -> bool {
     let stem = stem(word);
-    stem != word && (word.ends_with("ed") || !word.starts_with(stem.trim_end_matches(['e', 'i'])))
+    stem != word
+        && !word.ends_with(['s', 'g'])
+        && (word.ends_with("ed") || !word.starts_with(stem.trim_end_matches(['e', 'i'])))
 }
 
 fn names(text: &str) -> Vec<String> {
     let among_chinese = text.contains(is_han);
     let words = text.split(|next: char| !next.is_alphanumeric() || is_han(next)).enumerate();
-    let names = words.filter(|&(index, word)| among_chinese || index > 0 && word.starts_with(char::is_uppercase));
-    names.map(|(_, word)| fold(word)).filter(|name| !name.is_empty()).collect()
+    let is_name = |index: usize, word: &str| {
+        if among_chinese {
+            word.starts_with(char::is_alphabetic)
+        } else {
+            index > 0 && word.starts_with(char::is_uppercase)
+        }
+    };
+    let names = words.filter(|&(index, word)| is_name(index, word));
+    names.map(|(_, word)| fold(word)).collect()
 }
 
 fn paraphrased(mut text: String) -> String {
@@ -84,21 +118,26 @@ fn paraphrased(mut text: String) -> String {
     text
 }
 
-fn quantities(text: &str) -> Vec<(Range<usize>, Sort)> {
-    let mut found: Vec<(Range<usize>, Sort)> = Vec::new();
+fn quantities(text: &str) -> Vec<(Range<usize>, Token)> {
+    let mut found: Vec<(Range<usize>, Token)> = Vec::new();
     for (rule, captures) in QUANTITIES.captures(text) {
         let range = captures.get_match().range();
+        if found.iter().any(|(other, _)| other.start < range.end && range.start < other.end) {
+            continue;
+        }
         let unit = id_of(captures.iter().skip(1).flatten().next().map_or(rule.label, |unit| unit.as_str()));
         let sort = match rule.label {
-            "day" => Sort::Day,
+            "day" | "weekday" => Sort::Day,
             "time" => Sort::Time,
             "stage" => Sort::Stage(unit),
             "number" => Sort::Number,
             _ => Sort::Amount(unit),
         };
-        if found.iter().all(|(other, _)| other.end <= range.start || range.end <= other.start) {
-            found.push((range, sort));
-        }
+        let (words, mut marks) = (&text[range.clone()], Marks::default());
+        marks.add_if(Mark::Weekday, rule.label == "weekday");
+        marks.add_if(Mark::Recurring, words.starts_with('每') || words.ends_with("days") && sort == Sort::Day);
+        let spelling: String = words.chars().filter(|&next| !" ,每".contains(next)).collect();
+        found.push((range, Token::new(id_of(&spelling), Role::Noun(Class::Quantity(sort)), marks)));
     }
     found.sort_by_key(|(range, _)| range.start);
     found
@@ -108,11 +147,20 @@ fn look_up(text: &str, names: &[String], tokens: &mut Vec<Token>) {
     let pieces = pieces(text);
     let mut rest = &pieces[..];
     while let Some(&first) = rest.first() {
-        let (token, length) = match lexicon::longest(rest.iter().copied()) {
-            Some((meaning, length)) => (Token { meaning, is_character: false, is_name: false }, length),
+        let is_name = names.iter().any(|name| first.split(|next: char| !next.is_alphanumeric()).next() == Some(name));
+        // The A of "client A" is no article.
+        let (mut token, length) = match lexicon::longest(rest.iter().copied()).filter(|_| !(is_name && first == "a")) {
+            Some((Meaning { id, role, marks }, length)) => (Token::new(id, role, marks), length),
             None => (Token::unlisted(first), 1),
         };
-        tokens.push(Token { is_name: names.iter().any(|name| name == first), ..token });
+        token.is_name = is_name || token.role == Role::Noun(Class::Plain) && first.contains(['@', '.', '/', '_']);
+        if matches!(token.role, Role::Noun(Class::Plain | Class::Light) | Role::Changes | Role::Verb(Verb::Does))
+            && !token.is_name
+        {
+            token.marks.add_if(Mark::Past, is_past(first));
+            token.marks.add_if(Mark::Gerund, first.ends_with("ing"));
+        }
+        tokens.push(token);
         rest = &rest[length..];
     }
 }

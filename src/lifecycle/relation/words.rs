@@ -1,6 +1,6 @@
 //! The words of a clause, and how two lists of them compare.
 
-use super::lexicon::{Class, Marks, Sort};
+use super::lexicon::{Class, Marks, Sort, id_of};
 
 /// Where a word stands in its clause.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -49,6 +49,44 @@ impl Word {
     /// A quantity that is said of something, and does not just name it.
     pub fn is_amount(&self) -> bool {
         self.sort().is_some() && !self.is_label
+    }
+
+    pub fn is_character(&self) -> bool {
+        self.neighbours.is_some()
+    }
+
+    pub fn is_day(&self) -> bool {
+        self.sort() == Some(Sort::Day)
+    }
+
+    pub fn is_stage(&self) -> bool {
+        matches!(self.sort(), Some(Sort::Stage(_)))
+    }
+
+    pub fn is_deadline(&self) -> bool {
+        self.class == Class::Slot && self.id == id_of("deadline")
+    }
+
+    /// Whether it goes without saying: "the essay's deadline is Monday" and "the essay moved to Friday" are about one
+    /// day, and "the Postgres database" says no more than "Postgres".
+    pub fn is_understood(&self) -> bool {
+        self.is_deadline() || self.class == Class::Slot && self.part == Part::Value
+    }
+
+    /// Whether it is surely a value: an amount, a name or a known choice.
+    pub fn is_specific(&self) -> bool {
+        self.is_amount() || self.is_name || self.family().is_some()
+    }
+
+    /// Whether both are amounts, of which one could replace the other.
+    pub fn competes_with(&self, other: &Word) -> bool {
+        let is_same_sort = match (self.sort(), other.sort()) {
+            (Some(Sort::Number), Some(sort)) | (Some(sort), Some(Sort::Number)) => {
+                !matches!(sort, Sort::Day | Sort::Stage(_))
+            }
+            (one, other) => one == other,
+        };
+        self.is_amount() && other.is_amount() && is_same_sort
     }
 
     /// Whether it tells one owner, place or numbered thing from another.
@@ -141,6 +179,6 @@ impl<'a> Words<'a> {
 
     /// A length that is fair to both languages: a word counts two, and a Chinese character one.
     pub fn weight(&self) -> usize {
-        self.0.iter().map(|word| if word.neighbours.is_some() { 1 } else { 2 }).sum()
+        self.0.iter().map(|word| if word.is_character() { 1 } else { 2 }).sum()
     }
 }
