@@ -152,6 +152,13 @@ fn subject_and_topic_come_from_the_sentence_the_question_or_the_title() {
 }
 
 #[test]
+fn a_taste_takes_the_title_as_its_topic_when_it_is_on_that_topic() {
+    let titled = Conversation { title: Some("后端技术选型".to_owned()), ..CONVERSATION.clone() };
+    let found = judged(candidates(&titled, &chat(&["不想引入重型框架，倾向用 FastAPI。我不吃羊肉。"]), 0));
+    assert_eq!(Vec::from_iter(found.iter().map(|statement| statement.topic.as_deref())), [Some("后端技术选型"), None]);
+}
+
+#[test]
 fn where_somebody_else_lives_is_not_the_users_residence() {
     let topic = |text| requested(&CONVERSATION, &chat(&[text])[0]).topic;
     assert_eq!(topic("I live in Ghent").as_deref(), Some("residence"));

@@ -68,7 +68,7 @@ pub struct Proposals {
     /// "Shall we use X?"
     question: Option<String>,
     opening: Option<String>,
-    is_brief: bool,
+    pub is_brief: bool,
 }
 
 impl Proposals {
@@ -113,7 +113,9 @@ impl Proposals {
             Manner::Pick(place) => {
                 // A bare "2" may be the answer to anything.
                 let is_choice = self.is_choice || was_asked_to_choose || accepted.range.len() > 2;
-                nth(&self.options, place).filter(|_| is_choice).map(|option| (option.clone(), Trigger::Conclusion))
+                nth(&self.options, place)
+                    .filter(|option| is_choice && !option.ends_with(['?', '？']))
+                    .map(|option| (option.clone(), Trigger::Conclusion))
             }
             Manner::Adopt => {
                 let opening =

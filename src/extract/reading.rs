@@ -48,7 +48,10 @@ fn acceptance(turn: &mut Turn) -> Option<Candidate> {
         .or_else(|| turn.enquiry())
         .or_else(|| turn.last_request())
         .or_else(|| turn.conversation.title.clone());
-    // A name with nothing to say what it was chosen for is not yet a note.
+    // A name with nothing to say what it was chosen for is not yet a note, and out of a long reply not even a hint.
+    if heading.is_none() && !proposals.is_brief {
+        return None;
+    }
     if heading.is_none() && !Plain::of(&text).is(&PROPOSALS, "self-contained") {
         trigger = Trigger::Guess;
     }

@@ -88,6 +88,9 @@ fn in_sentence(sentence: &Sentence, end: usize) -> Vec<Remark> {
     let mut commands: Vec<_> = matches(&COMMANDS, "remember", text).map(|(_, found)| marked(&found)).collect();
     commands
         .retain(|command| !COMMANDS.has("reminiscence", &text[command.end..]) && !COMMANDS.has("recollection", text));
+    if sentence.start > 0 && COMMANDS.has("reminder", text) {
+        commands.clear();
+    }
     commands.sort_by_key(|command| command.start);
     commands.dedup_by(|later, earlier| later.start < earlier.end);
     if commands.is_empty() && FRAMES.has("once", text) {

@@ -102,13 +102,8 @@ fn after_padding(text: &str, range: Range<usize>) -> Option<Range<usize>> {
 
 /// A coarse domain (work, study or life), then any finer ones. The title speaks only when the text does not.
 pub fn tags(text: &str, title: Option<&str>) -> Vec<String> {
-    let fields = |text: &str| {
-        let plain = Plain::of(&text[..text.floor_char_boundary(LONGEST_SENTENCE)]);
-        let fields =
-            TOPICS.applicable(&plain.text).filter(|rule| rule.label == "field" && rule.regex().is_match(&plain.text));
-        Some(fields.map(|rule| rule.name).collect::<Vec<_>>()).filter(|fields| !fields.is_empty())
-    };
-    let fields = fields(text).or_else(|| fields(title?)).unwrap_or_else(|| vec!["life"]);
+    let found = [Some(text), title].into_iter().flatten().map(fields).find(|fields| !fields.is_empty());
+    let fields = found.unwrap_or_else(|| vec!["life"]);
     let domain = fields[0].split('/').next();
     let mut tags: Vec<String> = Vec::new();
     for tag in domain.into_iter().chain(fields.iter().filter_map(|field| field.split('/').nth(1))) {
@@ -117,4 +112,15 @@ pub fn tags(text: &str, title: Option<&str>) -> Vec<String> {
         }
     }
     tags
+}
+
+pub fn share_a_field(one: &str, other: &str) -> bool {
+    let others = fields(other);
+    fields(one).iter().any(|field| others.contains(field))
+}
+
+fn fields(text: &str) -> Vec<&'static str> {
+    let plain = Plain::of(&text[..text.floor_char_boundary(LONGEST_SENTENCE)]);
+    let fields = TOPICS.applicable(&plain.text).filter(|rule| rule.label == "field");
+    fields.filter(|rule| rule.regex().is_match(&plain.text)).map(|rule| rule.name).collect()
 }

@@ -6,7 +6,7 @@ use super::{
     plain::{Plain, headed, tidy, words},
     proposals,
     references::{self, Antecedents, Reference},
-    topics::Subject,
+    topics::{self, Subject},
 };
 use crate::{
     record::{Conversation, Kind, Message, Role},
@@ -80,7 +80,8 @@ impl<'a> Turn<'a> {
     /// What the user asked for help to choose, just before `offset`.
     pub fn choice(&self, offset: usize) -> Option<String> {
         let mut said = self.said_before(offset).into_iter().chain(self.said_earlier(1));
-        said.find_map(|said| Plain::of(said).capture(&TOPICS, "choice")).map(tidy)
+        let choice = said.find_map(|said| Plain::of(said).capture(&TOPICS, "choice"));
+        choice.filter(|choice| !Plain::of(choice).is(&TOPICS, "passing topic")).map(tidy)
     }
 
     /// What the question that ends Claude's reply asks the user about.
@@ -89,9 +90,7 @@ impl<'a> Turn<'a> {
             self.reply.trim_end().lines().next_back().filter(|line| line.len() <= frames::LONGEST_SENTENCE)?;
         let question = Plain::of(&last_line[sentences::split(last_line).pop()?]);
         let topic = question.capture(&TOPICS, "enquiry").or_else(|| question.capture(&TOPICS, "choice"))?;
-        (question.text.ends_with('?')
-            && !["passing topic", "no topic"].iter().any(|label| Plain::of(topic).is(&TOPICS, label)))
-        .then(|| tidy(topic))
+        (question.text.ends_with('?') && is_topic(topic)).then(|| tidy(topic))
     }
 
     /// The user's last message, if it was one short request.
@@ -101,24 +100,40 @@ impl<'a> Turn<'a> {
         is_request.then(|| tidy(said.trim_end_matches(['?', '？'])))
     }
 
-    /// Gives a choice or a taste that names no topic the one that Claude asked about, or else the chat's title.
+    /// Gives a choice, a limit or a taste that names no topic the one that the chat is on: what Claude asked about,
+    /// what the user brought up, or the title.
     pub fn lend_topic(&self, draft: &mut Draft) {
         let is_choice = matches!(draft.kind, Kind::Decision | Kind::Option);
         if draft.about.topic.is_some() || !is_choice && !matches!(draft.kind, Kind::Preference | Kind::Constraint) {
             return;
         }
+        // "I hate liquorice" says nothing about the backend, in whatever chat it comes up.
+        let fits = |theme: &String| {
+            !draft.cues.has("standing")
+                && (is_choice
+                    || topics::share_a_field(theme, &draft.text)
+                    || proposals::shares_a_name(self.reply, &draft.text))
+        };
         let is_answer = frames::length(&self.sentences) <= doubt::BRIEF && !self.asks;
-        if let Some(topic) = self.enquiry().filter(|_| is_answer) {
-            draft.text = proposals::under(&topic, &draft.text);
-            draft.about.topic = Some(topic);
-        } else if is_choice || proposals::shares_a_name(self.reply, &draft.text) {
-            draft.about.topic = self.conversation.title.clone().filter(|_| draft.about.subject.is_none());
+        let spoken = self.enquiry().filter(|_| is_answer).or_else(|| self.theme(draft.bytes.start).filter(fits));
+        let title = self.conversation.title.clone().filter(|title| draft.about.subject.is_none() && fits(title));
+        if let Some(topic) = &spoken {
+            draft.text = proposals::under(topic, &draft.text);
         }
+        draft.about.topic = spoken.or(title);
+    }
+
+    /// What the user last said they were choosing or discussing, before `offset`.
+    fn theme(&self, offset: usize) -> Option<String> {
+        let mut said = self.said_before(offset).into_iter().chain(self.said_earlier(RECENT_TURNS)).map(Plain::of);
+        let theme = said.find_map(|said| said.capture(&TOPICS, "choice").or_else(|| said.capture(&TOPICS, "theme")))?;
+        is_topic(theme).then(|| tidy(theme))
     }
 
     /// Names the piece of work that the chat is about, when the draft does not.
     pub fn place(&self, draft: &mut Draft) {
-        if draft.about.subject.is_some() {
+        // "书展的时间" names its owner, though not as a piece of work.
+        if draft.about.subject.is_some() || draft.about.topic.as_ref().is_some_and(|topic| topic.contains('的')) {
             return;
         }
         let said = [self.said_before(draft.bytes.start), self.said_earlier(RECENT_TURNS)].concat();
@@ -141,4 +156,9 @@ impl<'a> Turn<'a> {
         let sentences = self.earlier.iter().take(turns).flat_map(|turn| turn.iter().rev());
         sentences.map(|sentence| sentence.plain.source).filter(|said| !is_erased(said)).collect()
     }
+}
+
+fn is_topic(phrase: &str) -> bool {
+    let phrase = Plain::of(phrase);
+    !phrase.is(&TOPICS, "passing topic") && !phrase.is(&TOPICS, "no topic")
 }
