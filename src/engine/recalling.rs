@@ -15,6 +15,7 @@ use crate::{
     text::block::{self, Label, Line},
 };
 
+const SUGGESTIONS_WEIGHED: usize = 8;
 const ACTIVE: u32 = marks::status(Status::Active);
 const CURRENT: u32 = ACTIVE | marks::status(Status::Pending);
 const CORE: u32 = marks::tier(Tier::Core);
@@ -111,8 +112,9 @@ impl<S: Store> Engine<S> {
             has_others = has_others || may_suggest(&entry);
         }
         // Two searches, so that what cannot be sent has no effect on what is.
-        let search = |admits| self.memories.search(&asking.query(admits), &Weights::MEMORIES);
-        let (hits, others) = (search(&may_send), if has_others { search(&may_suggest) } else { Vec::new() });
+        let search = |admits, limit| self.memories.search(&Query { limit, ..asking.query(admits) }, &Weights::MEMORIES);
+        let hits = search(&may_send, Gate::MATCHES);
+        let others = if has_others { search(&may_suggest, SUGGESTIONS_WEIGHED) } else { Vec::new() };
         core.retain(|id| hits.iter().all(|hit| hit.attributes.id != *id));
         let is_outdated = |id: &&Id| self.memories.get(**id).is_some_and(|entry| !marks::has_any(&entry, CURRENT));
         let outdated: Vec<Id> = standing.sent.iter().filter(is_outdated).copied().collect();

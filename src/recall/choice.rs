@@ -14,6 +14,8 @@ use crate::{
 /// A prompt that goes against a decision seldom resembles it: it names the rival.
 const NEAR_MISS: f32 = 0.5;
 const WARNING: f32 = 0.25;
+/// After two reference memories, each further one needs this many times the odds of the one before.
+const CROWDING: f32 = 1.8;
 const MOST_SUGGESTIONS: usize = 5;
 /// From this probability a memory answers the prompt, and does not merely help.
 const ANSWERS: f32 = 0.9;
@@ -104,11 +106,12 @@ impl<'a> Choice<'a> {
         let (mut core, mut core_tokens) = known_core.fold((0, 0), |(count, tokens), found| {
             (count + 1, tokens + self.budget.cost(&Draft::of(&found.memory, Reason::Core)))
         });
-        let mut reference = 0;
+        let mut reference: u32 = 0;
 
         for (place, found) in warnings.iter().chain(&others).enumerate() {
             let Candidate { memory, probability, passage, .. } = found;
-            let (warns, helps) = (place < warnings.len(), *probability >= threshold);
+            let crowding = CROWDING.powi(reference.saturating_sub(1) as i32);
+            let (warns, helps) = (place < warnings.len(), odds(*probability) >= odds(threshold) * crowding);
             let reason = match memory.tier {
                 _ if warns => Reason::Warning,
                 Tier::Core => Reason::Core,
@@ -218,4 +221,8 @@ fn order(candidate: &Candidate, threshold: f32) -> impl Ord + use<> {
         _ => *score,
     };
     (!helps, memory.kind == Kind::Option, Reverse((worth / TIE).round() as i32), Reverse(memory.at), memory.id)
+}
+
+fn odds(probability: f32) -> f32 {
+    probability / (1.0 - probability).max(f32::EPSILON)
 }

@@ -49,9 +49,12 @@ impl Linear {
 }
 
 impl Network {
+    pub fn apply(&self, values: &[f32]) -> f32 {
+        self.output.apply(&Vec::from_iter(self.hidden.iter().map(|unit| unit.apply(values).max(0.0))))
+    }
+
     pub fn probability(&self, values: &[f32]) -> f32 {
-        let hidden: Vec<f32> = self.hidden.iter().map(|unit| unit.apply(values).max(0.0)).collect();
-        1.0 / (1.0 + (-self.output.apply(&hidden)).exp())
+        1.0 / (1.0 + (-self.apply(values)).exp())
     }
 }
 
@@ -70,7 +73,7 @@ impl Gate {
         let fault = |cause: String| Error::Model(format!("its gate.json {cause}"));
         let json = model.fitted("gate").ok_or_else(|| fault("is missing".to_owned()))?;
         let gate: Self = serde_json::from_str(json).map_err(|error| fault(format!("is damaged: {error}")))?;
-        let fits = gate.appeal.any.weights.len() == model.centre().len();
+        let fits = gate.appeal.tastes.weights.len() == model.centre().len();
         fits.then_some(gate).ok_or_else(|| fault("was fitted to another model".to_owned()))
     }
 

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::gate::{Linear, dot};
+use super::gate::{Linear, Network, dot};
 use crate::record::Kind;
 
 /// How sharply a text is assigned to its nearest areas.
@@ -15,7 +15,7 @@ const LEAST_SHARE: f32 = 1e-3;
 /// Closeness in meaning says little until this is known.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Appeal {
-    pub any: Linear,
+    pub any: Network,
     /// That tastes and limits help it, and that the user's other affairs do.
     pub tastes: Linear,
     pub affairs: Linear,
@@ -62,9 +62,9 @@ pub struct Sense<'a> {
 
 impl<'a> Sense<'a> {
     pub fn new(vector: &[f32], centre: &[f32], appeal: &Appeal, areas: &'a Areas) -> Self {
-        let [appeal, tastes, affairs] = [&appeal.any, &appeal.tastes, &appeal.affairs].map(|probe| probe.apply(vector));
+        let (tastes, affairs) = (appeal.tastes.apply(vector), appeal.affairs.apply(vector));
         let offset: Vec<f32> = vector.iter().zip(centre).map(|(value, centre)| value - centre).collect();
-        Self { appeal, tastes, affairs, areas, shares: areas.shares(&offset).0 }
+        Self { appeal: appeal.any.apply(vector), tastes, affairs, areas, shares: areas.shares(&offset).0 }
     }
 
     pub(super) fn appeal_to(&self, kind: Kind) -> f32 {

@@ -121,6 +121,14 @@ fn a_prompt_about_two_memories_gets_both() {
 }
 
 #[test]
+fn a_question_about_two_settings_gets_both() {
+    let mut user = User::new();
+    user.say("i prefer single quotes for strings in Ruby and javascript");
+    user.say("i prefer double quotes for strings in TOML");
+    assert_eq!(user.recall("which quotes do i prefer in Ruby and in toml").items.len(), 2);
+}
+
+#[test]
 fn words_alone_recall_before_the_model_is_up() {
     let mut user = user_with(&[
         "Quillfeather invoices are numbered by year",

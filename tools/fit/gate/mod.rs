@@ -3,33 +3,33 @@
 mod network;
 mod personas;
 mod pool;
+mod senses;
 
 use std::ops::Range;
 
 use aforesaid::{
     embed::{Model, PROMPT_TOKENS},
-    recall::{Appeal, Areas, Features, Gate, KeywordGate, Linear, Prompt, Sense, Vocabulary, dot, measure},
+    recall::{Appeal, Features, Gate, KeywordGate, Prompt, Sense, Vocabulary, measure},
     record::Kind,
     text::Language,
 };
 use anyhow::Result;
 use fastrand::Rng;
-use network::Example;
-use personas::{Area, Loose, Persona, Sentence, Wants, read};
+use network::{Example, Schedule};
+use personas::{Loose, Persona, Sentence, Wants, read};
 use pool::Pool;
+use senses::{appeal, areas};
 use serde::Deserialize;
 
-use crate::logistic;
-
 const FOLDS: usize = 5;
-const APPEAL_PENALTY: f32 = 0.05;
+const SCHEDULE: Schedule = Schedule { steps: 4000, penalty: 4e-4 };
 // What each mistake costs, against one idle line in a wanted block. These set what the threshold lets through.
 /// Missing the best memory that a prompt needs. An answer is poorer without a taste, but lost without a fact.
-const MISSED_TASTE: f32 = 6.0;
-const MISSED_AFFAIR: f32 = 10.0;
-const MISSED_FURTHER: f32 = 1.7;
+const MISSED_TASTE: f32 = 7.0;
+const MISSED_AFFAIR: f32 = 15.0;
+const MISSED_FURTHER: f32 = 2.0;
 /// Misses count for this share when only words are there to go by: they are weaker, and stand in only briefly.
-const BY_WORDS: f32 = 0.6;
+const BY_WORDS: f32 = 0.35;
 /// Adding to a prompt that needs nothing.
 const INTRUSION: f32 = 4.0;
 /// A stranger's memory has no label, and may well help a personal prompt.
@@ -123,9 +123,9 @@ pub fn fit(model: &dyn Model) -> Result<Fitted> {
     let gate = Gate {
         appeal: appeal(model, &Vec::from_iter(&cases)),
         areas,
-        network: network::fit(&with_meaning.rows, with_meaning.inputs),
+        network: network::fit(&with_meaning.rows, with_meaning.inputs, SCHEDULE),
     };
-    let network = network::fit(&by_words.rows, by_words.inputs);
+    let network = network::fit(&by_words.rows, by_words.inputs, SCHEDULE);
     Ok(Fitted {
         gate: serde_json::to_string(&gate)? + "\n",
         keyword_gate: serde_json::to_string(&KeywordGate { vocabulary, network })? + "\n",
@@ -183,43 +183,4 @@ impl Examples {
         };
         self.rows.push(Example { features: features.values(), helps, weight });
     }
-}
-
-fn appeal(model: &dyn Model, cases: &[&Case]) -> Appeal {
-    Appeal {
-        any: probe(model, cases, |wants| !wants.is_empty()),
-        tastes: probe(model, cases, |wants| wants.contains(&Wants::Tastes)),
-        affairs: probe(model, cases, |wants| wants.contains(&Wants::Affairs)),
-    }
-}
-
-fn probe(model: &dyn Model, cases: &[&Case], is_positive: fn(&[Wants]) -> bool) -> Linear {
-    let centre = model.centre();
-    let scale = (centre.len() as f32 / (1.0 - dot(centre, centre))).sqrt();
-    let example = |case: &&Case| {
-        let features = case.vector.iter().zip(centre).map(|(value, mean)| (value - mean) * scale).enumerate().collect();
-        logistic::Example { features, class: usize::from(is_positive(&case.wants)), weight: 1.0 }
-    };
-    let lines = logistic::fit(&Vec::from_iter(cases.iter().map(example)), centre.len(), 2, APPEAL_PENALTY);
-    let slopes = lines[1].weights.iter().zip(&lines[0].weights);
-    let weights: Vec<f32> = slopes.map(|(yes, no)| network::rounded((yes - no) * scale)).collect();
-    Linear { bias: network::rounded(lines[1].bias - lines[0].bias - dot(&weights, centre)), weights }
-}
-
-/// Each area's direction is what sets its phrases apart from all the others'.
-fn areas(model: &dyn Model) -> Result<Areas> {
-    let mean = |vectors: &[Vec<f32>]| -> Vec<f32> {
-        let column = |place| vectors.iter().map(|vector: &Vec<f32>| vector[place]).sum::<f32>() / vectors.len() as f32;
-        (0..model.centre().len()).map(column).collect()
-    };
-    let embedded =
-        |area: &Area| Ok(mean(&model.embed(&Vec::from_iter(area.phrases.iter().map(String::as_str)), PROMPT_TOKENS)?));
-    let means = read(&["recall/areas"])?.iter().map(embedded).collect::<Result<Vec<_>>>()?;
-    let middle = mean(&means);
-    let direction = |mean: &Vec<f32>| {
-        let offset: Vec<f32> = mean.iter().zip(&middle).map(|(value, middle)| value - middle).collect();
-        let length = dot(&offset, &offset).sqrt();
-        offset.iter().map(|value| network::rounded(value / length)).collect()
-    };
-    Ok(Areas(means.iter().map(direction).collect()))
 }

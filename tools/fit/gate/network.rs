@@ -5,10 +5,14 @@ use fastrand::Rng;
 
 const MEMBERS: usize = 4;
 const UNITS: usize = 12;
-const STEPS: i32 = 4000;
 const BATCH: usize = 256;
 const RATE: f32 = 0.01;
-const PENALTY: f32 = 4e-4;
+
+#[derive(Clone, Copy)]
+pub struct Schedule {
+    pub steps: i32,
+    pub penalty: f32,
+}
 
 /// More of these never lowers the probability, and more of the next never raises it. Left free, a network turns
 /// round where it has no examples, and refuses a memory for sharing every word.
@@ -48,7 +52,8 @@ pub struct Example {
     pub weight: f32,
 }
 
-pub fn fit(examples: &[Example], inputs: Vec<String>) -> Network {
+/// `inputs` names the features, or is empty if they have no names.
+pub fn fit(examples: &[Example], inputs: Vec<String>, schedule: Schedule) -> Network {
     let column = |input: usize| examples.iter().map(move |example| f64::from(example.features[input]));
     let count = examples.len() as f64;
     let moments = |input| {
@@ -56,7 +61,7 @@ pub fn fit(examples: &[Example], inputs: Vec<String>) -> Network {
         let variance = column(input).map(|value| (value - mean).powi(2)).sum::<f64>() / count;
         (mean as f32, variance.sqrt().max(1e-3) as f32)
     };
-    let (means, deviations): (Vec<f32>, Vec<f32>) = (0..inputs.len()).map(moments).unzip();
+    let (means, deviations): (Vec<f32>, Vec<f32>) = (0..examples[0].features.len()).map(moments).unzip();
     let standard = |example: &Example| {
         let values = example.features.iter().zip(&means).zip(&deviations);
         Example {
@@ -72,7 +77,7 @@ pub fn fit(examples: &[Example], inputs: Vec<String>) -> Network {
     // The scaling is folded into the weights, so that the network takes features as they are measured.
     let mut network = Network { inputs, hidden: Vec::new(), output: Linear { weights: Vec::new(), bias: 0.0 } };
     for seed in 0..MEMBERS {
-        let parameters = descend(&examples, &directions, &mut Rng::with_seed(seed as u64));
+        let parameters = descend(&examples, &directions, schedule, &mut Rng::with_seed(seed as u64));
         let (hidden, output) = parameters.split_at(parameters.len() - UNITS - 1);
         for row in hidden.chunks(means.len() + 1) {
             let weights: Vec<f32> =
@@ -86,7 +91,12 @@ pub fn fit(examples: &[Example], inputs: Vec<String>) -> Network {
 }
 
 /// A row for each hidden unit, then the output's weights and its bias. Each example's last feature is 1.
-fn descend(examples: &[Example], directions: &[f32], random: &mut Rng) -> Vec<f32> {
+fn descend(
+    examples: &[Example],
+    directions: &[f32],
+    Schedule { steps, penalty }: Schedule,
+    random: &mut Rng,
+) -> Vec<f32> {
     let width = examples[0].features.len();
     // Examples are drawn by weight, so that the few that matter most are met often.
     let add = |sum: &mut f64, example: &Example| {
@@ -97,11 +107,12 @@ fn descend(examples: &[Example], directions: &[f32], random: &mut Rng) -> Vec<f3
     let draw = |lot: f64| &examples[sums.partition_point(|sum| *sum < lot * sums[sums.len() - 1])];
     // Even units argue for the memory, and odd ones against.
     let side = |unit: usize| if unit.is_multiple_of(2) { 1.0 } else { -1.0 };
-    let mut parameters: Vec<f32> = (0..UNITS * (width + 1) + 1).map(|_| (random.f32() - 0.5) * 0.5).collect();
+    let mut parameters: Vec<f32> =
+        (0..UNITS * (width + 1) + 1).map(|_| (random.f32() - 0.5) * 3.0 / (width as f32).sqrt()).collect();
     (0..UNITS).for_each(|unit| parameters[UNITS * width + unit] = 0.25 * side(unit));
     let (mut mean, mut variance) = (vec![0.0; parameters.len()], vec![0.0; parameters.len()]);
-    for step in 1..=STEPS {
-        let mut gradient: Vec<f32> = parameters.iter().map(|parameter| parameter * PENALTY).collect();
+    for step in 1..=steps {
+        let mut gradient: Vec<f32> = parameters.iter().map(|parameter| parameter * penalty).collect();
         *gradient.last_mut().expect("there is a bias") = 0.0;
         let (hidden, output) = parameters.split_at(UNITS * width);
         let (hidden_slopes, output_slopes) = gradient.split_at_mut(UNITS * width);
@@ -120,7 +131,7 @@ fn descend(examples: &[Example], directions: &[f32], random: &mut Rng) -> Vec<f3
                     .for_each(|(slope, feature)| *slope += error * output[unit] * feature);
             }
         }
-        let rate = RATE * (1.0 - step as f32 / (STEPS + 1) as f32);
+        let rate = RATE * (1.0 - step as f32 / (steps + 1) as f32);
         for (index, slope) in gradient.into_iter().enumerate() {
             mean[index] = 0.9 * mean[index] + 0.1 * slope;
             variance[index] = 0.99 * variance[index] + 0.01 * slope * slope;
