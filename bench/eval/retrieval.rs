@@ -1,17 +1,20 @@
 //! How much of each question's evidence a search of messages finds.
 
+use std::path::Path;
+
 use aforesaid::{
     Engine,
     engine::{SearchIn, SearchOptions},
-    record::Time,
+    record::{Role, Time},
     store::RamStore,
 };
 use anyhow::Result;
 use pollster::block_on;
+use serde::Deserialize;
 
 use crate::{
     Context, Score,
-    data::{self, Question},
+    data::{self, Conversation, Message, Question},
 };
 
 struct Set {
@@ -28,13 +31,16 @@ const fn set(name: &'static str, places: usize, fraction: Option<f64>) -> Set {
     Set { name, places, by_conversation: false, fraction, any: None }
 }
 
-const SETS: [Set; 6] = [
+/// The project's own fitting set, and its folder.
+const FITTED: &str = "training/search";
+const SETS: [Set; 7] = [
     Set { any: Some(0.86), ..set("locomo", 10, Some(0.79)) },
     Set { by_conversation: true, ..set("realmem", 5, Some(0.68)) },
     set("beam", 10, Some(0.48)),
     set("prefeval", 5, Some(0.87)),
     set("memdaily", 5, Some(0.93)),
     set("memdaily-pooled", 10, None),
+    set(FITTED, 4, None),
 ];
 /// The one set that is cheap to embed whole. It misses its target, so a quick run only guards against a fall.
 const QUICK_SETS: [Set; 1] = [set("prefeval", 5, Some(0.82))];
@@ -63,9 +69,12 @@ pub fn run(context: &Context) -> Result<Vec<Score>> {
 
 /// The share of its evidence found for each question, and the questions that got none.
 fn score(context: &Context, set: &Set) -> Result<(Vec<f64>, Vec<String>)> {
-    let questions: Vec<Question> = context.read(set.name, "questions")?;
+    let (conversations, questions) = match set.name {
+        FITTED => read_fitted()?,
+        name => (context.read(name, "conversations")?, context.read(name, "questions")?),
+    };
     let (mut fractions, mut errors) = (Vec::new(), Vec::new());
-    for (user, conversations) in data::by_user(context.read(set.name, "conversations")?) {
+    for (user, conversations) in data::by_user(conversations) {
         let mut engine = context.engine()?;
         for conversation in &conversations {
             block_on(engine.observe(&conversation.chat(), conversation.started_at))?;
@@ -81,6 +90,50 @@ fn score(context: &Context, set: &Set) -> Result<(Vec<f64>, Vec<String>)> {
         }
     }
     Ok((fractions, errors))
+}
+
+#[derive(Deserialize)]
+struct FittedStore {
+    id: String,
+    messages: Vec<String>,
+    questions: Vec<FittedQuestion>,
+}
+
+#[derive(Deserialize)]
+struct FittedQuestion {
+    text: String,
+    needs: Vec<usize>,
+}
+
+/// Each message is a chat of its own, so that none is found by its neighbours.
+fn read_fitted() -> Result<(Vec<Conversation>, Vec<Question>)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(FITTED);
+    let started_at: Time = "2026-01-01".parse()?;
+    let (mut conversations, mut questions) = (Vec::new(), Vec::new());
+    for file in ["en.jsonl", "zh.jsonl"] {
+        for store in data::read_lines::<FittedStore>(&folder.join(file))? {
+            conversations.extend(store.messages.into_iter().enumerate().map(|(number, text)| Conversation {
+                user: store.id.clone(),
+                id: number.to_string(),
+                started_at,
+                messages: vec![Message {
+                    id: Some(number.to_string()),
+                    role: Role::User,
+                    speaker: None,
+                    text,
+                    at: None,
+                }],
+            }));
+            questions.extend(store.questions.into_iter().map(|FittedQuestion { text, needs }| Question {
+                user: store.id.clone(),
+                text,
+                asked_at: None,
+                evidence: needs.iter().map(usize::to_string).collect(),
+                evidence_conversations: Vec::new(),
+            }));
+        }
+    }
+    Ok((conversations, questions))
 }
 
 /// The first distinct ids.

@@ -168,6 +168,11 @@ impl<'a> Keywords<'a> {
         &list[..list.iter().take_while(|posting| posting.passage() < passages.end).count()]
     }
 
+    /// Whether an entry holds a term of the query that another lacks.
+    pub fn adds_to(&self, entry: usize, other: usize) -> bool {
+        self.sought.iter().any(|sought| !self.held(sought, entry).is_empty() && self.held(sought, other).is_empty())
+    }
+
     /// The signals that come from words, and each passage's share of the entry's matches.
     pub fn explain(&self, entry: usize) -> (Signals, Vec<f32>) {
         let passages = self.view.row(entry).passages();

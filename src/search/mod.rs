@@ -5,6 +5,7 @@ mod codec;
 mod index;
 mod keywords;
 mod layers;
+mod links;
 mod meaning;
 mod passages;
 mod persist;

@@ -12,6 +12,7 @@ const COUNT_BITS: u32 = 3;
 pub const MOST_COUNTED: usize = (1 << COUNT_BITS) - 1;
 /// The most passages in a segment. It keeps a posting to two bytes, and a merge or a removal to milliseconds.
 pub const CAPACITY: usize = 1 << (u16::BITS - COUNT_BITS);
+const SCANNED_AT_ONCE: usize = 128;
 
 /// A passage, and how often its text has the term: 0 if only its context does.
 /// A fixed width needs no decoding, and lets a search skip by bisection.
@@ -30,6 +31,11 @@ impl Posting {
 
     pub fn count(self) -> usize {
         usize::from(self.0) & MOST_COUNTED
+    }
+
+    /// Whether it is of this passage's text.
+    fn is_in_text_of(self, passage: usize) -> bool {
+        self.0.wrapping_sub(Self::new(passage, 1).0) < MOST_COUNTED as u16
     }
 }
 
@@ -70,6 +76,15 @@ impl Packed {
 
     fn list(&self, number: usize) -> &[Posting] {
         &self.postings[self.starts[number] as usize..self.starts[number + 1] as usize]
+    }
+
+    fn terms_of(&self, passage: usize) -> impl Iterator<Item = Term> {
+        // With no early exit, the test of a run is done many postings at a time.
+        let holds = move |run: &[Posting]| run.iter().fold(false, |found, held| found | held.is_in_text_of(passage));
+        let runs = self.postings.chunks(SCANNED_AT_ONCE).enumerate().filter(move |(_, run)| holds(run));
+        runs.flat_map(|(number, run)| (number * SCANNED_AT_ONCE..).zip(run))
+            .filter(move |(_, held)| held.is_in_text_of(passage))
+            .map(|(place, _)| self.terms[self.starts.partition_point(|&start| start as usize <= place) - 1])
     }
 
     fn finish(mut self) -> Self {
@@ -115,6 +130,20 @@ impl Postings {
         match self {
             Self::Growing(lists) => lists.0.get(&term).map_or(&[], Vec::as_slice),
             Self::Packed(packed) => packed.get(term),
+        }
+    }
+
+    /// The first terms of a passage's text, in order of hash. It may read every list, which [`CAPACITY`] keeps quick.
+    pub fn terms_of(&self, passage: usize, most: usize) -> Vec<Term> {
+        match self {
+            Self::Growing(lists) => {
+                let holds = |list: &[Posting]| list.iter().any(|posting| posting.is_in_text_of(passage));
+                let mut terms = Vec::from_iter(lists.0.iter().filter(|(_, list)| holds(list)).map(|(&term, _)| term));
+                terms.sort_unstable();
+                terms.truncate(most);
+                terms
+            }
+            Self::Packed(packed) => packed.terms_of(passage).take(most).collect(),
         }
     }
 

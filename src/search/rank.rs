@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Hit, Query, Weights,
+    Hit, Query, Signals, Weights,
     keywords::Keywords,
+    links,
     meaning::{Axis, Meaning},
     pointers::Pointers,
-    question,
+    question::{self, Asked},
     segment::Segment,
     vectors::Probe,
     view::{Best, View},
@@ -56,6 +57,9 @@ pub fn search(segments: &[Segment], query: &Query, probe: Option<Probe>, weights
     if weights.previous + weights.next + weights.chat_best > 0.0 {
         ranking.add_neighbours(&mut pool);
         ranking.credit_surroundings(&mut pool);
+    }
+    if weights.link > 0.0 {
+        ranking.credit_links(&mut pool, &asked);
     }
     ranking.hits(pool, query.limit)
 }
@@ -132,6 +136,21 @@ impl Ranking<'_> {
         }
     }
 
+    /// The first of the pool is its best match. It gains as much as any, so that a link alone never overtakes it.
+    fn credit_links(&self, pool: &mut [Candidate], asked: &[Asked]) {
+        let Some((best, others)) = pool.split_first_mut() else { return };
+        let links = links::from_passage(self.view, best.entry, self.best_passage(best).0, asked);
+        let mut most = 0.0_f32;
+        for candidate in others {
+            let Some(link) = links.get(&candidate.entry) else { continue };
+            let adds = self.keywords.adds_to(candidate.entry, best.entry);
+            let credit = link * if adds { self.weights.link } else { self.weights.bare_link };
+            candidate.score += credit;
+            most = most.max(credit);
+        }
+        best.score += most;
+    }
+
     /// Of equal scores the newer goes first, and then the lower id.
     fn hits(&self, mut pool: Vec<Candidate>, limit: usize) -> Vec<Hit> {
         pool.sort_unstable_by(|one, other| {
@@ -144,13 +163,22 @@ impl Ranking<'_> {
         pool.iter().take(limit).map(|candidate| self.hit(candidate, plain.as_ref())).collect()
     }
 
-    fn hit(&self, &Candidate { entry, score, similarity, .. }: &Candidate, plain: Option<&Axis>) -> Hit {
-        let attributes = *self.view.attributes(entry);
-        let (mut signals, mut passages) = self.keywords.explain(entry);
+    fn hit(&self, candidate: &Candidate, plain: Option<&Axis>) -> Hit {
+        let attributes = *self.view.attributes(candidate.entry);
+        let (passage, mut signals) = self.best_passage(candidate);
         signals.in_period = self.pointers.in_period(attributes.at);
         signals.admitted = self.view.entries.len() as u32;
-        if let Some(((meaning, axis), plain)) = self.meaning.as_ref().zip(plain) {
-            meaning.explain(plain, entry, &mut signals);
+        if let Some(((meaning, _), plain)) = self.meaning.as_ref().zip(plain) {
+            meaning.explain(plain, candidate.entry, &mut signals);
+        }
+        let bytes = self.view.segment(candidate.entry).spans[passage].bytes();
+        Hit { attributes, bytes, score: candidate.score, signals }
+    }
+
+    /// Its number in the segment, and the entry's signals that come from words.
+    fn best_passage(&self, &Candidate { entry, similarity, .. }: &Candidate) -> (usize, Signals) {
+        let (signals, mut passages) = self.keywords.explain(entry);
+        if let Some((meaning, axis)) = &self.meaning {
             // Most of a long reply has no vector, and is judged by its words as if it were as near as the rest.
             for (passage, slot) in passages.iter_mut().zip(meaning.slots(entry)) {
                 let nearness = slot.map_or(similarity, |slot| meaning.along(axis, slot));
@@ -158,7 +186,6 @@ impl Ranking<'_> {
             }
         }
         let best = (0..passages.len()).rev().max_by(|&one, &other| passages[one].total_cmp(&passages[other]));
-        let span = self.view.segment(entry).spans[self.view.row(entry).passages().start + best.unwrap_or(0)];
-        Hit { attributes, bytes: span.bytes(), score, signals }
+        (self.view.row(entry).passages().start + best.unwrap_or(0), signals)
     }
 }

@@ -34,6 +34,10 @@ pub struct Weights {
     pub chat_best: f32,
     /// The keyword score of its chat as one text.
     pub chat_words: f32,
+    /// The rare terms that it shares with the best match, if it holds a term of the query which that lacks.
+    pub link: f32,
+    /// The same, if it holds no such term.
+    pub bare_link: f32,
     /// Its length over the sum of that and the mean: "thanks!" is near many things and holds nothing.
     pub substance: f32,
     /// Being the user's own word.
@@ -63,7 +67,9 @@ impl Weights {
         next: 0.075,
         chat_best: 0.3,
         chat_words: 1.0,
-        substance: 1.8,
+        link: 6.0,
+        bare_link: 2.0,
+        substance: 1.2,
         from_user: 0.6,
         all_terms: 5.0,
         speaker: 5.0,
@@ -79,6 +85,8 @@ impl Weights {
         next: 0.0,
         chat_best: 0.0,
         chat_words: 0.0,
+        link: 0.0,
+        bare_link: 0.0,
         substance: 0.0,
         from_user: 0.0,
         period: 1.0,

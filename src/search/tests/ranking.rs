@@ -128,6 +128,35 @@ fn an_answer_gains_from_its_question() {
 }
 
 #[test]
+fn a_name_in_the_best_match_leads_to_the_next_fact() {
+    let stores = [
+        ("Where does our beekeeper live?", ["Our beekeeper is Oriel", "Oriel lives uphill", "Casper lives uphill"]),
+        ("我们的养蜂人住哪", ["我们的养蜂人叫邵岩", "邵岩住山上", "陆青住山上"]),
+    ];
+    for (question, texts) in stores {
+        let entries = Vec::from_iter(texts.iter().enumerate().map(|(number, text)| entry(number, text)));
+        let mut index = keywords_only(&entries);
+        let hits = index.search(&query(question), &Weights::MESSAGES);
+        assert_eq!(found(&index, &query(question)), [id(0), id(1), id(2)]);
+        assert!(hits[1].score > hits[2].score + 0.1, "{question}");
+        // Committing packs the lists, which are then read in another way.
+        commit(&mut index, &RamStore::default());
+        assert_eq!(index.search(&query(question), &Weights::MESSAGES), hits);
+    }
+}
+
+#[test]
+fn a_shared_title_is_no_link() {
+    let entries = [
+        Entry { context: "Oriel", ..entry(0, "Our beekeeper is away") },
+        Entry { context: "Oriel", ..entry(1, "One lives uphill") },
+        Entry { context: "Casper", ..entry(2, "One lives uphill") },
+    ];
+    let hits = keywords_only(&entries).search(&query("Where does our beekeeper live?"), &Weights::MESSAGES);
+    assert_eq!(hits[1].score, hits[2].score);
+}
+
+#[test]
 fn a_misspelt_word_is_found_but_a_short_or_known_word_is_not_respelt() {
     let index = keywords_only(&[
         entry(0, "kubernetes deployment"),
