@@ -18,9 +18,6 @@ pub fn complete(clause: &mut Clause, before: &mut [Clause], heading: &[Word]) {
     if clause.has(Mark::Still) {
         clause.marks = clause.marks.without(&[Mark::Now]);
     }
-    if clause.has(Mark::Past) && clause.verb == Verb::Becomes {
-        clause.marks = clause.marks.without(&[Mark::Musing]);
-    }
     // With no other word to name it by, "the team" or 小说 is the subject.
     if heading.is_empty()
         && clause.part(&[Part::Topic]).that(|word| !word.is_amount()).is_empty()
@@ -102,8 +99,16 @@ fn inherit(before: &[Clause], clause: &mut Clause) {
         let slot = previous.slot().that(|word| word.part != Part::Context || !has_context);
         slot.0.into_iter().map(|&word| Word { part: Part::Heading, ..word }).collect()
     } else {
-        // "The fair opens today, and its size is…" is about that fair.
-        let owner = previous.matter().that(|_| clause.has(Mark::Comment)).without(&own);
+        // "The fair opens today, and its size is…" is about that fair, and 老婆辞职了，现在在学校工作 about her.
+        let has_owner = clause.has(Mark::Mine)
+            || own.any(|word| word.class == Class::Person || word.part == Part::Topic && word.is_name);
+        let is_actor = |word: &Word| {
+            !has_owner
+                && word.class == Class::Person
+                && matches!(word.part, Part::Heading | Part::Topic)
+                && clause.slot().any(|slot| slot.marks.has(Mark::Sole))
+        };
+        let owner = previous.matter().that(|word| clause.has(Mark::Comment) || is_actor(word)).without(&own);
         let owner = Vec::from_iter(owner.0.into_iter().map(|&word| Word { part: Part::Heading, ..word }));
         return drop(clause.words.splice(..0, owner));
     };

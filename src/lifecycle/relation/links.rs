@@ -28,7 +28,7 @@ pub struct Links {
     pub seeks: Vec<u64>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Key {
     Whole,
     Chat,
@@ -194,6 +194,10 @@ impl Links {
         let alone = match distinctive.0.len() {
             0 => words.clone(),
             1 => distinctive.clone(),
+            // 预算砍半，改成一万五 has only a remark beside its slot.
+            _ if key == Key::Amount && distinctive.all(|word| word.part == Part::Heading && word.is_character()) => {
+                words.without(&distinctive)
+            }
             2..=SHORT_PHRASE => distinctive.that(|word| word.is_name || word.family().is_some()),
             _ => Words::default(),
         };

@@ -142,7 +142,9 @@ impl Pair<'_> {
             let is_personal = other.is_personal() || other.slot().any(|word| word.marks.has(Mark::Sole));
             let is_named = clause.verb != Verb::None
                 && owner.any(|word| word.class == Class::Plain && (is_personal || word.is_name));
-            other.has(Mark::Mine) && !clause.has(Mark::Mine) && (is_named || clause.has(Mark::Comment))
+            other.has(Mark::Mine)
+                && !clause.has(Mark::Mine)
+                && (is_named || clause.has(Mark::Comment) && !other.slot().any(is_person))
         };
         is_another(self.old, self.new) || is_another(self.new, self.old)
     }
@@ -157,11 +159,22 @@ impl Pair<'_> {
     /// How sure it is that two slots are one. `is_implied` when the values themselves say what the slot is.
     pub fn slots_agree(&self, old_slot: &Words, new_slot: &Words, is_implied: bool) -> Option<Relation> {
         let (dropped, added) = (old_slot.without(&self.new.all()), new_slot.without(&self.old.all()));
+        // "Her lesson" may be my daughter's.
+        let by_pronoun = self.new.has(Mark::Comment) && dropped.any(is_person);
+        let dropped = dropped.that(|word| !(by_pronoun && is_person(word)));
         let has_common = new_slot.weight() > added.weight();
         let [dropped, added] = [dropped, added].map(|words| words.that(|word| !has_common || !word.is_understood()));
+        let is_goal = |word: &Word| word.id == id_of("goal");
         let is_background = added.all(|word| word.part == Part::Heading || word.class == Class::Slot);
         match Fit::of(&dropped, &added) {
             _ if !has_common && !is_implied => None,
+            // A target weight is not a weight.
+            _ if dropped.any(is_goal) != added.any(is_goal)
+                && new_slot.without(&added).any(|word| word.class == Class::Slot) =>
+            {
+                None
+            }
+            Fit::Same if by_pronoun => self.new.is_change().then_some(Relation::Fits),
             Fit::Same => Some(Relation::Supersedes),
             _ if !self.new.is_change() => None,
             Fit::Vaguer => Some(Relation::Fits),
@@ -170,6 +183,10 @@ impl Pair<'_> {
             _ => None,
         }
     }
+}
+
+fn is_person(word: &Word) -> bool {
+    word.class == Class::Person
 }
 
 /// Whether a clause is worth keeping by itself, and is not a remark on another.

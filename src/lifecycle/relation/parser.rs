@@ -11,7 +11,7 @@ use super::{
 };
 
 /// Once said, these colour the clauses after them too.
-const CARRIED: [Mark; 5] = [Mark::Change, Mark::Correction, Mark::Lasting, Mark::Musing, Mark::Once];
+const CARRIED: [Mark; 4] = [Mark::Change, Mark::Correction, Mark::Lasting, Mark::Once];
 
 #[derive(Default)]
 struct Parser {
@@ -24,6 +24,8 @@ struct Parser {
     changing: bool,
     /// The rest of the clause is no claim: "speaking of…", "…to save money".
     skipping: bool,
+    /// The clause before was an "if" or a suggestion.
+    musing: bool,
     /// Words that stand before a colon or a comma, and belong to all that follows.
     heading: Vec<Word>,
 }
@@ -83,13 +85,16 @@ impl Parser {
                 self.clause.marks.add(Mark::Change);
             }
             Role::Noun(class) => self.noun(place, class),
-            Role::Verb(Verb::Is) if place.next().is_some_and(Token::follows_auxiliary) => {
-                if place.next().is_some_and(Token::is_noun) {
-                    self.clause.marks.add(Mark::Ongoing);
-                    self.part = Part::Value;
-                }
+            // This "is" only helps: "I am trying to", "I am writing".
+            Role::Verb(Verb::Is) if place.next().is_some_and(|next| next.marks.has(Mark::Plan)) => {}
+            Role::Verb(Verb::Is) if place.next().is_some_and(|next| next.is_noun() && next.marks.has(Mark::Gerund)) => {
+                self.clause.marks.add(Mark::Ongoing);
+                self.part = Part::Value;
             }
-            Role::Verb(verb) => self.verb(place, verb),
+            Role::Verb(verb) => {
+                self.clause.marks.add_if(Mark::Ongoing, self.clause.verb == Verb::Is && marks.has(Mark::Gerund));
+                self.verb(place, verb);
+            }
             Role::Filler if marks.has(Mark::Ongoing) => self.part = Part::Value,
             Role::Not => self.clause.negated ^= true,
             // "…more than the jazz I used to love".
@@ -272,6 +277,9 @@ impl Parser {
     }
 
     fn close(&mut self) {
+        let has_happened = self.clause.has(Mark::Past) && self.clause.verb == Verb::Becomes;
+        self.clause.marks.add_if(Mark::Musing, self.musing && !has_happened);
+        self.musing = self.clause.has(Mark::Musing);
         if self.clauses.is_empty() && self.clause.sets_the_scene() {
             return self.lift_heading();
         }

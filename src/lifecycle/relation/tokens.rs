@@ -53,11 +53,6 @@ impl Token {
         matches!(self.role, Role::Verb(_) | Role::Ends | Role::Changes)
     }
 
-    /// Whether an "is" before it only helps: "I am trying to", "I am writing".
-    pub fn follows_auxiliary(&self) -> bool {
-        self.marks.has(Mark::Plan) || self.marks.has(Mark::Gerund) && self.is_noun() && !self.is_name
-    }
-
     fn new(id: u64, role: Role, marks: Marks) -> Self {
         Self { id, role, marks, is_character: false, is_name: false }
     }
