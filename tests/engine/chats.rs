@@ -143,6 +143,22 @@ fn a_block_that_comes_back_a_hundred_times_adds_no_memory() {
 }
 
 #[test]
+fn fifty_junk_messages_change_no_memory() {
+    let mut user = User::new();
+    for text in
+        ["We decided to use Hugo for the blog.", "I prefer tabs to spaces.", "报表服务的数据库决定用 ClickHouse"]
+    {
+        user.say(text);
+    }
+    let before = user.all();
+    assert_eq!(before.len(), 3);
+    for junk in include_str!("../fixtures/junk.txt").lines() {
+        user.say(junk);
+        assert_eq!(user.all(), before, "{junk}");
+    }
+}
+
+#[test]
 fn moving_a_chat_moves_its_memories() {
     let mut user = User::new();
     let said = chat("c", &["We decided to use Hugo for the blog."]);
