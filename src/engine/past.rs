@@ -142,8 +142,11 @@ impl<S: Store> Engine<S> {
             };
             // What the user has dismissed or changed must not come back as a quotation, nor in the reply to it.
             let memories = self.records.get_all(&MEMORIES, &record.statements).await?;
-            let before =
-                messages.iter().take(hit.attributes.position as usize).last().filter(|_| found.role == Role::Assistant);
+            let before = messages
+                .iter()
+                .take(hit.attributes.position as usize)
+                .next_back()
+                .filter(|_| found.role == Role::Assistant);
             let mut retired = memories.iter().filter(|memory| !memory.is_current()).flat_map(|memory| &memory.evidence);
             if retired.any(|said| said.message == before.unwrap_or(found).key) {
                 continue;

@@ -3,7 +3,11 @@
 use std::{cmp::Reverse, collections::BTreeSet, ops::Range};
 
 use super::{
-    Draft, Prompt, Reason, Recall, budget::Budget, duplicates::Gist, is_line_of, mark_of, warning::goes_against,
+    Draft, Prompt, Reason, Recall,
+    budget::Budget,
+    duplicates::{self, Gist},
+    is_line_of, mark_of,
+    warning::goes_against,
 };
 use crate::{
     record::{Id, Kind, Memory, Scope, Settings, Status, Tier},
@@ -94,6 +98,16 @@ impl<'a> Choice<'a> {
         let threshold = self.settings.threshold;
         self.is_answered = candidates.iter().any(|candidate| candidate.probability >= threshold.max(ANSWERS));
         candidates.retain(|found| found.probability >= threshold * WARNING || found.memory.tier == Tier::Core);
+        // The fuller of two near-duplicates goes just ahead of the other, which then adds nothing.
+        let helping = candidates.iter().filter(|found| found.probability >= threshold);
+        let outdone =
+            duplicates::outdone(helping).into_iter().map(|(lesser, id)| (id, lesser.probability, lesser.score));
+        for (id, probability, score) in Vec::from_iter(outdone) {
+            if let Some(fuller) = candidates.iter_mut().find(|found| found.memory.id == id) {
+                fuller.probability = fuller.probability.max(probability);
+                fuller.score = fuller.score.max(score + TIE);
+            }
+        }
         candidates.sort_by_key(|candidate| order(candidate, threshold));
         let is_warning =
             |found: &Candidate| found.probability >= threshold * WARNING && goes_against(self.prompt, &found.memory);

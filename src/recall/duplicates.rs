@@ -1,6 +1,7 @@
 //! Whether a memory only says again what another does.
 
 use super::{Candidate, dot, gate::vocabulary, words::Words};
+use crate::record::{Id, Kind};
 
 /// About one everyday word.
 const LEAST_NEWS: f32 = 0.3;
@@ -8,6 +9,17 @@ const LEAST_NEWS: f32 = 0.3;
 const SAME_MEANING: f32 = 0.88;
 const REWORDED: f32 = 0.5;
 const UNUSUAL: f32 = 0.7;
+
+/// Each memory that another says in full and adds to, with that other. A conclusion never gives way to an option.
+pub fn outdone<'a>(candidates: impl Iterator<Item = &'a Candidate>) -> Vec<(&'a Candidate, Id)> {
+    let gists: Vec<Gist> = candidates.map(Gist::of).collect();
+    let fuller = |gist: &Gist<'a>| {
+        let mut others = gists.iter().filter(|other| other.candidate.memory.kind != Kind::Option);
+        let fuller = others.find(|other| gist.repeats(other) && !other.repeats(gist))?;
+        Some((gist.candidate, fuller.candidate.memory.id))
+    };
+    gists.iter().filter_map(fuller).collect()
+}
 
 pub struct Gist<'a> {
     candidate: &'a Candidate,

@@ -279,6 +279,11 @@ fn near_duplicates_take_one_line_and_different_details_take_two() {
     let mut user =
         user_with(&["Tamarind invoices go out on the 5th", "The Tamarind invoices all go out on the 5th, as we do"]);
     assert_eq!(user.recall("When do Tamarind invoices go out?").items.len(), 1);
+    let fuller = "Tamarind invoices go out on the 5th by registered post";
+    assert_eq!(
+        texts(&user_with(&["Tamarind invoices go out on the 5th", fuller]).recall("When do Tamarind invoices go out?")),
+        [fuller]
+    );
     let mut user = user_with(&["I am allergic to kiwi", "I am allergic to latex"]);
     assert_eq!(user.recall("What am I allergic to?").items.len(), 2);
 }

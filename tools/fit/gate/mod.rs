@@ -26,16 +26,17 @@ const SCHEDULE: Schedule = Schedule { steps: 4000, penalty: 4e-4 };
 // What each mistake costs, against one idle line in a wanted block. These set what the threshold lets through.
 /// Missing the best memory that a prompt needs. An answer is poorer without a taste, but lost without a fact.
 const MISSED_TASTE: f32 = 7.0;
-const MISSED_AFFAIR: f32 = 15.0;
+const MISSED_AFFAIR: f32 = 11.0;
 const MISSED_FURTHER: f32 = 2.0;
 /// Misses count for this share when only words are there to go by: they are weaker, and stand in only briefly.
-const BY_WORDS: f32 = 0.35;
+const BY_WORDS: f32 = 0.5;
 /// Adding to a prompt that needs nothing.
 const INTRUSION: f32 = 4.0;
 /// A stranger's memory has no label, and may well help a personal prompt.
 const STRANGER: f32 = 0.35;
 const MIDDLING_STORE: usize = 200;
 const SMALL_STORE: usize = 50;
+const TINY_STORE: usize = 3;
 
 pub struct Fitted {
     /// The contents of a pack's `gate.json`.
@@ -115,7 +116,7 @@ pub fn fit(model: &dyn Model) -> Result<Fitted> {
                 let features = measure(&case.prompt, vector.and(Some(&sense)), &matches, &vocabulary);
                 let first = places.iter().find(|place| case.needs.contains(place));
                 for (&place, features) in places.iter().zip(features) {
-                    examples.add(case, place, first == Some(&place), &features);
+                    examples.add(case, place, first.copied(), store.len(), &features);
                 }
             }
         }
@@ -162,13 +163,13 @@ struct Examples {
 }
 
 impl Examples {
-    fn add(&mut self, case: &Case, place: usize, is_first: bool, features: &Features) {
+    fn add(&mut self, case: &Case, place: usize, first: Option<usize>, stored: usize, features: &Features) {
         if self.inputs.is_empty() {
             let named = features.of_words.iter().chain(features.of_meaning.iter().flatten());
             self.inputs = named.map(|(name, _)| (*name).to_owned()).collect();
         }
         let miss = match () {
-            () if !is_first => MISSED_FURTHER,
+            () if first != Some(place) => MISSED_FURTHER,
             () if case.wants.contains(&Wants::Affairs) => MISSED_AFFAIR,
             () => MISSED_TASTE,
         };
@@ -177,7 +178,8 @@ impl Examples {
             () if case.needs.contains(&place) => {
                 (true, if features.of_meaning.is_some() { miss } else { miss * BY_WORDS })
             }
-            () if case.wants.is_empty() => (false, INTRUSION),
+            // A new store seldom holds what a personal prompt needs, and its few memories must not stand in.
+            () if case.wants.is_empty() || (first.is_none() && stored <= TINY_STORE) => (false, INTRUSION),
             () if case.own.contains(&place) => (false, 1.0),
             () => (false, STRANGER),
         };
