@@ -1,6 +1,7 @@
 //! Loading a chat whole, and saving it with its index entries and statements kept in step.
 
 use rustc_hash::FxHashSet;
+use serde_json::value::RawValue;
 
 use super::{
     Engine,
@@ -13,7 +14,7 @@ use crate::{
     extract::summarise,
     record::{Conversation, Id, Message, Origin, Role, Statement, Tombstone},
     search::{Attributes, Entry},
-    store::{Cursor, Store},
+    store::{Cursor, Store, from_json},
     text::canonical::erase,
 };
 
@@ -90,8 +91,11 @@ impl<S: Store> Engine<S> {
         self.records.want(&PAGES, entries.iter().map(page_of));
         let mut messages = Vec::with_capacity(entries.len());
         for entry in entries {
-            let page = self.records.get(&PAGES, page_of(entry)).await?.unwrap_or_default();
-            messages.push(page.into_iter().find(|message| message.key == entry.id));
+            let id = page_of(entry);
+            let page: Vec<&RawValue> = self.records.get_as(&PAGES, &id).await?.unwrap_or_default();
+            let message = page.get(entry.position as usize % MESSAGES_A_PAGE);
+            let message = message.map(|message| from_json::<Message>(&id, message.get().as_bytes())).transpose()?;
+            messages.push(message.filter(|message| message.key == entry.id));
         }
         Ok(messages)
     }

@@ -17,7 +17,7 @@ pub use host::HostStore;
 pub use indexeddb::IndexedDbStore;
 pub use ram::RamStore;
 pub(crate) use records::{Cursor, Records, Table};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Deserialize;
 
 use crate::{Error, Result};
 
@@ -53,15 +53,11 @@ impl Batch {
         self.writes.insert(key, Some(value));
     }
 
-    pub fn put_json(&mut self, key: String, record: &impl Serialize) {
-        self.put(key, serde_json::to_vec(record).expect("records have string keys only"));
-    }
-
     pub fn delete(&mut self, key: String) {
         self.writes.insert(key, None);
     }
 }
 
-pub fn from_json<T: DeserializeOwned>(key: &str, value: &[u8]) -> Result<T> {
+pub fn from_json<'a, T: Deserialize<'a>>(key: &str, value: &'a [u8]) -> Result<T> {
     serde_json::from_slice(value).map_err(|cause| Error::damaged(key, cause))
 }

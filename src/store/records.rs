@@ -3,7 +3,7 @@
 use std::{borrow::Borrow, collections::BTreeSet, fmt::Display, marker::PhantomData};
 
 use rustc_hash::FxHashMap;
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Batch, Store, from_json};
 use crate::Result;
@@ -53,6 +53,15 @@ impl<S: Store> Records<S> {
     }
 
     pub async fn get<T: DeserializeOwned>(&mut self, table: &Table<T>, id: impl Display) -> Result<Option<T>> {
+        self.get_as(table, id).await
+    }
+
+    /// Reads a row as another type, to parse only the part that is needed.
+    pub async fn get_as<'a, T, View: Deserialize<'a>>(
+        &'a mut self,
+        table: &Table<T>,
+        id: impl Display,
+    ) -> Result<Option<View>> {
         let key = table.key(id);
         let is_unknown = |key: &String| !self.seen.contains_key(key) && !self.batch.writes.contains_key(key);
         if is_unknown(&key) {
