@@ -2,7 +2,7 @@ import { Background } from "./background.ts";
 import { now } from "./clock.ts";
 import type { Pool } from "./pool.ts";
 import { Queue } from "./queue.ts";
-import { Engine, type ExportFormat, Import, type Model, type Store } from "./wasm/aforesaid.js";
+import { Engine, type ExportFormat, Import, type Model, type Request, type Store } from "./wasm/aforesaid.js";
 
 /** The longest text that `embed` takes whole. */
 const EMBED_TOKENS = 512;
@@ -40,6 +40,12 @@ export async function own(store: Store, loading: Promise<Model>, pool: Pool) {
       const answer = await queue.urgent(() => engine.call(request, now()));
       if (writes) wake();
       return answer;
+    },
+
+    /** Code and rules are compiled on first use. This has that done while the weights are still coming. */
+    warmUp(): void {
+      const request: Request = { recall: { prompt: "What did we decide? 我们定了什么？", options: {} } };
+      queue.urgent(() => engine.call(JSON.stringify(request), now())).catch(() => {});
     },
 
     async beginImport(options: string): Promise<number> {

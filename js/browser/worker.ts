@@ -18,7 +18,9 @@ const functions = {
     if (!(await manifest)?.ok) await loading;
     const pool = new Pool(navigator.hardwareConcurrency - 1, spawnEmbedder, module, pack);
     const rows = store === ":memory:" ? Store.inRam() : await Store.inIndexedDb(store);
-    Object.assign(functions, await own(rows, loading, pool));
+    const owner = await own(rows, loading, pool);
+    owner.warmUp();
+    Object.assign(functions, owner);
   },
 };
 
