@@ -2,17 +2,17 @@
 import { now } from "../../js/clock.ts";
 import { instantiate, loadModel } from "../../js/runtime.ts";
 import initialise, { Engine, Import, Store } from "../../js/wasm/aforesaid.js";
-import { claudeExport, passages, vectorOf } from "./store-data.mjs";
+import { claudeExport, passages, result, timeSearches, vectorOf } from "./store-data.mjs";
 
 export { provide } from "./store-data.mjs";
 
 const JOB_SIZE = 2000;
 
-/** @param {string} store */
-async function withModel(store) {
+/** @param {() => Promise<Store>} openStore */
+async function withModel(openStore) {
   await instantiate(globalThis);
   const model = await loadModel(new URL("/model/", location.href), globalThis);
-  const engine = await Engine.open(await Store.inIndexedDb(store));
+  const engine = await Engine.open(await openStore());
   engine.useModel(model);
   return engine;
 }
@@ -31,13 +31,37 @@ export async function fill(store, { messages = 0, memories = 0 }) {
   for (const text of passages(memories)) await writer.call(JSON.stringify({ remember: { text, options: {} } }), now());
   writer.free();
 
-  const engine = await withModel(store);
+  const engine = await withModel(() => Store.inIndexedDb(store));
   let made = 0;
   for (let job = await engine.nextJob(JOB_SIZE, now()); job; job = await engine.nextJob(JOB_SIZE, now())) {
     await engine.finishJob(job, Float32Array.from(job.texts.flatMap(() => [...vectorOf(made++)])), now());
   }
   engine.free();
 }
+
+/** @type {Engine} */
+let inRam;
+
+/** Opens a copy of a store's rows in RAM, which is where Orama has its documents. @param {string} store */
+export async function start(store) {
+  const table = (await result(indexedDB.open(store))).transaction("rows").objectStore("rows");
+  const [keys, values] = await Promise.all([result(table.getAllKeys()), result(table.getAll())]);
+  const rows = new Map(keys.map((key, index) => [key, values[index]]));
+  const unused = () => {
+    throw new Error("a search only gets rows");
+  };
+  const copy = {
+    revision: () => 1,
+    get: (/** @type {string[]} */ wanted) => wanted.map((key) => rows.get(key)),
+    range: unused,
+    commit: unused,
+  };
+  inRam = await withModel(async () => Store.inHost(copy));
+}
+
+/** @param {string[]} queries */
+export const search = (queries) =>
+  timeSearches(queries, (query, options) => inRam.call(JSON.stringify({ search: { query, options } }), now()));
 
 /**
  * The wasm heap in megabytes, after the first few recalls and searches and after all the rest.
@@ -46,7 +70,7 @@ export async function fill(store, { messages = 0, memories = 0 }) {
  * @param {number} recalls
  */
 export async function heap(store, prompts, recalls) {
-  const engine = await withModel(store);
+  const engine = await withModel(() => Store.inIndexedDb(store));
   const { memory } = await initialise();
   const recall = (/** @type {number} */ index) =>
     engine.call(JSON.stringify({ recall: { prompt: prompts[index % prompts.length], options: {} } }), now());

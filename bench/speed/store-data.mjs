@@ -65,3 +65,23 @@ export async function each(inputs, timed) {
   for (const input of inputs) times.push(await timed(input));
   return times;
 }
+
+/** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
+export const result = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+/**
+ * The engine keeps its last query's vector, so searching an empty scope first takes the embedding out of the time.
+ * @param {string[]} queries
+ * @param {(query: string, options: object) => Promise<any>} search
+ */
+export const timeSearches = (queries, search) =>
+  each(queries, async (query) => {
+    await search(query, { scope: "empty" });
+    return time(async () => {
+      if ((await search(query, { in: "messages" })).length !== 10) throw new Error(`too few results for ${query}`);
+    });
+  });

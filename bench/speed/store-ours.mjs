@@ -1,5 +1,5 @@
 // The built library, through its public API.
-import { claudeExport, each, passages, time } from "./store-data.mjs";
+import { claudeExport, each, passages, time, timeSearches } from "./store-data.mjs";
 
 export { provide } from "./store-data.mjs";
 
@@ -28,15 +28,8 @@ export const embed = async (texts) => (await memory.embed(texts)).map((vector) =
 /** @param {string[]} prompts */
 export const recall = (prompts) => each(prompts, (prompt) => time(() => memory.recall(prompt)));
 
-/** The engine keeps its last query's vector, so a search of an empty scope takes the embedding out of the time. */
-export const search = (/** @type {string[]} */ queries) =>
-  each(queries, async (query) => {
-    await memory.search(query, { scope: "empty" });
-    return time(async () => {
-      if ((await memory.search(query, { in: "messages" })).length !== 10)
-        throw new Error(`too few results for ${query}`);
-    });
-  });
+/** @param {string[]} queries */
+export const search = (queries) => timeSearches(queries, memory.search);
 
 /** @param {number} count */
 export async function index(count) {

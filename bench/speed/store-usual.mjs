@@ -1,6 +1,6 @@
 // The usual design of a memory extension: transformers.js, every vector read from IndexedDB, and MiniSearch.
 import MiniSearch from "minisearch";
-import { each, passages, time, vectorOf } from "./store-data.mjs";
+import { each, passages, result, time, vectorOf } from "./store-data.mjs";
 
 export { provide } from "./store-data.mjs";
 
@@ -13,13 +13,6 @@ let extractor;
 /** @type {IDBDatabase} */
 let database;
 const keywords = new MiniSearch({ fields: ["text"] });
-
-/** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
-const result = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
 
 /** all-MiniLM-L6-v2 in int8, on the smallest of the runtime's builds. */
 export const load = () =>

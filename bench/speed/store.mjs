@@ -28,10 +28,16 @@ export const STORE_PARTS = {
       [10_000, 10],
       [PASSAGES, 40],
     ])) {
-      const [ours, orama] = [await contender("ours", await filled({ messages })), await contender("orama")];
+      const store = await filled({ messages });
+      const [ours, core, orama] = [
+        await contender("ours", store),
+        await contender("core", store),
+        await contender("orama"),
+      ];
       await orama.call("fill", messages);
       const times = await interleave(ROUNDS, {
         ours: (number) => ours.call("search", round(number)),
+        core: (number) => core.call("search", round(number)),
         async orama(number) {
           const vectors = await ours.call("embed", round(number));
           return orama.call(
@@ -40,8 +46,10 @@ export const STORE_PARTS = {
           );
         },
       });
-      rows.push(row(`Hybrid search, ${counted(messages)} passages`, times.ours, times.orama, target));
-      await Promise.all([ours.close(), orama.close()]);
+      const work = `Hybrid search, ${counted(messages)} passages`;
+      rows.push(row(`${work}, in RAM and in the page`, times.core, times.orama, target));
+      rows.push(row(`${work}, through the worker and IndexedDB`, times.ours, times.orama, target));
+      await Promise.all([ours.close(), core.close(), orama.close()]);
     }
     return rows;
   },
