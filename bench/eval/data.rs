@@ -73,8 +73,6 @@ pub struct Label {
     pub text: String,
     pub should_remember: bool,
     pub category: Option<String>,
-    #[serde(default)]
-    pub supersedes: Vec<String>,
 }
 
 #[derive(Debug, Clone, Deserialize)]

@@ -127,6 +127,7 @@ fn the_check_demotes_and_archives_by_itself_and_deletes_nothing() {
     user.remember_with("The data import is half done", kind(Kind::Progress));
     user.remember_with("Send the tax forms next Friday", kind(Kind::Todo));
     user.remember_with("The shop runs on Shopify", kind(Kind::Decision));
+    assert!(user.recall("How far along is the data import?").block.contains("half done"));
     user.now = day(40);
     user.idle();
     let state = ["import", "tax", "Shopify"].map(|part| user.memory(part)).map(|memory| (memory.status, memory.tier));
@@ -134,7 +135,7 @@ fn the_check_demotes_and_archives_by_itself_and_deletes_nothing() {
         state,
         [(Status::Active, Tier::Temporary), (Status::Archived, Tier::Reference), (Status::Active, Tier::Reference)]
     );
-    assert_eq!(user.recall("How far along is the data import?").block, "");
+    assert!(!user.recall("How far along is the data import?").block.contains("half done"));
     assert_eq!(user.remember("The data import is half done").tier, Tier::Reference);
 }
 
