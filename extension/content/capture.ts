@@ -1,6 +1,7 @@
 // Hands a chat's finished turns to the engine, with what only the page can tell: when each was said, and what it replaced.
 
 import { effect, type ReadonlySignal } from "@preact/signals";
+import { withLocalOffset } from "../../js/clock.ts";
 import { ask } from "./engine.ts";
 import { Settled } from "./settled.ts";
 import type { Shown, Transcript } from "./transcript.ts";
@@ -91,12 +92,4 @@ function sameReading(one: Reading, other: Reading) {
   const [these, those] = [one.runs.flat(), other.runs.flat()];
   const same = ({ text, id, time }: Shown, twin?: Shown) => text === twin?.text && id === twin.id && time === twin.time;
   return one.title === other.title && these.length === those.length && these.every((it, at) => same(it, those[at]));
-}
-
-/** "Tomorrow", and the date in a block, mean the user's day and not Greenwich's. */
-function withLocalOffset(time: Date) {
-  const minutes = -time.getTimezoneOffset();
-  const local = new Date(time.getTime() + minutes * 60_000).toISOString().slice(0, -1);
-  const offset = new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16);
-  return `${local}${minutes < 0 ? "-" : "+"}${offset}`;
 }
