@@ -58,12 +58,19 @@ export async function loadModel(folder: URL, host: Host): Promise<Model> {
   return loader.finish();
 }
 
-/** Through one buffer: touching fresh memory for every chunk would cost as much as the download. */
-async function pour(response: Response, loader: ModelLoader): Promise<void> {
-  const reader = response.body?.getReader({ mode: "byob" });
-  for (let read = await reader?.read(new Uint8Array(CHUNK_BYTES)); read && !read.done; ) {
+/** Through one buffer where it can: touching fresh memory for every chunk costs as much as the download. */
+async function pour({ body }: Response, loader: ModelLoader): Promise<void> {
+  if (!body) return;
+  let reader: ReadableStreamBYOBReader;
+  try {
+    reader = body.getReader({ mode: "byob" });
+  } catch {
+    // Not every browser gives a response a byte stream.
+    return body.pipeTo(new WritableStream({ write: (chunk) => loader.append(chunk) }));
+  }
+  for (let read = await reader.read(new Uint8Array(CHUNK_BYTES)); !read.done; ) {
     loader.append(read.value);
-    read = await reader?.read(new Uint8Array(read.value.buffer));
+    read = await reader.read(new Uint8Array(read.value.buffer));
   }
 }
 
