@@ -88,8 +88,9 @@ export async function everyCall(prompts) {
     await timed("forget a memory", () => memory.forget({ memory: id }));
     await timed("forget a chat", () => memory.forget({ conversation: `chat-${round}` }));
     await timed("profile", () => memory.profile());
-    await timed("check", () => memory.check());
-    await timed("export", () => memory.export());
   }
+  // These leave garbage, which would slow whatever came next.
+  for (const _ of prompts) await timed("check", () => memory.check());
+  for (const _ of prompts) await timed("export", () => memory.export());
   return times;
 }

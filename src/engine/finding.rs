@@ -16,6 +16,8 @@ use crate::{
 };
 
 const DEFAULT_RESULTS: u32 = 10;
+/// A profile holds about twenty memories. It is chosen from this many: core, then strong, then new.
+const PROFILE_CANDIDATES: usize = 300;
 const CURRENT: u32 = marks::status(Status::Active) | marks::status(Status::Pending);
 const SEARCHABLE: u32 = CURRENT | marks::status(Status::Archived);
 
@@ -186,7 +188,10 @@ impl<S: Store> Engine<S> {
             let wanted = |entry: &Attributes| {
                 visible(entry) && marks::has_all(entry, marks::status(Status::Active)) && marks::has_any(entry, kinds)
             };
-            let ids = engine.select(None, wanted);
+            let mut ids = engine.select(None, wanted);
+            let lacks = |id: &Id, flag| engine.memories.get(*id).is_none_or(|entry| !marks::has_all(&entry, flag));
+            ids.sort_by_cached_key(|id| (lacks(id, marks::tier(Tier::Core)), lacks(id, marks::STRONG)));
+            ids.truncate(PROFILE_CANDIDATES);
             Ok(lifecycle::profile(engine.load_memories(&ids, now).await?))
         })
         .await

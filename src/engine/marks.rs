@@ -12,6 +12,9 @@ const ACCOUNT_WIDE: u32 = 1 << 24;
 /// It fades fast or expires, so the health check looks at it.
 pub const PERISHABLE: u32 = 1 << 25;
 
+/// It was repeated, used or liked.
+pub const STRONG: u32 = 1 << 26;
+
 pub const fn status(status: Status) -> u32 {
     1 << status as u32
 }
@@ -27,7 +30,8 @@ pub const fn kind(kind: Kind) -> u32 {
 /// The flags of the statement that heads `memory`. Every other statement has none.
 pub fn of(memory: &Memory) -> u32 {
     let perishable = matches!(memory.kind, Kind::Progress | Kind::Todo | Kind::Option) || memory.expires.is_some();
-    let extras = if memory.account_wide { ACCOUNT_WIDE } else { 0 } | if perishable { PERISHABLE } else { 0 };
+    let extras = [(memory.account_wide, ACCOUNT_WIDE), (perishable, PERISHABLE), (memory.strength > 1.0, STRONG)];
+    let extras: u32 = extras.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).sum();
     status(memory.status) | tier(memory.tier) | kind(memory.kind) | extras
 }
 
