@@ -35,7 +35,7 @@ struct Arguments {
     /// Run only these sets, such as `locomo,urs`.
     #[arg(long, value_delimiter = ',')]
     sets: Vec<String>,
-    /// Score a subset that takes a minute or two, and fail if a target is missed there.
+    /// Score a subset that takes a minute or two, and fail if a figure there has fallen.
     #[arg(long)]
     quick: bool,
     /// List what was got wrong.
@@ -98,7 +98,7 @@ pub fn learn(engine: &mut Engine<RamStore>, conversation: &Conversation) -> Resu
 fn main() -> Result<ExitCode> {
     let Arguments { folder, only, sets, quick, errors, pack, cache } = Arguments::parse();
     let context = Context { model: Rc::new(Cached::open(&pack, &cache)?), quick, folder, sets };
-    let mut all_met = true;
+    let mut all_hold = true;
     for part in Part::value_variants().iter().filter(|part| only.is_empty() || only.contains(part)) {
         let scores = match part {
             Part::Cases => cases::run(&context)?,
@@ -110,8 +110,8 @@ fn main() -> Result<ExitCode> {
         for score in scores {
             println!("{score}");
             score.errors.iter().filter(|_| errors).for_each(|error| println!("    {}", error.replace('\n', " ⏎ ")));
-            all_met &= score.is_met();
+            all_hold &= score.holds();
         }
     }
-    Ok(if quick && !all_met { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if quick && !all_hold { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

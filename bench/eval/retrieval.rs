@@ -42,15 +42,14 @@ const SETS: [Set; 7] = [
     set("memdaily-pooled", 10, None),
     set(FITTED, 4, None),
 ];
-/// The one set that is cheap to embed whole. It misses its target, so a quick run only guards against a fall.
-const QUICK_SETS: [Set; 1] = [set("prefeval", 5, Some(0.82))];
+/// The one set that is cheap to embed whole.
+const QUICK_SET: &str = "prefeval";
 /// Enough messages to come from five conversations.
 const MESSAGES_FOR_CONVERSATIONS: usize = 100;
 
 pub fn run(context: &Context) -> Result<Vec<Score>> {
     let mut scores = Vec::new();
-    let sets: &[Set] = if context.quick { &QUICK_SETS } else { &SETS };
-    for set in sets.iter().filter(|set| context.wants(set.name)) {
+    for set in SETS.iter().filter(|set| context.wants(set.name) && (!context.quick || set.name == QUICK_SET)) {
         let (fractions, errors) = score(context, set)?;
         let mean = |of: fn(f64) -> f64| fractions.iter().copied().map(of).sum::<f64>() / fractions.len() as f64;
         let figure = |metric: &str, value: f64, target: Option<f64>| {
