@@ -3,7 +3,8 @@
 use std::{cmp::Reverse, collections::BTreeSet};
 
 use super::{
-    Engine, marks,
+    Engine,
+    marks::{self, ACTIVE, CORE, CURRENT},
     tables::{CHATS, MEMORIES},
 };
 use crate::{
@@ -18,7 +19,6 @@ use crate::{
 const DEFAULT_RESULTS: u32 = 10;
 /// A profile holds about twenty memories. It is chosen from this many: core, then strong, then new.
 const PROFILE_CANDIDATES: usize = 300;
-const CURRENT: u32 = marks::status(Status::Active) | marks::status(Status::Pending);
 const SEARCHABLE: u32 = CURRENT | marks::status(Status::Archived);
 
 shared! {
@@ -185,12 +185,11 @@ impl<S: Store> Engine<S> {
         let kinds = marks::kind(Kind::Fact) | marks::kind(Kind::Preference);
         let visible = marks::visible_from(scope);
         self.read(async |engine| {
-            let wanted = |entry: &Attributes| {
-                visible(entry) && marks::has_all(entry, marks::status(Status::Active)) && marks::has_any(entry, kinds)
-            };
+            let wanted =
+                |entry: &Attributes| visible(entry) && marks::has_all(entry, ACTIVE) && marks::has_any(entry, kinds);
             let mut ids = engine.select(None, wanted);
             let lacks = |id: &Id, flag| engine.memories.get(*id).is_none_or(|entry| !marks::has_all(&entry, flag));
-            ids.sort_by_cached_key(|id| (lacks(id, marks::tier(Tier::Core)), lacks(id, marks::STRONG)));
+            ids.sort_by_cached_key(|id| (lacks(id, CORE), lacks(id, marks::STRONG)));
             ids.truncate(PROFILE_CANDIDATES);
             Ok(lifecycle::profile(engine.load_memories(&ids, now).await?))
         })

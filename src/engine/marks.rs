@@ -8,6 +8,10 @@ use crate::{
 /// On a message: extraction has yet to read it.
 pub const UNREAD: u32 = 1;
 
+pub const ACTIVE: u32 = status(Status::Active);
+pub const CURRENT: u32 = ACTIVE | status(Status::Pending);
+pub const CORE: u32 = tier(Tier::Core);
+
 const ACCOUNT_WIDE: u32 = 1 << 24;
 /// It fades fast or expires, so the health check looks at it.
 pub const PERISHABLE: u32 = 1 << 25;
@@ -29,7 +33,7 @@ pub const fn kind(kind: Kind) -> u32 {
 
 /// The flags of the statement that heads `memory`. Every other statement has none.
 pub fn of(memory: &Memory) -> u32 {
-    let perishable = matches!(memory.kind, Kind::Progress | Kind::Todo | Kind::Option) || memory.expires.is_some();
+    let perishable = memory.kind.is_working() || memory.expires.is_some();
     let extras = [(memory.account_wide, ACCOUNT_WIDE), (perishable, PERISHABLE), (memory.strength > 1.0, STRONG)];
     let extras: u32 = extras.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).sum();
     status(memory.status) | tier(memory.tier) | kind(memory.kind) | extras

@@ -3,7 +3,8 @@
 use serde::Deserialize;
 
 use super::{
-    Engine, marks,
+    Engine,
+    marks::{self, ACTIVE, CORE, CURRENT},
     tables::{CHATS, ChatRecord, MEMORIES, PAGES, SENT},
 };
 use crate::{
@@ -16,9 +17,6 @@ use crate::{
 };
 
 const SUGGESTIONS_WEIGHED: usize = 8;
-const ACTIVE: u32 = marks::status(Status::Active);
-const CURRENT: u32 = ACTIVE | marks::status(Status::Pending);
-const CORE: u32 = marks::tier(Tier::Core);
 const TEMPORARY: u32 = marks::tier(Tier::Temporary);
 
 #[derive(Debug, Clone, Default, Deserialize)]

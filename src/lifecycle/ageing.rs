@@ -28,7 +28,7 @@ pub fn has_expired(memory: &Memory, now: Time) -> bool {
 
 /// Whether an aged memory is work in progress that has faded and is not in use.
 pub fn is_stale(memory: &Memory, now: Time) -> bool {
-    matches!(memory.kind, Kind::Progress | Kind::Todo | Kind::Option)
+    memory.kind.is_working()
         && memory.tier == Tier::Reference
         && memory.confidence < DOUBTFUL
         && !memory.pinned

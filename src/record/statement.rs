@@ -72,6 +72,13 @@ shared! {
     }
 }
 
+impl Kind {
+    /// Work under way, which goes stale within weeks.
+    pub fn is_working(self) -> bool {
+        matches!(self, Self::Progress | Self::Todo | Self::Option)
+    }
+}
+
 impl Span {
     pub fn overlaps(self, other: Span) -> bool {
         self.start < other.end && other.start < self.end
