@@ -1,7 +1,8 @@
 import { AforesaidError, check } from "./errors.ts";
-import { type ImportOptions, importFile } from "./importing.ts";
+import { fileApi } from "./files/api.ts";
 import { toJson } from "./json.ts";
 import type { Owner } from "./owner.ts";
+import { syncApi } from "./sync/api.ts";
 import type * as core from "./wasm/aforesaid.js";
 
 export interface OpenOptions {
@@ -22,13 +23,16 @@ export function checkOpenOptions(options: OpenOptions): OpenOptions {
 
 type Changes<T> = { [Key in keyof T]?: (T[Key] extends unknown[] ? T[Key] : Changes<T[Key]>) | null };
 
+/** Refuses a call on a closed store, and gives every failure its code. */
+export type Guard = <T>(call: () => Promise<T>) => Promise<T>;
+
 /** An open store. `docs/api.md` describes each call. */
 export type Aforesaid = ReturnType<typeof createApi>;
 
 export function createApi(owner: Owner, release: () => void) {
   let closing: Promise<void> | undefined;
   const closed = () => new AforesaidError("closed", "this store has been closed");
-  const guard = async <T>(call: () => Promise<T>): Promise<T> => {
+  const guard: Guard = async (call) => {
     if (closing) throw closed();
     try {
       return await call();
@@ -81,9 +85,8 @@ export function createApi(owner: Owner, release: () => void) {
     settings: () => read<Required<core.Settings>>("settings"),
     /** Changes the settings named. Null restores a default. */
     configure: (changes: Changes<core.Settings>) => write<Required<core.Settings>>({ configure: changes ?? null }),
-    /** Reads a Claude export's conversations.json, or merges a backup. A bad file changes nothing. */
-    import: (file: Blob, options: ImportOptions = {}) => guard(() => importFile(owner, file, options)),
-    export: (options: core.ExportOptions = {}) => guard(() => owner.export(toJson(options))),
+    ...fileApi(owner, guard),
+    ...syncApi(owner, guard),
     /** One unit vector for each text. */
     embed: (texts: string[]) =>
       guard(() => {

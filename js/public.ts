@@ -1,6 +1,7 @@
 export type { Aforesaid, OpenOptions } from "./api.ts";
 export { AforesaidError, type ErrorCode } from "./errors.ts";
-export type { ImportOptions, ImportProgress } from "./importing.ts";
+export type * from "./files/api.ts";
+export type * from "./sync/api.ts";
 export type {
   Backlog,
   Binding,
@@ -10,14 +11,11 @@ export type {
   Conversation,
   Edit,
   Evidence,
-  ExportFormat,
-  ExportOptions,
   Forget,
   Forgotten,
   Found,
   HandOff,
   HandOffOptions,
-  ImportReport,
   Kind,
   ListOptions,
   Memory,

@@ -1,9 +1,11 @@
 //! The JavaScript boundary: conversion only.
 
 mod engine;
+mod files;
 mod model;
 mod request;
 mod store;
+mod sync;
 
 use wasm_bindgen::JsValue;
 

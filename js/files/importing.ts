@@ -1,7 +1,7 @@
-import { AforesaidError, check } from "./errors.ts";
-import { toJson } from "./json.ts";
-import type { Owner } from "./owner.ts";
-import type { ImportReport } from "./wasm/aforesaid.js";
+import { AforesaidError, check } from "../errors.ts";
+import { toJson } from "../json.ts";
+import type { Owner } from "../owner.ts";
+import type { ImportReport } from "../wasm/aforesaid.js";
 
 const CHUNK_BYTES = 512 * 1024;
 

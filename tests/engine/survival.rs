@@ -1,0 +1,1 @@
+//! Faults, formats and limits.
