@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
-import { Alert } from "./alert.tsx";
 import type { Library } from "./library.ts";
+import { Alert } from "./parts/alert.tsx";
+import { Section } from "./parts/section.tsx";
 import { MAIN_SCOPE, ScopePicker } from "./scope.tsx";
-import { Section } from "./section.tsx";
 import { refreshAfterWrite, useAction } from "./tasks.ts";
 import { words } from "./words/index.ts";
 
@@ -25,11 +25,11 @@ export function AddNote({ library, scopes }: { library: Library; scopes: string[
   }
 
   return (
-    <Section id="note" title={words.value.note}>
+    <Section title={words.value.note}>
       <form class="row" onSubmit={add}>
         <input
           required
-          aria-labelledby="note"
+          aria-label={words.value.note}
           autocomplete="off"
           placeholder={words.value.noteExample}
           value={text.value}

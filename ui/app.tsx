@@ -1,22 +1,22 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { AddNote } from "./add-note.tsx";
-import { Alert } from "./alert.tsx";
 import { Backup } from "./backup.tsx";
-import { Import } from "./import.tsx";
+import { Import } from "./files/import.tsx";
+import { type Host, Surroundings } from "./host.ts";
 import { LANGUAGES, type Language } from "./language.ts";
 import type { Library } from "./library.ts";
 import { Memories } from "./memories.tsx";
+import { Alert } from "./parts/alert.tsx";
 import { refresh, useQuery } from "./tasks.ts";
 import { TryPrompt } from "./try-prompt.tsx";
 import { chooseLanguage, language, words } from "./words/index.ts";
 import "./theme.css";
 import "./app.css";
 
-export type Host = "page" | "extension";
-
 /** Fills the document with the library. */
-export function showLibrary(opening: Promise<Library>, host: Host) {
+export function showLibrary(opening: Promise<Library>, given: Host | "extension") {
+  const host = typeof given === "string" ? { kind: given } : given;
   effect(() => {
     document.documentElement.lang = language.value;
     document.title = words.value.name;
@@ -41,10 +41,14 @@ function App({ opening, host }: { opening: Promise<Library>; host: Host }) {
       </header>
       <main>
         <Alert failure={failure ?? model.failure} />
-        {library && <Sections library={library} host={host} />}
+        {library && (
+          <Surroundings value={{ library, host }}>
+            <Sections library={library} host={host} />
+          </Surroundings>
+        )}
         {!library && !failure && <p role="status">{words.value.starting}</p>}
       </main>
-      <footer>{words.value.store[host]}</footer>
+      <footer>{words.value.store[host.kind]}</footer>
     </>
   );
 }
@@ -56,10 +60,13 @@ function Sections({ library, host }: { library: Library; host: Host }) {
       <div class="tools">
         <TryPrompt library={library} scopes={scopes} />
         <AddNote library={library} scopes={scopes} />
-        <Import library={library} />
+        <Import />
         <Backup library={library} />
+        {[host.banner, host.thisChat, host.backups, host.settings].map(
+          (Slot) => Slot && <Slot key={Slot} library={library} />,
+        )}
       </div>
-      <Memories library={library} whenEmpty={words.value.empty[host]} />
+      <Memories library={library} whenEmpty={words.value.empty[host.kind]} />
     </div>
   );
 }

@@ -1,6 +1,6 @@
-import { Alert } from "./alert.tsx";
 import type { Library } from "./library.ts";
-import { Section } from "./section.tsx";
+import { Alert } from "./parts/alert.tsx";
+import { Section } from "./parts/section.tsx";
 import { useAction } from "./tasks.ts";
 import { words } from "./words/index.ts";
 
@@ -16,7 +16,7 @@ export function Backup({ library }: { library: Library }) {
   }
 
   return (
-    <Section id="backup" title={words.value.backup}>
+    <Section title={words.value.backup}>
       <p class="hint">{words.value.backupHint}</p>
       <button type="button" aria-disabled={exporting.busy} onClick={() => exporting.start(download)}>
         {words.value.download}

@@ -2,11 +2,11 @@ import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { Forgotten, Status } from "../js/index.ts";
 import { Aftermath } from "./aftermath.tsx";
-import { Alert } from "./alert.tsx";
 import { Backlog } from "./backlog.tsx";
 import { type Library, sourceOf } from "./library.ts";
 import { MemoryItem } from "./memory-item.tsx";
-import { Section } from "./section.tsx";
+import { Alert } from "./parts/alert.tsx";
+import { Section } from "./parts/section.tsx";
 import { useQuery } from "./tasks.ts";
 import { words } from "./words/index.ts";
 
@@ -36,7 +36,7 @@ export function Memories({ library, whenEmpty }: { library: Library; whenEmpty: 
   }
 
   return (
-    <Section id="memories" title={words.value.memories}>
+    <Section title={words.value.memories}>
       <div class="row">
         <input
           type="search"

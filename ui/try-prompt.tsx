@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
-import { Alert } from "./alert.tsx";
 import { type Library, recallWithSources, type SourcedRecall } from "./library.ts";
+import { Alert } from "./parts/alert.tsx";
+import { Section } from "./parts/section.tsx";
 import { RecalledItem } from "./recalled-item.tsx";
 import { MAIN_SCOPE, ScopePicker } from "./scope.tsx";
-import { Section } from "./section.tsx";
 import { useAction, useQuery } from "./tasks.ts";
 import { language, words } from "./words/index.ts";
 
@@ -21,10 +21,10 @@ export function TryPrompt({ library, scopes }: { library: Library; scopes: strin
   }
 
   return (
-    <Section id="prompt" title={words.value.tryPrompt}>
+    <Section title={words.value.tryPrompt}>
       <textarea
         rows={2}
-        aria-labelledby="prompt"
+        aria-label={words.value.tryPrompt}
         placeholder={words.value.promptExample}
         value={prompt.value}
         onInput={(event) => {

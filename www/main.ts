@@ -1,4 +1,4 @@
 import { open } from "../js/index.ts";
 import { showLibrary } from "../ui/app.tsx";
 
-showLibrary(open(), "page");
+showLibrary(open(), { kind: "page" });

@@ -1,16 +1,17 @@
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
-import type { ImportReport } from "../js/index.ts";
-import { Alert } from "./alert.tsx";
-import type { Library } from "./library.ts";
-import { Section } from "./section.tsx";
-import { refreshAfterWrite, useAction } from "./tasks.ts";
-import { words } from "./words/index.ts";
+import type { ImportReport } from "../../js/index.ts";
+import { useLibrary } from "../host.ts";
+import { Alert } from "../parts/alert.tsx";
+import { Section } from "../parts/section.tsx";
+import { refreshAfterWrite, useAction } from "../tasks.ts";
+import { words } from "../words/index.ts";
 
 /** The whole file is checked before it is stored, which is much the quicker part. */
 const CHECKING_SHARE = 0.1;
 
-export function Import({ library }: { library: Library }) {
+export function Import() {
+  const library = useLibrary();
   const picker = useRef<HTMLInputElement>(null);
   const name = useSignal("");
   const done = useSignal(0);
@@ -32,7 +33,7 @@ export function Import({ library }: { library: Library }) {
   }
 
   return (
-    <Section id="import" title={words.value.import}>
+    <Section title={words.value.import}>
       <p class="hint">{words.value.importHint}</p>
       <input
         hidden
@@ -48,7 +49,7 @@ export function Import({ library }: { library: Library }) {
       <button type="button" aria-disabled={importing.busy} onClick={() => importing.busy || picker.current?.click()}>
         {words.value.chooseFile}
       </button>
-      {importing.busy && <progress aria-labelledby="import" value={done.value} />}
+      {importing.busy && <progress aria-label={words.value.import} value={done.value} />}
       <div role="status">
         {importing.busy && <p>{words.value.importing(name.value)}</p>}
         {report.value && <Outcome name={name.value} report={report.value} />}

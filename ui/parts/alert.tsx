@@ -1,5 +1,5 @@
-import type { Failure } from "./library.ts";
-import { words } from "./words/index.ts";
+import type { Failure } from "../library.ts";
+import { words } from "../words/index.ts";
 
 /** What went wrong in the user's language, then the engine's own account of the cause. */
 export function Alert({ failure }: { failure: Failure | undefined }) {

@@ -1,0 +1,72 @@
+import type { Signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+
+/** A control under its label. */
+export function Field({ label, children }: { label: string; children: ComponentChildren }) {
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
+    <label class="field">
+      <span>{label}</span>
+      {children}
+    </label>
+  );
+}
+
+interface ToggleProps {
+  label: string;
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+}
+
+export function Toggle({ label, checked, onChange }: ToggleProps) {
+  return (
+    <label class="toggle">
+      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
+interface ChoiceProps<Value> {
+  /** Left out inside a `Field`. */
+  label?: string;
+  value: Value;
+  options: (readonly [value: Value, name: string])[];
+  onChange: (value: Value) => void;
+}
+
+export function Choice<Value>({ label, value, options, onChange }: ChoiceProps<Value>) {
+  return (
+    <select
+      aria-label={label}
+      value={options.findIndex(([option]) => option === value)}
+      onChange={(event) => onChange(options[event.currentTarget.selectedIndex]?.[0] as Value)}
+    >
+      {options.map(([option, name], index) => (
+        <option key={String(option)} value={index}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** A table of names as the options of a `Choice`. */
+export const optionsOf = <Value extends string>(names: Record<Value, string>) =>
+  Object.entries(names) as [Value, string][];
+
+/** The props that tie a text field to a signal. */
+export function bound(text: Signal<string>) {
+  return {
+    value: text.value,
+    onInput(event: { currentTarget: { value: string } }) {
+      text.value = event.currentTarget.value;
+    },
+  };
+}
+
+/** A form's handler, which keeps the browser from leaving the page. */
+export const submitted = (handle: () => unknown) => (event: Event) => {
+  event.preventDefault();
+  handle();
+};
