@@ -1,6 +1,8 @@
 export type ErrorCode =
   | "invalid_argument"
   | "invalid_file"
+  | "passphrase_needed"
+  | "wrong_passphrase"
   | "not_found"
   | "limit_exceeded"
   | "model_unavailable"
