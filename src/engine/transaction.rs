@@ -8,6 +8,11 @@ const MOST_ATTEMPTS: usize = 1000;
 
 impl<S: Store> Engine<S> {
     pub(super) async fn read<T>(&mut self, operation: impl AsyncFnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.read_once(operation).await
+    }
+
+    /// For an operation that hands out its result as it goes, and so cannot be done again.
+    pub(super) async fn read_once<T>(&mut self, operation: impl AsyncFnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.catch_up().await?;
         let result = operation(self).await;
         self.records.take_batch();
