@@ -1,18 +1,46 @@
 // What the extension's parts say to the one engine, and over what.
 
 import type { ChannelOptions } from "birpc";
-import type { Aforesaid, ImportProgress } from "../../js/index.ts";
-import { describeFailure, type Library, type SourcedRecall } from "../../ui/library.ts";
-
-/** Asks the service worker to open the engine's document. */
-export const WAKE = "wake";
+import type {
+  Aforesaid,
+  Chat,
+  Conversation,
+  ImportOptions,
+  ImportProgress,
+  ImportReport,
+  Memory,
+} from "../../js/index.ts";
+import { describeFailure, type READS, type SourcedRecall, type WRITES } from "../../ui/library.ts";
 
 /** The engine's first word on a new port. */
 export const LISTENING = "listening";
 
-/** All that a claude.ai tab may ask: it cannot list, search, export or forget. */
-export interface ChatService extends Pick<Aforesaid, "observe" | "bindAccount" | "ready"> {
+/** The broadcast channel on which the extension's own pages hear of changes. */
+export const CHANGES = "changes";
+
+/** What the toolbar icon says of a tab. */
+export type IconState = "on" | "paused" | "broken";
+
+/** What the background is told. It alone can be reached while the engine is not running. */
+export type Notice =
+  | { notice: "wake" }
+  | { notice: "state"; state: IconState }
+  | { notice: "open"; conversation: string; memory?: string; onSite: boolean }
+  /** Turns that a closing tab could not see committed. */
+  | { notice: "unsaved"; chats: Chat[] };
+
+export const TAB_READS = ["search", "ready"] as const;
+export const TAB_WRITES = ["remember", "confirm", "rate"] as const;
+
+/** All that a claude.ai tab may ask: it cannot export, forget, reword a memory or change a setting. */
+export interface ChatService
+  extends Pick<Aforesaid, (typeof TAB_READS | typeof TAB_WRITES)[number] | "observe" | "bindAccount"> {
   recall(...request: Parameters<Aforesaid["recall"]>): Promise<SourcedRecall>;
+  /** The active and pending memories that were said in a chat. */
+  memoriesOf(conversation: string): Promise<Memory[]>;
+  originOf(conversation: string): Promise<Conversation["origin"] | undefined>;
+  /** Dismisses a memory, or takes that back. */
+  setStatus(id: string, status: "dismissed" | "active"): Promise<Memory>;
 }
 
 export interface ChatEvents {
@@ -21,37 +49,52 @@ export interface ChatEvents {
 }
 
 export interface LibraryService {
-  call(name: Exclude<keyof Library, "import">, request: unknown[]): Promise<unknown>;
-  /** A callback cannot cross a channel, so progress comes as an event. */
-  import(file: Blob): ReturnType<Library["import"]>;
+  call(name: (typeof READS | typeof WRITES)[number], request: unknown[]): Promise<unknown>;
+  /** Neither a callback nor a signal can cross a channel, so the ticket stands for both. */
+  import(
+    ticket: string,
+    files: Parameters<Aforesaid["import"]>[0],
+    options: Omit<ImportOptions, "onProgress" | "signal">,
+  ): Promise<ImportReport>;
+  cancel(ticket: string): void;
 }
 
 export interface LibraryEvents {
-  progress(progress: ImportProgress): void;
+  progress(ticket: string, progress: ImportProgress): void;
+}
+
+/** What the background asks of the engine. */
+export interface Errands {
+  save(chats: Chat[]): Promise<void>;
+  /** The address of a fresh backup, or nothing while the store is empty. */
+  prepareBackup(): Promise<string | undefined>;
 }
 
 /** Neither kind of channel keeps an error's code. */
 const serialize: ChannelOptions["serialize"] = (packet) =>
   packet.e ? { ...packet, e: describeFailure(packet.e) } : packet;
 
-export function overPort(port: chrome.runtime.Port): ChannelOptions {
+/** A caller never gives up by itself: the host ends an engine that hangs, and that closes the channel. */
+const PATIENT = { serialize, timeout: -1 };
+
+export function overPort(port: chrome.runtime.Port) {
   return {
     post: (packet) => port.postMessage(packet),
     on: (receive) => port.onMessage.addListener(receive),
-    serialize,
-  };
+    ...PATIENT,
+  } satisfies ChannelOptions & typeof PATIENT;
 }
 
 /**
  * A port carries only JSON, and files must pass by reference. A broadcast channel does that, and reaches only the
  * extension's own pages, never a content script. The port gives it a name, and tells each side when the other is gone.
  */
-export function besidePort(port: chrome.runtime.Port): ChannelOptions {
+export function besidePort(port: chrome.runtime.Port) {
   const channel = new BroadcastChannel(port.name);
   return {
     post: (packet) => channel.postMessage(packet),
     on: (receive) => channel.addEventListener("message", (event) => receive(event.data)),
     off: () => channel.close(),
-    serialize,
-  };
+    ...PATIENT,
+  } satisfies ChannelOptions & typeof PATIENT;
 }

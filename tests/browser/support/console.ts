@@ -1,4 +1,5 @@
 import type { BrowserContext } from "@playwright/test";
+import { Debuggee } from "./debuggee.ts";
 
 export function collectErrors(context: BrowserContext, errors: string[]) {
   context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
@@ -7,25 +8,14 @@ export function collectErrors(context: BrowserContext, errors: string[]) {
 
 /** Playwright does not watch an offscreen document, but one replays its console, and its workers', to a debugger. */
 export async function offscreenErrors(context: BrowserContext) {
-  const session = await context.newCDPSession(context.pages()[0]);
-  const { targetInfos } = await session.send("Target.getTargets");
-  const offscreen = targetInfos.find(({ url }) => url.endsWith("/offscreen.html"));
+  const offscreen = await Debuggee.at(context, "/offscreen.html");
   if (!offscreen) return [];
-
   const errors: string[] = [];
-  const domains = ["Runtime.enable", "Log.enable"];
-  const replayed = new Promise<void>((resolve) => {
-    session.on("Target.receivedMessageFromTarget", ({ message }) => {
-      const { id, method, params } = JSON.parse(message);
-      const isError = method === "Runtime.exceptionThrown" || (params?.type ?? params?.entry?.level) === "error";
-      if (isError) errors.push(message);
-      if (id === domains.length - 1) resolve();
-    });
-  });
-  const { sessionId } = await session.send("Target.attachToTarget", { targetId: offscreen.targetId });
-  for (const [id, method] of domains.entries()) {
-    await session.send("Target.sendMessageToTarget", { sessionId, message: JSON.stringify({ id, method }) });
-  }
-  await replayed;
+  offscreen.on("Runtime.exceptionThrown", (event) => errors.push(JSON.stringify(event)));
+  offscreen.on("Runtime.consoleAPICalled", (event) => event.type === "error" && errors.push(JSON.stringify(event)));
+  offscreen.on("Log.entryAdded", ({ entry }) => entry.level === "error" && errors.push(JSON.stringify(entry)));
+  await offscreen.send("Runtime.enable");
+  await offscreen.send("Log.enable");
+  await offscreen.detach();
   return errors;
 }

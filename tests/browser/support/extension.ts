@@ -1,16 +1,18 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type BrowserContext, chromium } from "@playwright/test";
+import { type BrowserContext, chromium, expect, type Page } from "@playwright/test";
 import { root } from "../../../tools/lib/run.mjs";
 import type { Site } from "../../stand-in/site.ts";
 import { ChatPage } from "./chat-page.ts";
 import { collectErrors, offscreenErrors } from "./console.ts";
+import { Debuggee } from "./debuggee.ts";
 import { LibraryPage } from "./library-page.ts";
 
 export const FOLDER = join(root, "dist/chrome");
 /** Follows from the manifest's key. Another id would be another, empty store. */
 export const EXTENSION_ORIGIN = "chrome-extension://dlgdfhnkfebljejgdlfdiecjbkjfniop";
+const ENGINE_WORKER = "/lib/worker.js";
 
 type Options = Parameters<typeof chromium.launchPersistentContext>[1];
 
@@ -76,21 +78,74 @@ export class Extension {
     return chat;
   }
 
-  /** Keeps the engine from answering until the returned function is called. Its document shares our pages' thread. */
-  async stallEngine() {
+  /** A debugger on the worker that owns the store, which is started if need be. */
+  async engineWorker() {
+    const find = async () => {
+      const host = await Debuggee.at(this.context, "/offscreen.html");
+      // A worker has no address until its document is asked about it.
+      await host?.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: false });
+      const worker = host && (await Debuggee.at(this.context, ENGINE_WORKER));
+      await host?.detach();
+      return worker;
+    };
+    let worker = await find();
+    if (worker) return worker;
     const { page } = await this.openLibrary();
-    const session = await this.context.newCDPSession(page);
-    const stalled = page.waitForEvent("console", (message) => message.text() === "stalling");
-    const loop = session.send("Runtime.evaluate", { expression: "console.log('stalling'); for (;;);" }).catch(() => {});
-    await stalled;
+    await expect.poll(async () => (worker = await find())).toBeDefined();
+    await page.close();
+    return worker;
+  }
+
+  /** Keeps the engine from answering until the returned function is called. */
+  async stallEngine() {
+    const worker = await this.engineWorker();
+    await worker.send("Debugger.enable");
+    const paused = worker.next("Debugger.paused");
+    worker.send("Runtime.evaluate", { expression: "debugger" });
+    await paused;
     return async () => {
-      await session.send("Runtime.terminateExecution");
-      await loop;
-      await page.close();
+      await worker.send("Debugger.disable");
+      await worker.detach();
     };
   }
 
+  /** Ends the engine's document with all its workers, if it is running. */
   async killEngine() {
-    await (await this.serviceWorker()).evaluate(() => chrome.offscreen.closeDocument());
+    await (await this.serviceWorker()).evaluate(() => chrome.offscreen.closeDocument().catch(() => {}));
+  }
+
+  /** Loads the extension again with its tabs left open, as an update does. */
+  async update() {
+    // Outside developer mode, Chromium turns off an unpacked extension that reloads.
+    const page = await this.context.newPage();
+    await page.goto("chrome://extensions");
+    await page.evaluate(() => chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true }));
+    await page.close();
+    await Promise.all([this.context.waitForEvent("serviceworker"), this.turnOff()]);
+  }
+
+  async turnOff() {
+    const worker = await this.serviceWorker();
+    await Promise.all([
+      worker.waitForEvent("close"),
+      worker.evaluate(() => void setTimeout(() => chrome.runtime.reload())),
+    ]);
+  }
+
+  /** Fires one of the manifest's shortcuts on a tab. Keys that a debugger presses never reach the browser's own table. */
+  async command(page: Page, name: string) {
+    await page.bringToFront();
+    await (await this.serviceWorker()).evaluate(async (name) => {
+      const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
+      chrome.commands.onCommand.dispatch(name, tab);
+    }, name);
+  }
+
+  /** Stops the service worker, as Chromium does after 30 idle seconds anywhere but under a debugger. */
+  async stopServiceWorker() {
+    const session = await this.context.newCDPSession(this.context.pages()[0]);
+    await session.send("ServiceWorker.enable");
+    await session.send("ServiceWorker.stopAllWorkers");
+    await session.detach();
   }
 }

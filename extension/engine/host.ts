@@ -1,0 +1,55 @@
+// Serves the one engine to every claude.ai tab and every page of the extension.
+
+import { type BirpcReturn, createBirpc } from "birpc";
+import { Keeper, type Surroundings } from "./keeper.ts";
+import {
+  besidePort,
+  CHANGES,
+  type ChatEvents,
+  type ChatService,
+  LISTENING,
+  type LibraryEvents,
+  type LibraryService,
+  overPort,
+} from "./protocol.ts";
+import { chatService, errands, libraryService } from "./services.ts";
+
+type Tab = BirpcReturn<ChatEvents, ChatService>;
+
+export function hostEngine(surroundings: Surroundings) {
+  const tabs = new Set<Tab>();
+  const pages = new BroadcastChannel(CHANGES);
+  const keeper = new Keeper(surroundings, () => {
+    pages.postMessage({ type: "records" });
+    // A tab may have closed a moment ago, and then needs no telling.
+    for (const tab of tabs) tab.changed.asEvent().catch(() => {});
+  });
+
+  function serveTab(port: chrome.runtime.Port) {
+    const tab: Tab = createBirpc(chatService(keeper), { ...overPort(port), onGeneralError: () => tab.$closed });
+    tabs.add(tab);
+    port.onDisconnect.addListener(() => tabs.delete(tab));
+    return tab;
+  }
+
+  function servePage(port: chrome.runtime.Port) {
+    const service = libraryService(keeper, (...event) => page.$closed || page.progress.asEvent(...event));
+    const page: BirpcReturn<LibraryEvents, LibraryService> = createBirpc(service, {
+      ...besidePort(port),
+      onGeneralError: () => page.$closed,
+    });
+    return page;
+  }
+
+  chrome.runtime.onConnect.addListener((port) => {
+    const client = port.sender?.origin === location.origin ? servePage(port) : serveTab(port);
+    port.onDisconnect.addListener(() => {
+      // Chrome logs an error unless the reason is read.
+      void chrome.runtime.lastError;
+      client.$close();
+    });
+    port.postMessage(LISTENING);
+  });
+
+  return errands(keeper);
+}

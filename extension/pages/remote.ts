@@ -1,0 +1,44 @@
+// The extension's store as its pages see it. They open no engine of their own.
+
+import type { ImportOptions } from "../../js/index.ts";
+import { type Library, READS, WRITES } from "../../ui/library.ts";
+import { linkToEngine, persistently } from "../engine/link.ts";
+import { besidePort, type LibraryEvents, type LibraryService } from "../engine/protocol.ts";
+
+const watchers = new Map<string, ImportOptions["onProgress"]>();
+
+const service = linkToEngine<LibraryService, LibraryEvents>(
+  { progress: (ticket, progress) => watchers.get(ticket)?.(progress) },
+  besidePort,
+);
+
+const reads = READS.map((name) => [
+  name,
+  (...request: unknown[]) => persistently(async () => (await service()).call(name, request)),
+]);
+
+/** A write that was cut off may have been committed, so it is the user who decides to make it again. */
+const writes = WRITES.map((name) => [
+  name,
+  async (...request: unknown[]) => (await persistently(service)).call(name, request),
+]);
+
+export const library: Library = {
+  ...Object.fromEntries([...reads, ...writes]),
+
+  /** Importing again adds only what is new, so an import outlasts a restart of the engine. */
+  import(files, { onProgress, signal, ...options } = {}) {
+    return persistently(async () => {
+      const [engine, ticket] = [await service(), crypto.randomUUID()];
+      const cancel = () => engine.cancel.asEvent(ticket);
+      watchers.set(ticket, onProgress);
+      const report = engine.import(ticket, files, options);
+      if (signal?.aborted) cancel();
+      signal?.addEventListener("abort", cancel);
+      return report.finally(() => {
+        watchers.delete(ticket);
+        signal?.removeEventListener("abort", cancel);
+      });
+    });
+  },
+};

@@ -1,0 +1,2 @@
+export const CLAUDE = "https://claude.ai";
+export const CLAUDE_PAGES = `${CLAUDE}/*`;
