@@ -21,6 +21,8 @@ export function checkOpenOptions(options: OpenOptions): OpenOptions {
   return options;
 }
 
+export type Settings = Required<core.Settings & core.DeviceSettings>;
+
 type Changes<T> = { [Key in keyof T]?: (T[Key] extends unknown[] ? T[Key] : Changes<T[Key]>) | null };
 
 /** Refuses a call on a closed store, and gives every failure its code. */
@@ -60,6 +62,15 @@ export function createApi(owner: Owner, release: () => void) {
     search: (query: string, options: core.SearchOptions = {}) => read<core.Found[]>({ search: { query, options } }),
     /** Newest first. By default the active memories of all scopes. */
     list: (options: core.ListOptions = {}) => read<core.Memory[]>({ list: options }),
+    /** How long that list would be with no limit or offset. */
+    count: (options: core.ListOptions = {}) => read<number>({ count: options }),
+    /** The subjects and tags of the active memories, the commonest first. */
+    facets: (options: core.Within = {}) => read<core.Facets>({ facets: options }),
+    /** For each text, the start and end of each run of words that match the query. */
+    highlight: (query: string, texts: string[]) => read<[number, number][][]>({ highlight: { query, texts } }),
+    /** What waits for the user's word, the most useful first. */
+    review: (options: core.ReviewOptions = {}) => read<core.ToReview>({ review: options }),
+    overview: (options: core.Within = {}) => read<core.Overview>({ overview: options }),
     get: (id: string) => read<core.Memory>({ get: { id } }),
     /** Every memory on this one's topic, oldest first. */
     history: (id: string) => read<core.Memory[]>({ history: { id } }),
@@ -68,6 +79,14 @@ export function createApi(owner: Owner, release: () => void) {
     /** A thumb up or down. */
     rate: (id: string, helpful: boolean) => write<core.Memory>({ rate: { id, helpful } }),
     edit: (id: string, changes: core.Edit) => write<core.Memory>({ edit: { id, changes } }),
+    /** Keeps the first memory, with `text` if given. The others become its history. */
+    merge: (ids: string[], options: { text?: string } = {}) => write<core.Memory>({ merge: { ...options, ids } }),
+    /** Makes a pending memory of each new point in somebody else's text, such as Claude's summary of a chat. */
+    propose: (text: string, options: core.ProposeOptions = {}) => write<core.Memory[]>({ propose: { text, options } }),
+    /** Keeps a text whole, in place of any other of that name. It is never recalled on its own. */
+    keep: (name: string, text: string, options: { scope?: string } = {}) =>
+      write<core.Snippet>({ keep: { ...options, name, text } }),
+    snippets: (options: core.Within = {}) => read<core.Snippet[]>({ snippets: options }),
     /** Archives a finished subject, and gives the number of its memories. */
     archive: (subject: string, options: { scope?: string } = {}) => write<number>({ archive: { ...options, subject } }),
     /** Erases a memory, a chat or a scope for good. */
@@ -78,13 +97,23 @@ export function createApi(owner: Owner, release: () => void) {
     check: (options: { scope?: string } = {}) => write<core.Checkup>({ check: options }),
     /** A chat's title, scope and summary. */
     conversation: (id: string) => read<core.Conversation | undefined>({ conversation: { id } }),
+    /** Newest first. */
+    chats: (options: core.ChatsOptions = {}) => read<core.Chats>({ chats: options }),
+    messages: (conversation: string, options: core.MessagesOptions = {}) =>
+      read<core.Messages>({ messages: { conversation, options } }),
+    /** Moves chats with their memories, and gives how many moved. */
+    moveChats: (ids: string[], scope: string) => write<number>({ moveChats: { ids, scope } }),
+    /** How many memories a chat has been sent. */
+    sent: (conversation: string) => read<number>({ sent: { conversation } }),
+    /** Those of these chats that were never stored. */
+    unseen: (ids: string[]) => read<string[]>({ unseen: { ids } }),
     scopes: () => read<string[]>("scopes"),
     /** The scope of a claude.ai organisation. */
     bindAccount: (organisation: string, options: { confirmed?: boolean } = {}) =>
       write<core.Binding>({ bindAccount: { ...options, organisation } }),
-    settings: () => read<Required<core.Settings>>("settings"),
+    settings: () => read<Settings>("settings"),
     /** Changes the settings named. Null restores a default. */
-    configure: (changes: Changes<core.Settings>) => write<Required<core.Settings>>({ configure: changes ?? null }),
+    configure: (changes: Changes<Settings>) => write<Settings>({ configure: changes ?? null }),
     ...fileApi(owner, guard),
     ...syncApi(owner, guard),
     /** One unit vector for each text. */

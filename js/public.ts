@@ -1,9 +1,24 @@
-export type { Aforesaid, OpenOptions } from "./api.ts";
+export type { Aforesaid, OpenOptions, Settings } from "./api.ts";
 export { AforesaidError, type ErrorCode } from "./errors.ts";
 export type * from "./files/api.ts";
 export type * from "./sync/api.ts";
 export type {
   Backlog,
+  ChatEntry,
+  Chats,
+  ChatsOptions,
+  Facet,
+  Facets,
+  Message,
+  Messages,
+  MessagesOptions,
+  Overview,
+  ProposeOptions,
+  Retention,
+  ReviewOptions,
+  Snippet,
+  Summariser,
+  ToReview,
   Binding,
   Chat,
   ChatMessage,
@@ -27,7 +42,6 @@ export type {
   RememberOptions,
   Role,
   SearchOptions,
-  Settings,
   Status,
   Summary,
   Tier,

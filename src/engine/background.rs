@@ -29,6 +29,8 @@ pub struct Job {
 enum Work {
     MemoryVectors(Vec<Passage>),
     Extraction(Vec<Reading>),
+    /// Chats with text to drop.
+    Retention(Vec<Id>),
     MessageVectors(Vec<Passage>),
 }
 
@@ -93,6 +95,8 @@ impl<S: Store> Engine<S> {
                 engine.memory_vectors(size).await.map(Some)
             } else if engine.unread().next().is_some() {
                 engine.extraction(size).await.map(Some)
+            } else if let chats @ [_, ..] = &engine.overdue_chats(size, now)[..] {
+                Ok(Some(Job { texts: Vec::new(), work: Work::Retention(chats.to_vec()) }))
             } else if engine.messages.unembedded_count() > 0 {
                 engine.message_vectors(size).await.map(Some)
             } else {
@@ -111,6 +115,7 @@ impl<S: Store> Engine<S> {
                 Work::MemoryVectors(passages) => (&mut engine.memories, passages),
                 Work::MessageVectors(passages) => (&mut engine.messages, passages),
                 Work::Extraction(readings) => return engine.finish_readings(readings, vectors).await,
+                Work::Retention(chats) => return engine.drop_overdue_text(chats, now).await,
             };
             passages.iter().zip(vectors).for_each(|(passage, vector)| index.set_vector(passage, vector));
             Ok(())

@@ -1,60 +1,16 @@
 //! What the user does to memories. Each call appends an action, and the memory follows from it.
 
-use serde::Deserialize;
-
-use super::{Engine, tables::SENT, transcripts::Transcript};
+use super::{Engine, notes::memory_text, tables::SENT};
 use crate::{
     Error, Result,
     embed::PASSAGE_TOKENS,
-    exchange::When,
-    extract,
     lifecycle::{CORE_LIMIT, derive},
-    record::{Conversation, Deed, Edit, Id, Kind, Memory, Message, Origin, Role, Scope, Status, Tier, Time},
+    record::{Deed, Edit, Id, Memory, Scope, Status, Tier, Time},
     store::Store,
-    text::{block, canonical::canonical, secrets::redact, terms::fold},
+    text::terms::fold,
 };
 
-const LONGEST_MEMORY: usize = 10_000;
-
-#[derive(Debug, Clone, Default, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(default, deny_unknown_fields, expecting = "an object of options")]
-pub struct RememberOptions {
-    pub kind: Option<Kind>,
-    pub tier: Option<Tier>,
-    pub scope: Scope,
-    /// Left out it means now, and null means unknown.
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "Time | null"))]
-    pub at: When,
-}
-
 impl<S: Store> Engine<S> {
-    /// Stores `text` as an active, confirmed memory. Said before, it strengthens that memory instead.
-    pub async fn remember(&mut self, text: &str, options: &RememberOptions, now: Time) -> Result<Memory> {
-        let (text, scope, at) = (memory_text(text)?, options.scope.clone(), options.at.or(now));
-        let id = format!("note-{}", Id::of(&[text.as_bytes(), format!("{scope} {now} {at:?}").as_bytes()]));
-        let empty = Transcript::new(Conversation { id, title: None, scope, origin: Origin::Remembered, summary: None });
-        let key = Id::of_message(empty.key(), Role::User, &canonical(&text), 0);
-        let message = Message { key, alias: None, role: Role::User, speaker: None, at, text, abandoned: false };
-        let mut statement = extract::requested(&empty.record.conversation, &message);
-        statement.kind = options.kind.unwrap_or(statement.kind);
-        let mut note = Transcript { messages: vec![message], ..empty.clone() };
-        (note.record.length, note.record.moved_at) = (1, Some(now));
-        self.write(now, async |engine| {
-            engine.save(&empty, note.clone()).await?;
-            engine.add_statements(note.clone(), vec![statement.clone()]).await?;
-            let memory = engine.settled(statement.id, now).await?;
-            let kind = options.kind.filter(|kind| *kind != memory.kind);
-            let edit = Edit { kind, tier: options.tier, ..Edit::default() };
-            if edit != Edit::default() {
-                engine.apply(&memory, edit, now).await?;
-            }
-            engine.embed_now(&[statement.id]).await?;
-            engine.settled(memory.id, now).await
-        })
-        .await
-    }
-
     /// Makes a memory active, and answers "is this still true?" with yes. A proposed preference goes to core.
     pub async fn confirm(&mut self, id: Id, now: Time) -> Result<Memory> {
         self.record(id, Deed::Confirm, now).await
@@ -73,6 +29,33 @@ impl<S: Store> Engine<S> {
             engine.apply(&memory, edit.clone(), now).await?;
             engine.embed_now(&Vec::from_iter(memory.statements())).await?;
             engine.settled(id, now).await
+        })
+        .await
+    }
+
+    /// Keeps the first memory, with `text` if that is given. The others become its history.
+    pub async fn merge(&mut self, ids: &[Id], text: Option<&str>, now: Time) -> Result<Memory> {
+        let text = text.map(memory_text).transpose()?;
+        self.write(now, async |engine| {
+            let mut memories: Vec<Memory> = Vec::new();
+            for &id in ids {
+                let memory = engine.memory(id).await?;
+                memories.extend((!memories.contains(&memory)).then_some(memory));
+            }
+            let [kept, others @ ..] = &memories[..] else { return Err(too_few()) };
+            if others.is_empty() {
+                return Err(too_few());
+            }
+            if others.iter().any(|other| other.scope != kept.scope) {
+                return Err(Error::InvalidArgument("merge: these memories are in different scopes".to_owned()));
+            }
+            let all = Vec::from_iter(memories.iter().map(|memory| memory.id));
+            engine
+                .apply(kept, Edit { text: text.clone(), status: Some(Status::Active), ..Edit::default() }, now)
+                .await?;
+            engine.act(&all, Deed::Merge { into: kept.id, from: all[1..].to_vec() }, now).await?;
+            engine.embed_now(&Vec::from_iter(kept.statements())).await?;
+            engine.settled(kept.id, now).await
         })
         .await
     }
@@ -142,7 +125,7 @@ impl<S: Store> Engine<S> {
         .await
     }
 
-    async fn apply(&mut self, memory: &Memory, mut edit: Edit, now: Time) -> Result<()> {
+    pub(super) async fn apply(&mut self, memory: &Memory, mut edit: Edit, now: Time) -> Result<()> {
         let scope = edit.scope.as_ref().unwrap_or(&memory.scope);
         let others_in_core = self.core_of(scope).iter().filter(|entry| entry.id != memory.id).count();
         if edit.tier == Some(Tier::Core) && others_in_core >= CORE_LIMIT {
@@ -168,7 +151,7 @@ impl<S: Store> Engine<S> {
     }
 
     /// So that what the user just wrote is found by meaning in the very next call.
-    async fn embed_now(&mut self, ids: &[Id]) -> Result<()> {
+    pub(super) async fn embed_now(&mut self, ids: &[Id]) -> Result<()> {
         let newest = self.memories.unembedded().take_while(|passage| ids.contains(&passage.attributes.id));
         let passages: Vec<_> = newest.collect();
         for (passage, text) in passages.iter().zip(self.memory_texts(&passages).await?) {
@@ -179,20 +162,13 @@ impl<S: Store> Engine<S> {
         Ok(())
     }
 
-    async fn settled(&mut self, id: Id, now: Time) -> Result<Memory> {
+    pub(super) async fn settled(&mut self, id: Id, now: Time) -> Result<Memory> {
         self.settle(now).await?;
         let memory = self.memory(id).await?;
         Ok(self.aged(memory, now))
     }
 }
 
-fn memory_text(text: &str) -> Result<String> {
-    if text.chars().nth(LONGEST_MEMORY).is_some() {
-        return Err(Error::LimitExceeded(format!("a memory has at most {LONGEST_MEMORY} characters")));
-    }
-    let text = redact(block::strip(text).text.trim()).into_owned();
-    if canonical(&text).is_empty() {
-        return Err(Error::InvalidArgument("a memory needs some text".to_owned()));
-    }
-    Ok(text)
+fn too_few() -> Error {
+    Error::InvalidArgument("merge: expected at least two memories".to_owned())
 }

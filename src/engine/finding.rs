@@ -1,9 +1,10 @@
-//! Looking things up: search, lists, a memory's history, the profile.
+//! Looking things up: search, a memory's history, the profile.
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
 use super::{
     Engine,
+    listing::Labels,
     marks::{self, ACTIVE, CORE, CURRENT},
     tables::{CHATS, MEMORIES},
 };
@@ -40,6 +41,11 @@ shared! {
         pub all_scopes: bool,
         /// Only what was said strictly before this time.
         pub before: Option<Time>,
+        /// These four narrow a search of memories, as they do a list.
+        pub status: Option<Status>,
+        pub kind: Option<Kind>,
+        pub subject: Option<String>,
+        pub tag: Option<String>,
         pub limit: Option<u32>,
     }
 
@@ -54,12 +60,17 @@ shared! {
         /// Of a message.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub role: Option<Role>,
+        /// Of a message's chat.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub title: Option<String>,
         /// The part of a long message that matched.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub passage: Option<String>,
         /// Of a memory.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub status: Option<Status>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub memory: Option<Box<Memory>>,
     }
 
     #[derive(Default)]
@@ -71,6 +82,10 @@ shared! {
         pub tier: Option<Tier>,
         /// All scopes, unless given.
         pub scope: Option<Scope>,
+        pub subject: Option<String>,
+        pub tag: Option<String>,
+        /// Only what this chat said.
+        pub conversation: Option<String>,
         pub limit: Option<u32>,
         pub offset: u32,
     }
@@ -94,10 +109,19 @@ impl<S: Store> Engine<S> {
     ) -> Result<Vec<Found>> {
         let (visible, before) = (marks::visible_from(&options.scope), options.before.map(Time::millis));
         let in_memories = options.within == SearchIn::Memories;
+        let (statuses, kind) = (options.status.map_or(SEARCHABLE, marks::status), options.kind.map_or(0, marks::kind));
+        let labels = Labels::new(options.subject.as_deref(), options.tag.as_deref(), None);
+        if in_memories && !labels.is_empty() {
+            self.read_cards(&self.select(None, |entry| marks::has_any(entry, statuses)), now).await?;
+        }
+        let catalogue = &self.catalogue;
+        let is_wanted = |entry: &Attributes| {
+            marks::has_any(entry, statuses) && marks::has_all(entry, kind) && labels.fit(catalogue, entry.id)
+        };
         let admits = |entry: &Attributes| {
             (options.all_scopes || visible(entry))
                 && (before.is_none() || entry.at < before)
-                && (!in_memories || marks::has_any(entry, SEARCHABLE))
+                && (!in_memories || is_wanted(entry))
         };
         let limit = options.limit.unwrap_or(DEFAULT_RESULTS) as usize;
         let query = Query { text, vector, now: options.before.or(Some(now)), limit, admits: &admits };
@@ -106,12 +130,14 @@ impl<S: Store> Engine<S> {
             let found = self.memories_of(hits, now).await?.into_iter().map(|(hit, memory)| Found {
                 id: memory.id.to_string(),
                 conversation: memory.conversation().to_owned(),
-                text: memory.text,
+                text: memory.text.clone(),
                 score: hit.score,
                 at: memory.at,
                 role: None,
                 passage: None,
+                title: None,
                 status: Some(memory.status),
+                memory: Some(memory.into()),
             });
             return Ok(found.collect());
         }
@@ -136,7 +162,9 @@ impl<S: Store> Engine<S> {
                 score: hit.score,
                 at: message.at,
                 role: Some(message.role),
+                title: chat.conversation.title,
                 status: None,
+                memory: None,
             });
         }
         Ok(found)
@@ -153,18 +181,6 @@ impl<S: Store> Engine<S> {
         Ok(pairs)
     }
 
-    /// Newest first.
-    pub async fn list(&mut self, options: &ListOptions, now: Time) -> Result<Vec<Memory>> {
-        let status = marks::status(options.status.unwrap_or(Status::Active));
-        let flags = status | options.kind.map_or(0, marks::kind) | options.tier.map_or(0, marks::tier);
-        let limit = options.limit.map_or(usize::MAX, |limit| limit as usize);
-        self.read(async |engine| {
-            let ids = engine.select(options.scope.as_ref(), |entry| marks::has_all(entry, flags));
-            engine.load_memories(&Vec::from_iter(ids.into_iter().skip(options.offset as usize).take(limit)), now).await
-        })
-        .await
-    }
-
     pub async fn get(&mut self, id: Id, now: Time) -> Result<Memory> {
         let memory = self.read(async |engine| engine.memory(id).await).await?;
         Ok(self.aged(memory, now))
@@ -175,6 +191,16 @@ impl<S: Store> Engine<S> {
         self.read(async |engine| {
             let head = engine.memory(id).await?.id;
             let mut memories = lifecycle::derive(&engine.topic(head).await?);
+            // A merge joins memories of different topics.
+            let mut next = 0;
+            while let Some(memory) = memories.get(next) {
+                for id in memory.replaces.iter().copied().chain(memory.replaced_by).collect::<Vec<_>>() {
+                    if memories.iter().all(|known| known.statements().all(|statement| statement != id)) {
+                        memories.extend(lifecycle::derive(&engine.topic(id).await?));
+                    }
+                }
+                next += 1;
+            }
             memories.sort_by_key(|memory| memory.at);
             Ok(memories.into_iter().map(|memory| engine.aged(memory, now)).collect())
         })

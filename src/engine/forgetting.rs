@@ -7,13 +7,14 @@ use serde::Deserialize;
 use super::{
     Engine,
     alignment::Arrival,
+    chats::no_such_chat,
     finding::{Found, SearchIn, SearchOptions},
     tables::{ACTIONS, CHATS, MEMORIES, SENT, STATEMENTS, TOMBSTONES},
 };
 use crate::{
-    Error, Result,
+    Result,
     lifecycle::Likeness,
-    record::{Deed, Id, Memory, Origin, Scope, Statement, Time, Tombstone, shared},
+    record::{Deed, Id, Memory, Scope, Statement, Time, Tombstone, shared},
     store::{Cursor, Store},
 };
 
@@ -98,12 +99,12 @@ impl<S: Store> Engine<S> {
             Forget::Memory(id) => (Vec::new(), vec![self.memory(*id).await?]),
             Forget::Conversation(id) => {
                 let key = Id::of_conversation(id);
-                let missing = || Error::NotFound(format!("there is no chat with the id {id:?}"));
-                self.records.get(&CHATS, key).await?.ok_or_else(missing)?;
+                self.records.get(&CHATS, key).await?.ok_or_else(|| no_such_chat(id))?;
                 (vec![key], Vec::new())
             }
             Forget::Scope(scope) => {
                 self.meta.forgotten_scopes.insert(scope.clone(), now);
+                self.meta.settings.scope_names.remove(scope);
                 let chats = self.chats_in(scope).await?;
                 let moved_in = self.select(Some(scope), |entry| entry.flags != 0 && !chats.contains(&entry.chat));
                 (Vec::from_iter(chats), self.records.get_all(&MEMORIES, &moved_in).await?)
@@ -149,7 +150,7 @@ impl<S: Store> Engine<S> {
                 statements.into_iter().partition(|statement| ids.contains(&statement.id));
             let conversation = &transcript.record.conversation;
             let mut tombstone = Tombstone { conversation: key, ..Tombstone::default() };
-            if conversation.origin == Origin::Remembered {
+            if conversation.origin.is_note() {
                 tombstone.until = transcript.messages[0].at.max(Some(now));
             } else {
                 tombstone.spans = likeness.traces(&transcript.messages, &own, &others);

@@ -3,15 +3,23 @@
 mod accounts;
 mod alignment;
 mod background;
+mod catalogue;
+mod chats;
 mod editing;
 mod finding;
 mod forgetting;
 mod integrity;
+mod listing;
 mod marks;
 mod merging;
+mod notes;
 mod observing;
+mod overview;
 mod past;
+mod proposing;
 mod recalling;
+mod retention;
+mod reviewing;
 mod sync;
 mod tables;
 mod topics;
@@ -24,13 +32,20 @@ use std::{collections::BTreeSet, rc::Rc};
 
 pub use accounts::Binding;
 pub use background::{Backlog, Job};
-pub use editing::RememberOptions;
-pub use finding::{Found, ListOptions, SearchIn, SearchOptions};
+use catalogue::Catalogue;
+pub use chats::{ChatEntry, Chats, ChatsOptions, Messages, MessagesOptions};
+pub use finding::ListOptions;
+pub use finding::{Found, SearchIn, SearchOptions};
 pub use forgetting::{Forget, Forgotten};
 pub use integrity::*;
+pub use listing::{Facet, Facets};
+pub use notes::{RememberOptions, Snippet};
 pub use observing::Observed;
+pub use overview::Overview;
 pub use past::HandOffOptions;
+pub use proposing::{Proposal, ProposeOptions};
 pub use recalling::*;
+pub use reviewing::{ReviewOptions, ToReview};
 pub use sync::*;
 use tables::Meta;
 pub use transfer::*;
@@ -59,6 +74,7 @@ pub struct Engine<S> {
     memories: Index,
     /// Statements whose topics must be derived again before this transaction commits.
     unsettled: BTreeSet<Id>,
+    catalogue: Catalogue,
     brain: Option<Brain>,
     last_query: Option<(Id, Vec<f32>)>,
 }
@@ -80,6 +96,7 @@ impl<S: Store> Engine<S> {
             revision: None,
             meta: Meta::default(),
             unsettled: BTreeSet::new(),
+            catalogue: Catalogue::default(),
             brain: None,
             last_query: None,
         };
@@ -98,7 +115,9 @@ impl<S: Store> Engine<S> {
         self.brain.as_ref().ok_or_else(|| Error::Model("it has not been loaded".to_owned()))
     }
 
+    /// After the indexes were loaded, or the model changed.
     fn align_vectors(&mut self) {
+        self.catalogue = Catalogue::default();
         if let Some(Brain { model, .. }) = &self.brain {
             self.messages.use_model(model.tag(), model.centre());
             self.memories.use_model(model.tag(), model.centre());

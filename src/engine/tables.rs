@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     exchange::FORMAT,
-    record::{Action, Clock, Conversation, Id, Memory, Message, Scope, Settings, Statement, Time, Tombstone},
+    record::{
+        Action, Clock, Conversation, DeviceSettings, Id, Memory, Message, Scope, Settings, Statement, Time, Tombstone,
+    },
     store::Table,
 };
 
@@ -39,6 +41,11 @@ pub struct Meta {
     pub format: u32,
     pub clock: Clock,
     pub settings: Settings,
+    #[serde(default)]
+    pub device: DeviceSettings,
+    /// When the summariser was named. Nothing said before is sent to it unasked.
+    #[serde(default)]
+    pub summarising_since: Option<Time>,
     /// The scope of each claude.ai organisation.
     pub accounts: BTreeMap<String, Scope>,
     /// Nothing said in one of these scopes up to its time is taken in again.
@@ -53,6 +60,8 @@ impl Default for Meta {
             format: FORMAT,
             clock: Clock::default(),
             settings: Settings::default(),
+            device: DeviceSettings::default(),
+            summarising_since: None,
             accounts: BTreeMap::new(),
             forgotten_scopes: BTreeMap::new(),
             checked_at: None,
@@ -73,6 +82,12 @@ pub struct ChatRecord {
 }
 
 impl ChatRecord {
+    /// The move is dated after the last one whatever the clock says, since a merge goes by that date.
+    pub fn move_to(&mut self, scope: &Scope, now: Time) {
+        self.conversation.scope = scope.clone();
+        self.moved_at = self.moved_at.map(|last| last.plus_days(1.0 / 86_400.0)).max(Some(now));
+    }
+
     pub fn page_ids(&self) -> impl Iterator<Item = String> + use<> {
         let chat = self.conversation.key();
         (0..self.length).step_by(MESSAGES_A_PAGE).map(move |position| page_id(chat, position))

@@ -16,6 +16,9 @@ use crate::{
 
 const ACTIVE_CORE: u32 = marks::status(Status::Active) | marks::tier(Tier::Core);
 
+/// Each index key that has been followed, and from what time on.
+pub type Followed = FxHashMap<u64, Option<i64>>;
+
 impl<S: Store> Engine<S> {
     pub(super) async fn claims(&mut self, ids: &[Id]) -> Result<Vec<Claim>> {
         self.records.want(&ACTIONS, ids);
@@ -42,31 +45,34 @@ impl<S: Store> Engine<S> {
         let mut topic = self.claims(&[seed]).await?;
         let mut outside: Vec<Claim> = Vec::new();
         let mut loaded = FxHashSet::from_iter([seed]);
-        // Each index key that has been followed, and from what time on.
-        let mut followed: FxHashMap<u64, Option<i64>> = FxHashMap::default();
-        let mut next = 0;
+        let (mut followed, mut next) = (Followed::default(), 0);
         while let Some(claim) = topic.get(next) {
-            let (links, scope) = (&claim.frame.links, claim.scope.key());
-            // Only what was said since can bear on it. An entry's time is never before its statement's.
-            let said = claim.statement.at.map(|at| at.millis());
-            let keys =
-                links.seeks.iter().map(|&key| (key, None)).chain(links.offers.iter().map(|&key| (sought(key), said)));
-            let is_new = |&(key, since): &(u64, Option<i64>)| {
-                let is_new = followed.get(&key).is_none_or(|before| since < *before);
-                followed.extend(is_new.then_some((key, since)));
-                is_new
-            };
-            let entries_since =
-                |(key, since)| self.memories.with_key(key).into_iter().filter(move |entry| entry.at >= since);
-            let entries = keys.filter(is_new).flat_map(entries_since);
-            let ids: Vec<Id> =
-                entries.filter(|entry| entry.scope == scope && loaded.insert(entry.id)).map(|entry| entry.id).collect();
+            let mut ids = self.linked(claim, &mut followed);
+            ids.retain(|id| loaded.insert(*id));
             outside.extend(self.claims(&ids).await?);
             let related: Vec<Claim> = outside.extract_if(.., |other| topic[next].relation(other).is_some()).collect();
             topic.extend(related);
             next += 1;
         }
         Ok(topic)
+    }
+
+    /// The statements that may relate to `claim`, by links that have not been followed yet.
+    pub(super) fn linked(&self, claim: &Claim, followed: &mut Followed) -> Vec<Id> {
+        let (links, scope) = (&claim.frame.links, claim.scope.key());
+        // Only what was said since can bear on it. An entry's time is never before its statement's.
+        let said = claim.statement.at.map(|at| at.millis());
+        let keys =
+            links.seeks.iter().map(|&key| (key, None)).chain(links.offers.iter().map(|&key| (sought(key), said)));
+        let is_new = |&(key, since): &(u64, Option<i64>)| {
+            let is_new = followed.get(&key).is_none_or(|before| since < *before);
+            followed.extend(is_new.then_some((key, since)));
+            is_new
+        };
+        let entries_since =
+            |(key, since)| self.memories.with_key(key).into_iter().filter(move |entry| entry.at >= since);
+        let entries = keys.filter(is_new).flat_map(entries_since);
+        entries.filter(|entry| entry.scope == scope).map(|entry| entry.id).collect()
     }
 
     /// The memory that a statement belongs to, as it stands in this transaction.
@@ -128,6 +134,7 @@ impl<S: Store> Engine<S> {
             self.records.delete(&STATEMENTS, id);
             self.records.delete(&ACTIONS, id);
             self.records.delete(&MEMORIES, id);
+            self.catalogue.drop_card(*id);
         }
         Ok(())
     }
@@ -205,6 +212,7 @@ impl<S: Store> Engine<S> {
             self.records.want(&MEMORIES, topic.iter().map(|claim| claim.statement.id));
             for Statement { id, at, .. } in topic.iter().map(|claim| &claim.statement) {
                 self.unsettled.remove(id);
+                self.catalogue.drop_card(*id);
                 let memory = memories.get(id);
                 match memory {
                     Some(memory) => self.records.put(&MEMORIES, id, memory),

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Result,
     extract::summarise,
-    record::{Conversation, Id, Message, Origin, Role, Statement, Tombstone},
+    record::{Conversation, Id, Message, Role, Statement, Tombstone},
     search::{Attributes, Entry},
     store::{Cursor, Store, from_json},
     text::canonical::erase,
@@ -117,6 +117,7 @@ impl<S: Store> Engine<S> {
         }
         let surplus = before.record.page_ids().skip(after.record.page_ids().count());
         surplus.for_each(|id| self.records.delete(&PAGES, id));
+        self.catalogue.file_chat(chat, &after.record);
         if after.messages.is_empty() {
             self.records.delete(&CHATS, chat);
             return Ok(());
@@ -154,17 +155,17 @@ impl<S: Store> Engine<S> {
 
     pub(super) fn index_messages(&mut self, before: &Transcript, after: &Transcript) {
         let conversation = &after.record.conversation;
-        if conversation.origin == Origin::Remembered {
+        if conversation.origin.is_note() {
             return;
         }
         let (chat, scope) = (after.key(), conversation.scope.key());
         let retitled = before.record.conversation.title != conversation.title;
         let old_positions = positions_of(&before.messages);
         let mut outdated: FxHashSet<Id> =
-            before.messages.iter().filter(|old| !old.abandoned).map(|old| old.key).collect();
+            before.messages.iter().filter(|old| old.is_readable()).map(|old| old.key).collect();
         let mut inserts = Vec::new();
         let mut reread_until = 0;
-        for (position, message) in after.messages.iter().enumerate().filter(|(_, message)| !message.abandoned) {
+        for (position, message) in after.messages.iter().enumerate().filter(|(_, message)| message.is_readable()) {
             let old = old_positions
                 .get(&message.key)
                 .and_then(|&old| Some((&before.messages[old], self.messages.get(message.key)?)));
@@ -209,8 +210,8 @@ impl Transcript {
         let positions = positions_of(&self.messages);
         statements.sort_by_key(|statement| (positions.get(&statement.source.message), statement.source.span));
         self.record.statements = statements.iter().map(|statement| statement.id).collect();
-        if self.record.conversation.origin != Origin::Remembered {
-            let shown: Vec<Message> = self.messages.iter().filter(|message| !message.abandoned).cloned().collect();
+        if !self.record.conversation.origin.is_note() {
+            let shown: Vec<Message> = self.messages.iter().filter(|message| message.is_readable()).cloned().collect();
             self.record.conversation.summary = Some(summarise(&shown, statements));
         }
     }

@@ -4,7 +4,7 @@ use super::{Engine, MEMORY_INDEX, MESSAGE_INDEX, marks, transcripts::Transcript}
 use crate::{
     Result,
     lifecycle::{self, Review},
-    record::{Deed, Memory, Scope, Settings, Status, Tier, Time, shared},
+    record::{Configuration, Deed, Memory, Scope, Status, Tier, Time, shared},
     search::Index,
     store::{Cursor, Store},
 };
@@ -63,17 +63,25 @@ impl<S: Store> Engine<S> {
         Ok((stale, expired))
     }
 
-    pub async fn settings(&mut self) -> Result<Settings> {
-        self.read(async |engine| Ok(engine.meta.settings.clone())).await
+    pub async fn settings(&mut self) -> Result<Configuration> {
+        self.read(async |engine| Ok(engine.configuration())).await
     }
 
     /// Changes the settings that `changes` names, as a JSON merge patch does: null restores a default.
-    pub async fn configure(&mut self, changes: &serde_json::Value, now: Time) -> Result<Settings> {
+    pub async fn configure(&mut self, changes: &serde_json::Value, now: Time) -> Result<Configuration> {
         self.write(now, async |engine| {
-            engine.meta.settings = engine.meta.settings.with(changes)?;
-            Ok(engine.meta.settings.clone())
+            let Configuration { shared, device } = engine.configuration().with(changes)?;
+            if device.summariser != engine.meta.device.summariser {
+                engine.meta.summarising_since = Some(now);
+            }
+            (engine.meta.settings, engine.meta.device) = (shared, device);
+            Ok(engine.configuration())
         })
         .await
+    }
+
+    fn configuration(&self) -> Configuration {
+        Configuration { shared: self.meta.settings.clone(), device: self.meta.device.clone() }
     }
 
     /// Indexes everything afresh. Every message is then unread, and the background work does the rest.

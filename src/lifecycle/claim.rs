@@ -50,8 +50,12 @@ impl Claim {
         matches!(self.statement.trigger, Trigger::Request | Trigger::StandingRequest)
     }
 
+    pub(super) fn is_hearsay(&self) -> bool {
+        self.statement.trigger == Trigger::Proposal
+    }
+
     pub(super) fn is_sure(&self) -> bool {
-        !matches!(self.statement.trigger, Trigger::Guess | Trigger::Instruction)
+        !matches!(self.statement.trigger, Trigger::Guess | Trigger::Proposal | Trigger::Instruction)
     }
 
     pub(super) fn evidence(&self) -> Evidence {

@@ -107,7 +107,8 @@ fn replay<'a>(groups: &[Sayings<'a>], timeline: &[Said<'a>]) -> Vec<Fate<'a>> {
             (relation != Relation::Repeats).then_some((other, relation))
         });
         for (other, relation) in single_out(claim, challenged.collect(), &last_said) {
-            let is_weighty = groups[own].is_sure() || !groups[other].is_sure() || claim.frame.is_news();
+            let is_weighty =
+                groups[own].is_sure() || (!claim.is_hearsay() && (!groups[other].is_sure() || claim.frame.is_news()));
             if relation == Relation::Supersedes && is_weighty && can_retire(claim, last_said[other], &groups[other]) {
                 fates[own].is_borne_out |= groups[other].is_sure() || fates[other].is_borne_out;
                 fates[other].ended_by = Some((own, claim));

@@ -47,11 +47,12 @@ pub fn review(memories: &[Memory]) -> Review {
     let active: Vec<&Memory> = live.iter().copied().filter(|memory| memory.status == Status::Active).collect();
     let doubted = active.iter().filter(|memory| memory.to_verify.is_some() && memory.against.is_empty());
     let candidates = live.iter().filter(|memory| is_core_candidate(memory));
-    let mut found: Vec<(ReviewReason, Vec<&Memory>)> = (conflicts(&live).map(|pair| (ReviewReason::Conflict, pair)))
-        .chain(candidates.map(|memory| (ReviewReason::CoreCandidate, vec![*memory])))
-        .chain(doubted.map(|memory| (ReviewReason::ToVerify, vec![*memory])))
-        .chain(duplicates(&active).into_iter().map(|pair| (ReviewReason::Duplicate, pair)))
-        .collect();
+    let mut found: Vec<(ReviewReason, Vec<&Memory>)> = (conflicts(&live)
+        .map(|pair| (ReviewReason::Conflict, pair.to_vec())))
+    .chain(candidates.map(|memory| (ReviewReason::CoreCandidate, vec![*memory])))
+    .chain(doubted.map(|memory| (ReviewReason::ToVerify, vec![*memory])))
+    .chain(duplicates(&active).into_iter().map(|pair| (ReviewReason::Duplicate, pair)))
+    .collect();
     found.sort_by_key(|(reason, memories)| (*reason, std::cmp::Reverse((memories[0].used_at, memories[0].at))));
     let waiting = found.len().saturating_sub(ITEMS_A_REVIEW) as u32;
     let item = |(reason, memories): (_, Vec<&Memory>)| ReviewItem {
@@ -70,7 +71,8 @@ fn is_core_candidate(memory: &Memory) -> bool {
         && chats.len() >= CHATS_FOR_CORE
 }
 
-fn conflicts<'a>(memories: &[&'a Memory]) -> impl Iterator<Item = Vec<&'a Memory>> {
+/// Each pair that disagrees, in the order of `memories`.
+pub fn conflicts<'a>(memories: &[&'a Memory]) -> impl Iterator<Item = [&'a Memory; 2]> {
     let owners: FxHashMap<Id, usize> = memories
         .iter()
         .enumerate()
@@ -81,7 +83,7 @@ fn conflicts<'a>(memories: &[&'a Memory]) -> impl Iterator<Item = Vec<&'a Memory
         let others = memory.against.iter().filter_map(|evidence| owners.get(&evidence.statement));
         pairs.extend(others.map(|&other| [own.min(other), own.max(other)]));
     }
-    pairs.into_iter().map(|pair| pair.map(|index| memories[index]).to_vec())
+    pairs.into_iter().map(|pair| pair.map(|index| memories[index]))
 }
 
 fn duplicates<'a>(memories: &[&'a Memory]) -> Vec<Vec<&'a Memory>> {

@@ -13,7 +13,7 @@ pub use ageing::{age, has_expired, is_stale};
 pub use claim::Claim;
 pub use derive::derive;
 pub use echoes::Likeness;
-pub use health::{Review, ReviewItem, ReviewReason, review};
+pub use health::{Review, ReviewItem, ReviewReason, conflicts, review};
 pub use profile::{Profile, profile};
 pub use relation::{Frame, Links, Relation};
 

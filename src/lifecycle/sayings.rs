@@ -51,7 +51,7 @@ impl<'a> Sayings<'a> {
     pub fn is_memory(&self) -> bool {
         let chats: BTreeSet<_> = self.claims.iter().map(|claim| &claim.statement.source.conversation).collect();
         let is_note = |claim: &&Claim| !matches!(claim.statement.trigger, Trigger::Retraction | Trigger::Instruction);
-        self.claims.iter().any(is_note) || (self.is_proposal() && (chats.len() >= CHATS_TO_PROPOSE || self.is_sure()))
+        self.claims.iter().any(is_note) || (self.is_wish() && (chats.len() >= CHATS_TO_PROPOSE || self.is_sure()))
     }
 
     pub fn is_pinned(&self) -> bool {
@@ -73,13 +73,14 @@ impl<'a> Sayings<'a> {
         let statements = || self.claims.iter().map(|claim| &claim.statement);
         let requested_at = self.claims.iter().rfind(|claim| claim.is_request()).and_then(|claim| claim.statement.at);
         let confirmed_at = self.vouched_at().max(requested_at);
+        let status = self.status(requested_at);
         let uses = self.actions.iter().filter(|action| matches!(action.deed, Deed::Use { .. }));
         Memory {
             id: self.id(),
             text: first.statement.text.clone(),
             kind: self.last_edit(|edit| edit.kind).map_or(first.statement.kind, |(kind, _)| kind),
             tier: self.tier(),
-            status: self.status(requested_at),
+            status,
             scope: first.scope.clone(),
             subject: statements().find_map(|statement| statement.subject.clone()),
             topic: statements().find_map(|statement| statement.topic.clone()),
@@ -96,16 +97,30 @@ impl<'a> Sayings<'a> {
             expires: self.latest().statement.expires.filter(|expires| Some(*expires) > self.vouched_at()),
             evidence: self.claims.iter().map(|claim| claim.evidence()).collect(),
             against: Vec::new(),
-            replaces: Vec::new(),
-            replaced_by: None,
+            replaces: self.merges().filter(|(into, _)| self.holds(*into)).flat_map(|(_, from)| from).copied().collect(),
+            replaced_by: self
+                .merges()
+                .map(|(into, _)| into)
+                .rfind(|into| !self.holds(*into) && status == Status::Superseded),
         }
+    }
+
+    fn merges(&self) -> impl DoubleEndedIterator<Item = (Id, &'a [Id])> {
+        self.actions.iter().filter_map(|action| match &action.deed {
+            Deed::Merge { into, from } => Some((*into, &from[..])),
+            _ => None,
+        })
+    }
+
+    fn holds(&self, statement: Id) -> bool {
+        self.claims.iter().any(|claim| claim.statement.id == statement)
     }
 
     fn said_at(&self) -> Option<Time> {
         self.claims[self.claims.len() - 1].statement.at
     }
 
-    fn is_proposal(&self) -> bool {
+    fn is_wish(&self) -> bool {
         self.claims.iter().any(|claim| claim.statement.trigger == Trigger::Instruction)
     }
 
@@ -120,6 +135,7 @@ impl<'a> Sayings<'a> {
         let chosen = self.actions.iter().rev().find_map(|action| match &action.deed {
             Deed::Confirm => Some((Status::Active, action.at)),
             Deed::Edit(edit) => Some((edit.status?, action.at)),
+            Deed::Merge { into, .. } if !self.holds(*into) => Some((Status::Superseded, action.at)),
             _ => None,
         });
         match chosen {
@@ -133,7 +149,7 @@ impl<'a> Sayings<'a> {
 
     fn tier(&self) -> Tier {
         let standing = self.claims.iter().any(|claim| claim.statement.trigger == Trigger::StandingRequest);
-        let accepted = self.is_proposal() && self.actions.iter().any(|action| action.deed == Deed::Confirm);
+        let accepted = self.is_wish() && self.actions.iter().any(|action| action.deed == Deed::Confirm);
         let own = if standing || accepted { Tier::Core } else { Tier::Reference };
         let chosen = self.last_edit(|edit| edit.tier);
         let touched_at = self.said_at().max(self.vouched_at()).max(chosen.map(|(_, at)| at));

@@ -26,6 +26,8 @@ shared! {
         Use { conversation: String },
         /// The health check moved a stale working memory to `temporary`. Saying it again moves it back.
         Demote,
+        /// The memories of `from` give way to that of `into`. It is recorded on them all.
+        Merge { into: Id, from: Vec<Id> },
     }
 
     /// Changes to a memory. What is left out stays as it is.

@@ -14,6 +14,10 @@ shared! {
         Imported,
         /// The text of one `remember()` call.
         Remembered,
+        /// One line of somebody else's, such as Claude's own memory.
+        Proposed,
+        /// A reply kept whole, under a name.
+        Kept,
     }
 
     pub struct Conversation {
@@ -39,7 +43,7 @@ shared! {
         /// Absent when the source gave no time.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub at: Option<Time>,
-        /// Redacted, and without any block of ours.
+        /// Redacted, and without any block of ours. Empty once the retention setting has dropped it.
         pub text: String,
         /// On a branch that an edit or a retry left behind.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -63,6 +67,13 @@ shared! {
     }
 }
 
+impl Origin {
+    /// Whether it is one message that stands for itself, and no chat.
+    pub fn is_note(self) -> bool {
+        self >= Self::Remembered
+    }
+}
+
 impl Conversation {
     pub fn key(&self) -> Id {
         Id::of_conversation(&self.id)
@@ -73,5 +84,10 @@ impl Message {
     /// The id that results show.
     pub fn id(&self) -> String {
         self.alias.clone().unwrap_or_else(|| self.key.to_string())
+    }
+
+    /// On the chat's own branch, and with its text.
+    pub fn is_readable(&self) -> bool {
+        !self.abandoned && !self.text.is_empty()
     }
 }

@@ -15,7 +15,7 @@ pub use conversation::{Conversation, Message, Origin, Role, Summary, SummaryLine
 pub use id::Id;
 pub use memory::{Evidence, Memory, Status, Tier};
 pub use scope::Scope;
-pub use settings::{Ageing, Masking, Settings};
+pub use settings::{Ageing, Configuration, DeviceSettings, Masking, Retention, Settings, Summariser};
 pub use statement::{Kind, Source, Span, Statement, Trigger};
 pub use time::Time;
 

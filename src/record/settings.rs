@@ -1,6 +1,9 @@
+use std::{collections::BTreeMap, ops::Deref};
+
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::shared;
+use super::{Scope, shared};
 use crate::{Error, Result};
 
 shared! {
@@ -16,6 +19,9 @@ shared! {
         pub max_reference: u32,
         pub masking: Masking,
         pub ageing: Ageing,
+        /// What to call each scope, since a Project's is only its id.
+        #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<Scope, string>"))]
+        pub scope_names: BTreeMap<Scope, String>,
     }
 
     /// Personal details to hide in blocks. What is stored keeps them.
@@ -37,24 +43,78 @@ shared! {
         /// Days after which an imported memory that was never repeated is "to verify".
         pub imported: f32,
     }
+
+    /// What no backup or sync carries, since it would erase text or send it somewhere.
+    #[derive(Default)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct DeviceSettings {
+        pub retention: Retention,
+        pub summariser: Option<Summariser>,
+    }
+
+    /// How long the text of messages is kept. Memories and their quotes outlive it.
+    #[derive(Copy, Eq, Default)]
+    pub enum Retention {
+        #[default]
+        Forever,
+        #[serde(rename = "90days")]
+        NinetyDays,
+        Never,
+    }
+
+    /// A language model behind an OpenAI-compatible endpoint.
+    #[serde(deny_unknown_fields)]
+    pub struct Summariser {
+        /// The base address, such as `http://localhost:11434/v1`.
+        pub url: String,
+        pub model: String,
+    }
+
+    pub struct Configuration {
+        #[serde(flatten)]
+        pub shared: Settings,
+        #[serde(flatten)]
+        pub device: DeviceSettings,
+    }
 }
 
-impl Settings {
+impl Deref for Configuration {
+    type Target = Settings;
+
+    fn deref(&self) -> &Settings {
+        &self.shared
+    }
+}
+
+impl Configuration {
     /// These settings with a JSON merge patch applied.
     pub fn with(&self, changes: &Value) -> Result<Self> {
         let mut merged = serde_json::to_value(self).expect("settings have string keys only");
         patch(&mut merged, changes);
-        let settings: Self =
-            serde_path_to_error::deserialize(merged).map_err(|error| Error::InvalidArgument(error.to_string()))?;
-        let Ageing { option, progress, todo, fact, imported } = settings.ageing;
-        if !(0.0..=1.0).contains(&settings.threshold) {
-            return Err(Error::InvalidArgument("threshold: expected a probability from 0 to 1".to_owned()));
+        let Value::Object(shared) = &mut merged else { return invalid("expected an object of settings") };
+        let device = ["retention", "summariser"].into_iter().filter_map(|name| shared.remove_entry(name)).collect();
+        let changed = Self { device: parse(Value::Object(device))?, shared: parse(merged)? };
+        let Ageing { option, progress, todo, fact, imported } = changed.ageing;
+        if !(0.0..=1.0).contains(&changed.threshold) {
+            return invalid("threshold: expected a probability from 0 to 1");
         }
         if [option, progress, todo, fact, imported].iter().any(|days| !(days.is_finite() && *days > 0.0)) {
-            return Err(Error::InvalidArgument("ageing: expected a number of days above 0".to_owned()));
+            return invalid("ageing: expected a number of days above 0");
         }
-        Ok(settings)
+        let is_web = |url: &str| ["http://", "https://"].iter().any(|scheme| url.starts_with(scheme));
+        if changed.device.summariser.as_ref().is_some_and(|summariser| !is_web(&summariser.url)) {
+            return invalid("summariser.url: expected an address such as http://localhost:11434/v1");
+        }
+        Ok(changed)
     }
+}
+
+fn parse<T: DeserializeOwned>(value: Value) -> Result<T> {
+    serde_path_to_error::deserialize(value).map_err(|error| Error::InvalidArgument(error.to_string()))
+}
+
+fn invalid<T>(cause: &str) -> Result<T> {
+    Err(Error::InvalidArgument(cause.to_owned()))
 }
 
 fn patch(target: &mut Value, changes: &Value) {
@@ -80,6 +140,7 @@ impl Default for Settings {
             max_reference: 10,
             masking: Masking::default(),
             ageing: Ageing::default(),
+            scope_names: BTreeMap::new(),
         }
     }
 }

@@ -25,6 +25,8 @@ shared! {
         Conclusion,
         /// Perhaps worth keeping: pending.
         Guess,
+        /// Somebody else's word, such as a summary: pending, and it retires nothing until the user confirms it.
+        Proposal,
         /// "Forget that I …": dismisses the memory meant, and is no memory itself.
         Retraction,
         /// A one-off wish about how to answer ("shorter", "用中文"): no memory until it is repeated across chats.
@@ -73,6 +75,9 @@ shared! {
 }
 
 impl Kind {
+    pub const ALL: [Self; 7] =
+        [Self::Decision, Self::Constraint, Self::Preference, Self::Fact, Self::Progress, Self::Todo, Self::Option];
+
     /// Work under way, which goes stale within weeks.
     pub fn is_working(self) -> bool {
         matches!(self, Self::Progress | Self::Todo | Self::Option)

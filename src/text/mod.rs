@@ -3,8 +3,10 @@
 pub mod block;
 pub mod canonical;
 pub mod dates;
+pub mod highlight;
 mod language;
 pub mod masking;
+pub mod points;
 pub mod prose;
 pub mod rules;
 pub mod secrets;

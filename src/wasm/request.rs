@@ -6,10 +6,14 @@ use wasm_bindgen::JsValue;
 
 use crate::{
     Engine, Error, Result,
-    engine::{Forget, HandOffOptions, ListOptions, RecallOptions, RememberOptions, SearchOptions},
+    engine::{
+        ChatsOptions, Forget, HandOffOptions, ListOptions, MessagesOptions, ProposeOptions, RecallOptions,
+        RememberOptions, ReviewOptions, SearchOptions,
+    },
     exchange::Chat,
     record::{Edit, Id, Scope, Time},
     store::Store,
+    text::highlight::Highlighter,
 };
 
 #[derive(Deserialize, Tsify)]
@@ -36,7 +40,46 @@ pub enum Request {
         query: String,
         options: SearchOptions,
     },
+    Highlight {
+        query: String,
+        texts: Vec<String>,
+    },
     List(ListOptions),
+    Count(ListOptions),
+    Facets(Within),
+    Overview(Within),
+    Snippets(Within),
+    Review(ReviewOptions),
+    Chats(ChatsOptions),
+    Messages {
+        conversation: String,
+        options: MessagesOptions,
+    },
+    MoveChats {
+        ids: Vec<String>,
+        scope: Scope,
+    },
+    Sent {
+        conversation: String,
+    },
+    Unseen {
+        ids: Vec<String>,
+    },
+    Keep {
+        name: String,
+        text: String,
+        #[serde(default)]
+        scope: Scope,
+    },
+    Propose {
+        text: String,
+        options: ProposeOptions,
+    },
+    Merge {
+        ids: Vec<Id>,
+        #[serde(default)]
+        text: Option<String>,
+    },
     Get {
         id: Id,
     },
@@ -64,10 +107,7 @@ pub enum Request {
         #[serde(default)]
         scope: Scope,
     },
-    Check {
-        #[serde(default)]
-        scope: Option<Scope>,
-    },
+    Check(Within),
     Conversation {
         id: String,
     },
@@ -82,6 +122,13 @@ pub enum Request {
     Backlog,
 }
 
+/// One scope, or all.
+#[derive(Default, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields, expecting = "an object of options")]
+pub struct Within {
+    scope: Option<Scope>,
+}
+
 impl Request {
     pub async fn answer(self, engine: &mut Engine<impl Store>, now: Time) -> Result<JsValue> {
         Ok(match self {
@@ -94,6 +141,25 @@ impl Request {
             }
             Self::Search { query, options } => to_js(&engine.search(&query, &options, now).await?),
             Self::List(options) => to_js(&engine.list(&options, now).await?),
+            Self::Highlight { query, texts } => {
+                let highlighter = Highlighter::new(&query);
+                let ranges =
+                    |text| highlighter.ranges(text).into_iter().map(|range| (range.start as u32, range.end as u32));
+                to_js(&Vec::from_iter(texts.iter().map(|text| Vec::from_iter(ranges(text)))))
+            }
+            Self::Count(options) => to_js(&engine.count(&options, now).await?),
+            Self::Facets(Within { scope }) => to_js(&engine.facets(scope.as_ref(), now).await?),
+            Self::Overview(Within { scope }) => to_js(&engine.overview(scope.as_ref()).await?),
+            Self::Snippets(Within { scope }) => to_js(&engine.snippets(scope.as_ref()).await?),
+            Self::Review(options) => to_js(&engine.review(&options, now).await?),
+            Self::Chats(options) => to_js(&engine.chats(&options).await?),
+            Self::Messages { conversation, options } => to_js(&engine.messages(&conversation, &options).await?),
+            Self::MoveChats { ids, scope } => to_js(&engine.move_chats(&ids, &scope, now).await?),
+            Self::Sent { conversation } => to_js(&engine.sent(&conversation).await?),
+            Self::Unseen { ids } => to_js(&engine.unseen(&ids).await?),
+            Self::Keep { name, text, scope } => to_js(&engine.keep(&name, &text, &scope, now).await?),
+            Self::Propose { text, options } => to_js(&engine.propose(&text, &options, now).await?),
+            Self::Merge { ids, text } => to_js(&engine.merge(&ids, text.as_deref(), now).await?),
             Self::Get { id } => to_js(&engine.get(id, now).await?),
             Self::History { id } => to_js(&engine.history(id, now).await?),
             Self::Confirm { id } => to_js(&engine.confirm(id, now).await?),
@@ -102,7 +168,7 @@ impl Request {
             Self::Archive { subject, scope } => to_js(&engine.archive(&subject, &scope, now).await?),
             Self::Forget(what) => to_js(&engine.forget(&what, now).await?),
             Self::Profile { scope } => to_js(&engine.profile(&scope, now).await?),
-            Self::Check { scope } => to_js(&engine.check(scope.as_ref(), now).await?),
+            Self::Check(Within { scope }) => to_js(&engine.check(scope.as_ref(), now).await?),
             Self::Conversation { id } => {
                 engine.conversation(&id).await?.map_or(JsValue::UNDEFINED, |chat| to_js(&chat))
             }

@@ -1,0 +1,153 @@
+//! Browsing and filing chats.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Engine,
+    tables::{CHATS, PAGES, SENT, TOMBSTONES},
+};
+use crate::{
+    Error, Result,
+    record::{Conversation, Id, Message, Origin, Scope, Time, shared},
+    store::Store,
+};
+
+shared! {
+    #[derive(Default)]
+    #[serde(default, deny_unknown_fields, expecting = "an object of options")]
+    pub struct ChatsOptions {
+        /// All scopes, unless given.
+        pub scope: Option<Scope>,
+        pub limit: Option<u32>,
+        pub offset: u32,
+    }
+
+    pub struct ChatEntry {
+        pub id: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub title: Option<String>,
+        pub scope: Scope,
+        pub origin: Origin,
+        /// Of its last message.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub at: Option<Time>,
+        pub messages: u32,
+    }
+
+    pub struct Chats {
+        pub total: u32,
+        pub chats: Vec<ChatEntry>,
+    }
+
+    #[derive(Default)]
+    #[serde(default, deny_unknown_fields, expecting = "an object of options")]
+    pub struct MessagesOptions {
+        /// A message's id or key, to have in the middle of the page. It takes the place of `offset`.
+        pub around: Option<String>,
+        pub limit: Option<u32>,
+        pub offset: u32,
+    }
+
+    pub struct Messages {
+        pub total: u32,
+        pub offset: u32,
+        pub messages: Vec<Message>,
+    }
+}
+
+impl<S: Store> Engine<S> {
+    /// Newest first.
+    pub async fn chats(&mut self, options: &ChatsOptions) -> Result<Chats> {
+        self.read(async |engine| {
+            let mut keys = engine.filed_chats(options.scope.as_ref(), |origin| !origin.is_note()).await?;
+            let mut latest: FxHashMap<Id, Option<i64>> = FxHashMap::default();
+            for entry in engine.messages.entries() {
+                let at = latest.entry(entry.chat).or_default();
+                *at = entry.at.max(*at);
+            }
+            // A chat whose text was dropped still has its memories' dates.
+            for entry in engine.memories.entries() {
+                latest.entry(entry.chat).or_insert(entry.at);
+            }
+            keys.sort_by_cached_key(|key| (Reverse(latest.get(key).copied().flatten()), *key));
+            let limit = options.limit.map_or(usize::MAX, |limit| limit as usize);
+            let page: Vec<Id> = keys.iter().copied().skip(options.offset as usize).take(limit).collect();
+            let records = engine.records.get_all(&CHATS, &page).await?;
+            engine.records.want(&PAGES, records.iter().filter_map(|record| record.page_ids().last()));
+            let mut chats = Vec::with_capacity(records.len());
+            for record in records {
+                let last = engine.records.get_all(&PAGES, record.page_ids().last().as_slice()).await?;
+                let at = last.iter().flatten().filter_map(|message| message.at).max();
+                let Conversation { id, title, scope, origin, .. } = record.conversation;
+                chats.push(ChatEntry { id, title, scope, origin, at, messages: record.length as u32 });
+            }
+            Ok(Chats { total: keys.len() as u32, chats })
+        })
+        .await
+    }
+
+    /// A page of a chat, without the branches that an edit or a retry left behind.
+    pub async fn messages(&mut self, conversation: &str, options: &MessagesOptions) -> Result<Messages> {
+        let transcript = self.read(async |engine| engine.transcript(Id::of_conversation(conversation)).await).await?;
+        let mut messages = transcript.ok_or_else(|| no_such_chat(conversation))?.messages;
+        messages.retain(|message| !message.abandoned);
+        let (total, limit) = (messages.len(), options.limit.map_or(usize::MAX, |limit| limit as usize));
+        let is_named = |message: &Message, id: &String| message.id() == *id || message.key.to_string() == *id;
+        let middle = options.around.as_ref().and_then(|id| messages.iter().position(|message| is_named(message, id)));
+        let offset = middle.map_or(options.offset as usize, |middle| middle.saturating_sub(limit / 2)).min(total);
+        let messages = messages.into_iter().skip(offset).take(limit).collect();
+        Ok(Messages { total: total as u32, offset: offset as u32, messages })
+    }
+
+    /// Moves chats with their memories, and returns how many moved. Those that are not stored are passed over.
+    pub async fn move_chats(&mut self, conversations: &[String], scope: &Scope, now: Time) -> Result<u32> {
+        self.write(now, async |engine| {
+            let mut moved = 0;
+            for key in engine.want_chats(conversations) {
+                if engine.records.get(&CHATS, key).await?.is_none_or(|chat| chat.conversation.scope == *scope) {
+                    continue;
+                }
+                let Some(before) = engine.transcript(key).await? else { continue };
+                let mut after = before.clone();
+                after.record.move_to(scope, now);
+                engine.save(&before, after).await?;
+                moved += 1;
+            }
+            Ok(moved)
+        })
+        .await
+    }
+
+    /// How many memories a chat has been sent.
+    pub async fn sent(&mut self, conversation: &str) -> Result<u32> {
+        let sent = self.read(async |engine| engine.records.get(&SENT, Id::of_conversation(conversation)).await).await?;
+        Ok(sent.map_or(0, |statements| statements.len() as u32))
+    }
+
+    /// Those of these chats that were never stored. One that the user forgot has been seen.
+    pub async fn unseen(&mut self, conversations: &[String]) -> Result<Vec<String>> {
+        self.read(async |engine| {
+            let mut unseen = Vec::new();
+            for (id, key) in conversations.iter().zip(engine.want_chats(conversations)) {
+                let is_stored = engine.records.get(&CHATS, key).await?.is_some();
+                if !is_stored && engine.records.get(&TOMBSTONES, key).await?.is_none() {
+                    unseen.push(id.clone());
+                }
+            }
+            Ok(unseen)
+        })
+        .await
+    }
+
+    fn want_chats(&mut self, conversations: &[String]) -> Vec<Id> {
+        let keys: Vec<Id> = conversations.iter().map(|id| Id::of_conversation(id)).collect();
+        keys.iter().for_each(|&key| self.want_chat(key));
+        keys
+    }
+}
+
+pub(super) fn no_such_chat(conversation: &str) -> Error {
+    Error::NotFound(format!("there is no chat with the id {conversation:?}"))
+}

@@ -1,0 +1,108 @@
+//! Lists of memories, and what they can be narrowed by.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use super::{Engine, ListOptions, catalogue::Catalogue, marks};
+use crate::{
+    Result,
+    record::{Id, Memory, Scope, Status, Time, shared},
+    store::Store,
+    text::terms::fold,
+};
+
+shared! {
+    pub struct Facet {
+        pub name: String,
+        pub count: u32,
+    }
+
+    /// Of the active memories, the commonest first.
+    pub struct Facets {
+        pub subjects: Vec<Facet>,
+        pub tags: Vec<Facet>,
+    }
+}
+
+/// The filters that the index cannot answer.
+pub struct Labels {
+    subject: Option<String>,
+    tag: Option<String>,
+    chat: Option<Id>,
+}
+
+impl Labels {
+    pub fn new(subject: Option<&str>, tag: Option<&str>, conversation: Option<&str>) -> Self {
+        Self { subject: subject.map(fold), tag: tag.map(fold), chat: conversation.map(Id::of_conversation) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.subject.is_none() && self.tag.is_none() && self.chat.is_none()
+    }
+
+    pub fn fit(&self, catalogue: &Catalogue, memory: Id) -> bool {
+        let has = |own: &[String], wanted: &Option<String>| {
+            wanted.as_ref().is_none_or(|wanted| own.iter().any(|own| fold(own) == *wanted))
+        };
+        self.is_empty()
+            || catalogue.card(memory).is_some_and(|card| {
+                has(card.subject.as_slice(), &self.subject)
+                    && has(&card.tags, &self.tag)
+                    && self.chat.is_none_or(|chat| card.chats.contains(&chat))
+            })
+    }
+}
+
+impl<S: Store> Engine<S> {
+    /// Newest first.
+    pub async fn list(&mut self, options: &ListOptions, now: Time) -> Result<Vec<Memory>> {
+        let limit = options.limit.map_or(usize::MAX, |limit| limit as usize);
+        self.read(async |engine| {
+            let ids = engine.listed(options, now).await?.into_iter().skip(options.offset as usize).take(limit);
+            engine.load_memories(&Vec::from_iter(ids), now).await
+        })
+        .await
+    }
+
+    /// How long the list would be with no limit or offset.
+    pub async fn count(&mut self, options: &ListOptions, now: Time) -> Result<u32> {
+        self.read(async |engine| Ok(engine.listed(options, now).await?.len() as u32)).await
+    }
+
+    pub async fn facets(&mut self, scope: Option<&Scope>, now: Time) -> Result<Facets> {
+        self.read(async |engine| {
+            let ids = engine.select(scope, |entry| marks::has_all(entry, marks::ACTIVE));
+            engine.read_cards(&ids, now).await?;
+            let cards = || ids.iter().filter_map(|id| engine.catalogue.card(*id));
+            Ok(Facets {
+                subjects: tally(cards().flat_map(|card| &card.subject)),
+                tags: tally(cards().flat_map(|card| &card.tags)),
+            })
+        })
+        .await
+    }
+
+    async fn listed(&mut self, options: &ListOptions, now: Time) -> Result<Vec<Id>> {
+        let status = marks::status(options.status.unwrap_or(Status::Active));
+        let flags = status | options.kind.map_or(0, marks::kind) | options.tier.map_or(0, marks::tier);
+        let mut ids = self.select(options.scope.as_ref(), |entry| marks::has_all(entry, flags));
+        let labels = Labels::new(options.subject.as_deref(), options.tag.as_deref(), options.conversation.as_deref());
+        if !labels.is_empty() {
+            self.read_cards(&ids, now).await?;
+            ids.retain(|id| labels.fit(&self.catalogue, *id));
+        }
+        Ok(ids)
+    }
+}
+
+/// Spellings of one name count together, under the first that was met.
+fn tally<'a>(names: impl Iterator<Item = &'a String>) -> Vec<Facet> {
+    let mut counts: FxHashMap<String, Facet> = FxHashMap::default();
+    for name in names {
+        counts.entry(fold(name)).or_insert_with(|| Facet { name: name.clone(), count: 0 }).count += 1;
+    }
+    let mut facets: Vec<Facet> = counts.into_values().collect();
+    facets.sort_by_cached_key(|facet| (Reverse(facet.count), facet.name.clone()));
+    facets
+}

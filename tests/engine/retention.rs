@@ -1,0 +1,65 @@
+//! Message text goes when the setting says, and memories outlive it.
+
+use aforesaid::{engine::Forget, record::Retention};
+use serde_json::json;
+
+use crate::support::*;
+
+fn retaining(retention: &str) -> User {
+    let mut user = User::new();
+    wait(user.engine.configure(&json!({ "retention": retention }), user.now)).unwrap();
+    user
+}
+
+#[test]
+fn after_ninety_days_only_the_memory_and_its_quote_are_left() {
+    let mut user = retaining("90days");
+    let turns = ["We decided to use BullMQ for the job queue.", "An okapi would approve."];
+    let said = dated(chat("talk", &turns), day(0));
+    user.observe(&said);
+    user.now = day(89);
+    user.idle();
+    assert!(user.holds("okapi"));
+    user.now = day(91);
+    user.idle();
+    assert!(!user.holds("okapi"));
+    assert_eq!(user.observe(&said).added, 0);
+    assert!(!user.holds("okapi"));
+    let memory = user.memory("BullMQ");
+    assert!(memory.evidence[0].quote.contains("BullMQ"));
+
+    let mut restored = User::new();
+    restored.import(&user.backup());
+    assert_eq!(restored.active(), user.active());
+    user.forget(Forget::Memory(memory.id));
+    assert!(!user.holds("BullMQ"));
+}
+
+#[test]
+fn with_no_text_kept_the_user_can_still_accept_what_was_just_proposed() {
+    let mut user = retaining("never");
+    let turns = [
+        "Which job queue suits the okapi resizer?",
+        "I recommend using BullMQ for the job queue.",
+        "OK, let's go with that.",
+        "Good luck, ibex.",
+    ];
+    user.observe(&chat("talk", &turns[..2]));
+    assert!(!user.holds("okapi"));
+    user.observe(&chat("talk", &turns));
+    assert!(user.active()[0].contains("BullMQ"));
+    user.now = day(1);
+    user.idle();
+    assert_eq!(user.transcript("talk"), ["", "", "", ""]);
+}
+
+#[test]
+fn no_backup_sets_the_retention_or_names_a_summariser() {
+    let mut user = retaining("never");
+    let summariser = json!({ "summariser": { "url": "http://127.0.0.1:1/v1", "model": "okapi" } });
+    wait(user.engine.configure(&summariser, user.now)).unwrap();
+    let mut other = User::new();
+    other.import(&user.backup());
+    let device = wait(other.engine.settings()).unwrap().device;
+    assert_eq!((device.retention, device.summariser), (Retention::Forever, None));
+}
