@@ -1,23 +1,34 @@
+import type { Change, Listeners } from "./changes.ts";
 import { AforesaidError, check } from "./errors.ts";
 import { fileApi } from "./files/api.ts";
 import { toJson } from "./json.ts";
 import type { Owner } from "./owner.ts";
+import type { LoadProgress } from "./pack.ts";
 import { syncApi } from "./sync/api.ts";
 import type * as core from "./wasm/aforesaid.js";
 
 export interface OpenOptions {
   /** A database name in a browser, a folder in Node, or ":memory:". */
   store?: string;
-  /** Another model pack's folder or URL. */
-  model?: string | URL;
+  /** Another model pack's folder or URL. With null no model is loaded: calls go by keyword, and background work waits. */
+  model?: string | URL | null;
+  /** Follows the loading of the model, which in a browser goes on after `open` resolves. */
+  onProgress?: (progress: LoadProgress) => void;
 }
 
 export function checkOpenOptions(options: OpenOptions): OpenOptions {
   check(typeof options === "object" && options !== null, "open: expected an object of options");
-  const { store, model, ...unknown } = options;
-  check(Object.keys(unknown).length === 0, `open: unknown option ${Object.keys(unknown)}, expected store or model`);
+  const { store, model, onProgress, ...unknown } = options;
+  check(
+    Object.keys(unknown).length === 0,
+    `open: unknown option ${Object.keys(unknown)}, expected store, model or onProgress`,
+  );
   check(store === undefined || (typeof store === "string" && store !== ""), "store: expected a name");
-  check(model === undefined || typeof model === "string" || model instanceof URL, "model: expected a folder or URL");
+  check(
+    model === undefined || model === null || typeof model === "string" || model instanceof URL,
+    "model: expected a folder or URL",
+  );
+  check(onProgress === undefined || typeof onProgress === "function", "onProgress: expected a function");
   return options;
 }
 
@@ -31,7 +42,7 @@ export type Guard = <T>(call: () => Promise<T>) => Promise<T>;
 /** An open store. `docs/api.md` describes each call. */
 export type Aforesaid = ReturnType<typeof createApi>;
 
-export function createApi(owner: Owner, release: () => void) {
+export function createApi(owner: Owner, listeners: Listeners, release: () => void) {
   let closing: Promise<void> | undefined;
   const closed = () => new AforesaidError("closed", "this store has been closed");
   const guard: Guard = async (call) => {
@@ -125,6 +136,12 @@ export function createApi(owner: Owner, release: () => void) {
         );
         return owner.embed(texts);
       }),
+    /** Calls `listener` after each change to the store, by any tab or process. Gives a function that stops that. */
+    onChange(listener: (change: Change) => void): () => void {
+      if (closing) throw closed();
+      check(typeof listener === "function", "onChange: expected a function");
+      return listeners.add(listener);
+    },
     /** What the background work has left to do. */
     backlog: () => read<core.Backlog>("backlog"),
     /** Resolves when the model is up. Until then, recall and search go by keyword alone. */

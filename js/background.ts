@@ -1,39 +1,91 @@
 import { now } from "./clock.ts";
+import { AforesaidError, haltOnTrap } from "./errors.ts";
+import type { Desk } from "./owner.ts";
 import type { Pool } from "./pool.ts";
-import type { Queue } from "./queue.ts";
-import type { Engine } from "./wasm/aforesaid.js";
 
 /** Few enough that choosing a job, or storing it, is a short slice of the owner's time. */
 const TEXTS_A_WORKER = 16;
 /** The next turn of a chat usually comes within this time, and would start the workers again. */
 const KEEP_WORKERS_MILLIS = 60_000;
+/** A fault that outlasts this many items is not the items' own. */
+const MOST_SET_ASIDE = 3;
+
+/** The crashes of background work since it last got anywhere. It outlives the thread. */
+export interface Setback {
+  count: number;
+  cause: string;
+  /** The next item crashed a job of its own, and is yet to be set aside. */
+  cornered: boolean;
+}
+
+export interface Blame {
+  job: boolean;
+  setback?: Setback;
+}
+
+/** Repeats `step` until it has nothing to do, and nobody has asked again meanwhile. */
+class Chore {
+  readonly #step: () => Promise<void>;
+  #asked = false;
+  running: Promise<void> | undefined;
+
+  constructor(step: () => Promise<void>) {
+    this.#step = step;
+  }
+
+  run(): Promise<void> {
+    this.#asked = true;
+    this.running ??= this.#repeat();
+    return this.running;
+  }
+
+  async #repeat(): Promise<void> {
+    try {
+      while (this.#asked) {
+        this.#asked = false;
+        await this.#step();
+      }
+    } finally {
+      this.running = undefined;
+    }
+  }
+}
 
 /** Runs the engine's jobs until none is left. The workers embed, so the owner stays free for recalls. */
 export class Background {
-  readonly #engine: Engine;
-  readonly #queue: Queue;
-  readonly #pool: Pool;
-  #running: Promise<void> | undefined;
-  #woken = false;
+  readonly #desk: Pick<Desk, "engine" | "queue" | "alone" | "closing">;
+  readonly #jobs = new Chore(() => this.#drain());
+  readonly #followUps: Chore[] = [];
+  #pool: Pool | undefined;
   #holds: Promise<unknown> = Promise.resolve();
-  #stopped = false;
   #release: ReturnType<typeof setTimeout> | undefined;
+  #setback: Setback | undefined;
+  /** How many jobs are yet to be of one item each, so that the item behind a crash is found. */
+  #singly = 0;
+  #inEngine = false;
 
-  constructor(engine: Engine, queue: Queue, pool: Pool) {
-    this.#engine = engine;
-    this.#queue = queue;
+  constructor(desk: Pick<Desk, "engine" | "queue" | "alone" | "closing">, setback?: Setback) {
+    this.#desk = desk;
+    this.#setback = setback;
+  }
+
+  /** Jobs can run from now on. */
+  usePool(pool: Pool): void {
     this.#pool = pool;
+    if (this.#setback) this.#singly = TEXTS_A_WORKER * pool.size;
+  }
+
+  /** Has `task` run whenever the jobs have run out. They never wait for it, and `run` does. */
+  after(task: () => Promise<void>): void {
+    this.#followUps.push(new Chore(task));
   }
 
   /** Looks for work, and resolves when there is none. After a failure, the next call tries again. */
-  run(): Promise<void> {
-    this.#woken = true;
-    this.#running ??= this.#work().finally(() => {
-      this.#release = setTimeout(() => this.#pool.stop(), KEEP_WORKERS_MILLIS);
-      // In Node, waiting to release the workers must not keep the process alive.
-      Object(this.#release).unref?.();
-    });
-    return this.#running;
+  async run(): Promise<void> {
+    do {
+      await this.#jobs.run();
+      if (!this.#desk.closing.aborted) await Promise.all(this.#followUps.map((chore) => chore.run()));
+    } while (this.#jobs.running);
   }
 
   /** Starts no job until `other` settles. */
@@ -41,36 +93,64 @@ export class Background {
     this.#holds = Promise.allSettled([this.#holds, other]);
   }
 
+  /** Whether a job caused the crash that has just happened, and what the next thread should know. */
+  blame(cause: string): Blame {
+    if (!this.#inEngine) return { job: false, setback: this.#setback };
+    const single = this.#singly > 0;
+    return { job: true, setback: { cause, count: single ? (this.#setback?.count ?? 1) + 1 : 1, cornered: single } };
+  }
+
+  /** Call it once the desk is closing. */
   async stop(): Promise<void> {
-    this.#stopped = true;
-    this.#pool.stop();
-    await this.#running?.catch(() => {});
+    this.#pool?.stop();
+    await this.#jobs.running?.catch(() => {});
     clearTimeout(this.#release);
   }
 
-  async #work(): Promise<void> {
+  async #drain(): Promise<void> {
+    const { alone, closing } = this.#desk;
+    const pool = this.#pool;
+    if (!pool || closing.aborted) return;
     clearTimeout(this.#release);
     try {
-      while (this.#woken && !this.#stopped) {
-        await this.#holds;
-        this.#woken = false;
-        if (await this.#step()) this.#woken = true;
-      }
+      await alone("jobs", async () => {
+        do await this.#holds;
+        while (!closing.aborted && (await this.#step(pool)));
+      });
+      this.#release = setTimeout(() => pool.stop(), KEEP_WORKERS_MILLIS);
     } catch (error) {
-      this.#pool.stop();
-      if (!this.#stopped) throw error;
-    } finally {
-      this.#running = undefined;
+      pool.stop();
+      if (!closing.aborted) throw error;
     }
   }
 
-  async #step(): Promise<boolean> {
-    const job = await this.#queue.background(() => this.#engine.nextJob(TEXTS_A_WORKER * this.#pool.size, now()));
-    if (!job || this.#stopped) return false;
-    const vectors = await this.#pool.embed(job.texts, job.budget);
+  async #step(pool: Pool): Promise<boolean> {
+    const { engine, closing } = this.#desk;
+    if (this.#setback && this.#setback.count > 1 + MOST_SET_ASIDE) {
+      throw new AforesaidError("internal", `background work keeps crashing, and has stopped: ${this.#setback.cause}`);
+    }
+    const next = await this.#slice(async () => {
+      const job = await engine.nextJob(this.#singly > 0 ? 1 : TEXTS_A_WORKER * pool.size, now());
+      return job && { job, texts: job.texts };
+    });
+    if (!next || closing.aborted) return false;
+    const vectors = await pool.embed(next.texts, next.job.budget);
     const flat = new Float32Array(vectors.length * (vectors[0]?.length ?? 0));
     for (const [index, vector] of vectors.entries()) flat.set(vector, index * vector.length);
-    await this.#queue.background(() => this.#engine.finishJob(job, flat, now()));
+    await this.#slice(() => engine.finishJob(next.job, flat, now()));
+    this.#setback = undefined;
+    this.#singly = Math.max(0, this.#singly - 1);
     return true;
+  }
+
+  #slice<T>(task: () => Promise<T>): Promise<T> {
+    return this.#desk.queue.background(async () => {
+      this.#inEngine = true;
+      try {
+        return await task().catch(haltOnTrap);
+      } finally {
+        this.#inEngine = false;
+      }
+    });
   }
 }

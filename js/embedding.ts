@@ -1,3 +1,4 @@
+import type { Pack } from "./pack.ts";
 import { type Host, instantiate, loadModel } from "./runtime.ts";
 import type { Model } from "./wasm/aforesaid.js";
 
@@ -7,9 +8,9 @@ export type Embedder = ReturnType<typeof embedder>;
 export function embedder(host: Host) {
   let model: Model;
   return {
-    async load(module: WebAssembly.Module, pack: string): Promise<void> {
+    async load(module: WebAssembly.Module, pack: Pack): Promise<void> {
       await instantiate(host, module);
-      model = await loadModel(new URL(pack), host);
+      model = await loadModel(pack, host);
     },
     embed: (text: string, budget: number): Float32Array => model.embed([text], budget),
   };

@@ -33,3 +33,15 @@ export class AforesaidError extends Error {
 export function check(condition: boolean, expectation: string): asserts condition {
   if (!condition) throw new AforesaidError("invalid_argument", expectation);
 }
+
+/**
+ * After a panic or any other trap, the wasm instance cannot be trusted. So a trap is left uncaught, which gets this
+ * thread replaced, and whatever was waiting for the result goes no further. Any other error is thrown on.
+ */
+export function haltOnTrap(error: unknown): Promise<never> {
+  if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+  queueMicrotask(() => {
+    throw error;
+  });
+  return new Promise(() => {});
+}

@@ -1,10 +1,12 @@
-import { Background } from "./background.ts";
+import { Background, type Setback } from "./background.ts";
+import type { Change } from "./changes.ts";
 import { now } from "./clock.ts";
+import { AforesaidError } from "./errors.ts";
 import { fileOwner } from "./files/owner.ts";
 import type { Pool } from "./pool.ts";
 import { Queue } from "./queue.ts";
 import { syncOwner } from "./sync/owner.ts";
-import { Engine, type Model, type Request, type Store } from "./wasm/aforesaid.js";
+import { Engine, type Model, type Request, Store } from "./wasm/aforesaid.js";
 
 /** The longest text that `embed` takes whole. */
 const EMBED_TOKENS = 512;
@@ -16,29 +18,70 @@ export interface Desk {
   background: Background;
   /** Looks for background work, after a write. */
   wake(): void;
+  /** Runs `work` once no other tab or process is running work of that name on this store. */
+  alone<T>(name: string, work: () => Promise<T>): Promise<T>;
   closing: AbortSignal;
   /** When the last call came, by `performance.now()`. */
   calledAt: number;
 }
 
-export type Owner = Awaited<ReturnType<typeof own>>;
+/** A store's rows, and the other tabs or processes that have them open. */
+export interface Place {
+  rows: Store;
+  alone<T>(name: string, signal: AbortSignal, work: () => Promise<T>): Promise<T>;
+  /** Tells the others of a commit. */
+  announce(change: Change): void;
+  /** Says whether anybody wants the others' changes, for a place where looking has a cost. */
+  watch(wanted: boolean): void;
+  close(): void;
+}
 
-/** Takes charge of a store on this thread. It answers by keyword until `loading` gives the model. */
-export async function own(store: Store, loading: Promise<Model>, pool: Pool) {
-  const engine = await Engine.open(store);
+export function placeInRam(): Place {
+  return { rows: Store.inRam(), alone: (_name, _signal, work) => work(), announce() {}, watch() {}, close() {} };
+}
+
+export interface Surroundings {
+  place: Place;
+  /** Absent if no model is wanted. */
+  embedding?: { model: Promise<Model>; pool: Pool };
+  setback?: Setback;
+  onChange(change: Change): void;
+  onWorking(working: boolean): void;
+}
+
+export type Owner = Awaited<ReturnType<typeof own>>["owner"];
+
+/** Takes charge of a store on this thread. It answers by keyword until the model has loaded. */
+export async function own({ place, embedding, setback, onChange, onWorking }: Surroundings) {
+  const engine = await Engine.open(place.rows, (records) => {
+    const change: Change = { type: records ? "records" : "progress" };
+    onChange(change);
+    place.announce(change);
+  });
   const queue = new Queue();
-  const background = new Background(engine, queue, pool);
   const closing = new AbortController();
+  const alone: Desk["alone"] = (name, work) => place.alone(name, closing.signal, work);
+  const background = new Background({ engine, queue, alone, closing: closing.signal }, setback);
 
-  const ready = loading.then((model) =>
-    queue.urgent(() => (closing.signal.aborted ? undefined : engine.useModel(model))),
-  );
-  // A failure here surfaces in `ready` and `idle`, and the work stays queued in the store.
-  const wake = () => void ready.then(() => background.run()).catch(() => {});
+  const loading = embedding?.model ?? Promise.reject(new AforesaidError("model_unavailable", "no model was asked for"));
+  const ready = loading.then(async (model) => {
+    await queue.urgent(() => (closing.signal.aborted ? undefined : engine.useModel(model)));
+    if (embedding) background.usePool(embedding.pool);
+  });
+  const idle = () => ready.then(() => background.run());
+
+  let runs = 0;
+  const wake = () => {
+    if (runs++ === 0) onWorking(true);
+    const done = () => --runs === 0 && onWorking(false);
+    // A failure here surfaces in `ready` and `idle`, and the work stays queued in the store.
+    idle().then(done, done);
+  };
   wake();
-  const desk: Desk = { engine, queue, background, wake, closing: closing.signal, calledAt: Number.NEGATIVE_INFINITY };
+  const calledAt = Number.NEGATIVE_INFINITY;
+  const desk: Desk = { engine, queue, background, wake, alone, closing: closing.signal, calledAt };
 
-  return {
+  const owner = {
     async call(request: string, writes: boolean): Promise<unknown> {
       desk.calledAt = performance.now();
       const answer = await queue.urgent(() => engine.call(request, now()));
@@ -66,16 +109,15 @@ export async function own(store: Store, loading: Promise<Model>, pool: Pool) {
     },
 
     ready: () => ready,
-
-    async idle(): Promise<void> {
-      await ready;
-      await background.run();
-    },
+    idle,
+    watch: async (wanted: boolean) => place.watch(wanted),
 
     async close(): Promise<void> {
       closing.abort();
       await background.stop();
       await queue.background(() => engine.free());
+      place.close();
     },
   };
+  return { owner, desk };
 }

@@ -1,6 +1,8 @@
 export type { Aforesaid, OpenOptions, Settings } from "./api.ts";
+export type { Change } from "./changes.ts";
 export { AforesaidError, type ErrorCode } from "./errors.ts";
 export type * from "./files/api.ts";
+export type { LoadProgress } from "./pack.ts";
 export type * from "./sync/api.ts";
 export type {
   Backlog,

@@ -1,3 +1,5 @@
+import { haltOnTrap } from "./errors.ts";
+
 /** Runs tasks one at a time, as the engine requires. Whatever a person waits for goes before background work. */
 export class Queue {
   readonly #urgent: (() => Promise<void>)[] = [];
@@ -16,7 +18,7 @@ export class Queue {
 
   #add<T>(lane: (() => Promise<void>)[], task: () => T | Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
-      lane.push(() => Promise.resolve().then(task).then(resolve, reject));
+      lane.push(() => Promise.resolve().then(task).catch(haltOnTrap).then(resolve, reject));
       if (!this.#running) void this.#drain();
     });
   }

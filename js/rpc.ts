@@ -1,5 +1,5 @@
 import { createBirpc } from "birpc";
-import { AforesaidError } from "./errors.ts";
+import { AforesaidError, haltOnTrap } from "./errors.ts";
 
 /** One end of a channel between threads. */
 export interface Port {
@@ -15,10 +15,22 @@ export interface Thread extends Port {
 /** Calls between threads may take as long as an import does. */
 const NO_TIMEOUT = -1;
 
-export function serve(port: Port, functions: object): void {
-  createBirpc(functions, {
+type Functions = Record<string, (...args: never[]) => unknown>;
+
+/** Answers calls of `functions`, which may grow later. Gives the other end's functions, to be called for no answer. */
+export function serve<Events extends object = object>(port: Port, functions: object) {
+  return createBirpc<Events, object>(functions, {
     post: port.post,
-    on: port.listen,
+    on: (receive) => void port.listen(receive),
+    resolver:
+      (name) =>
+      async (...args: never[]) => {
+        try {
+          return await (functions as Functions)[name]?.(...args);
+        } catch (error) {
+          return haltOnTrap(error);
+        }
+      },
     // Cloning an error would drop its code.
     serialize(message) {
       if (!message.e) return message;
@@ -28,13 +40,23 @@ export function serve(port: Port, functions: object): void {
   });
 }
 
-/** The functions that `thread` serves. Calls reject, rather than hang, once it has crashed or been stopped. */
-export function connect<Functions extends object>(thread: Thread) {
-  const remote = createBirpc<Functions>({}, { post: thread.post, on: thread.listen, timeout: NO_TIMEOUT });
-  const end = (error: AforesaidError) => {
+/** The functions that `thread` serves. After `end`, calls that are under way reject rather than hang. */
+export function connect<Remote extends object>(thread: Thread, events: object = {}) {
+  const remote = createBirpc<Remote, object>(events, {
+    post: thread.post,
+    on: (receive) => void thread.listen(receive),
+    timeout: NO_TIMEOUT,
+  });
+  const end = (error: Error) => {
     remote.$close(error);
     thread.stop();
   };
-  thread.onCrash((cause) => end(new AforesaidError("internal", `a worker failed: ${cause}`)));
-  return { remote, stop: () => end(new AforesaidError("closed", "this store has been closed")) };
+  return { remote, end };
+}
+
+/** What a call gets when its thread panics or dies. */
+export class Crash extends AforesaidError {
+  constructor(cause: string) {
+    super("internal", `the engine crashed, and is started afresh for the next call: ${cause}`);
+  }
 }

@@ -1,3 +1,4 @@
+import { type LoadProgress, type Pack, packIn } from "./pack.ts";
 import initialise, { type Model, ModelLoader } from "./wasm/aforesaid.js";
 
 /** How files are read: `globalThis` in a browser. A `.wasm` file must come with the type `application/wasm`. */
@@ -21,33 +22,51 @@ const RELAXED_SIMD_PROBE = Uint8Array.of(
  * it again.
  */
 export async function instantiate(host: Host, compiled?: WebAssembly.Module): Promise<WebAssembly.Module> {
-  const file = WebAssembly.validate(RELAXED_SIMD_PROBE) ? "aforesaid-relaxed.wasm" : "aforesaid.wasm";
-  const module = compiled ?? (await WebAssembly.compileStreaming(host.fetch(new URL(file, import.meta.url))));
+  // Bundlers find a file only by its literal name.
+  const file = WebAssembly.validate(RELAXED_SIMD_PROBE)
+    ? new URL("./aforesaid-relaxed.wasm", import.meta.url)
+    : new URL("./aforesaid.wasm", import.meta.url);
+  const module = compiled ?? (await WebAssembly.compileStreaming(host.fetch(file)));
   await initialise({ module_or_path: module });
   return module;
 }
 
-/** Streams the pack in `folder` into the core, which must have been started. */
-export async function loadModel(folder: URL, host: Host): Promise<Model> {
-  const base = folder.href.replace(/\/?$/, "/");
-  const read = async <T>(file: string, take: (response: Response) => Promise<T>): Promise<T> => {
+/** Streams a pack, or the one in a folder, into the core, which must have been started. */
+export async function loadModel(
+  source: Pack | URL,
+  host: Host,
+  onProgress?: (progress: LoadProgress) => void,
+): Promise<Model> {
+  const pack = source instanceof URL ? packIn(source) : source;
+  const read = async <T>(file: keyof Pack, take: (response: Response) => Promise<T>): Promise<T> => {
     try {
-      const response = await host.fetch(new URL(file, base));
+      const response = await host.fetch(new URL(pack[file]));
       if (!response.ok) throw new Error(`status ${response.status}`);
       return await take(response);
     } catch (error) {
-      throw unavailable(base + file, error as Error);
+      throw unavailable(pack[file], error as Error);
     }
   };
-  const bytes = (file: string) => read(file, async (response) => new Uint8Array(await response.arrayBuffer()));
+  const whole = (file: keyof Pack) => read(file, async (response) => new Uint8Array(await response.arrayBuffer()));
   // A pack embeds without these, and whatever needs one says so.
-  const fitted = ["classifier", "gate"].map((name) =>
-    read(`${name}.json`, async (response) => ({ name, json: await response.text() })).catch(() => undefined),
+  const fitted = (["classifier", "gate"] as const).map((name) =>
+    read(name, async (response) => ({ name, json: await response.text() })).catch(() => undefined),
   );
 
-  const loader = new ModelLoader(...(await Promise.all([bytes("pack.json"), bytes("model.onnx")])));
+  const [manifest, graph] = await Promise.all([whole("manifest"), whole("graph")]);
+  const loader = new ModelLoader(manifest, graph);
+  const totalBytes: number = JSON.parse(new TextDecoder().decode(manifest)).weights.bytes;
+  let [bytes, reported] = [0, 0];
+  const append = (chunk: Uint8Array) => {
+    loader.append(chunk);
+    bytes += chunk.length;
+    if (bytes - reported < CHUNK_BYTES && bytes < totalBytes) return;
+    reported = bytes;
+    onProgress?.({ bytes, totalBytes });
+  };
   try {
-    await read("weights.bin", (response) => pour(response, loader));
+    onProgress?.({ bytes, totalBytes });
+    await read("weights", (response) => pour(response, append));
   } catch (error) {
     loader.free();
     throw error;
@@ -59,17 +78,17 @@ export async function loadModel(folder: URL, host: Host): Promise<Model> {
 }
 
 /** Through one buffer where it can: touching fresh memory for every chunk costs as much as the download. */
-async function pour({ body }: Response, loader: ModelLoader): Promise<void> {
+async function pour({ body }: Response, write: (chunk: Uint8Array) => void): Promise<void> {
   if (!body) return;
   let reader: ReadableStreamBYOBReader;
   try {
     reader = body.getReader({ mode: "byob" });
   } catch {
     // Not every browser gives a response a byte stream.
-    return body.pipeTo(new WritableStream({ write: (chunk) => loader.append(chunk) }));
+    return body.pipeTo(new WritableStream({ write }));
   }
   for (let read = await reader.read(new Uint8Array(CHUNK_BYTES)); !read.done; ) {
-    loader.append(read.value);
+    write(read.value);
     read = await reader.read(new Uint8Array(read.value.buffer));
   }
 }

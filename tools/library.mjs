@@ -1,28 +1,42 @@
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { announce, root, run, whenMain } from "./lib/run.mjs";
+import { readJson } from "./setup.mjs";
 
 const out = join(root, "dist", "lib");
+const FOR_BROWSERS = { index: "js/index.ts", worker: "js/browser/worker.ts", embedder: "js/browser/embedder.ts" };
+const FOR_NODE = {
+  node: "js/node/index.ts",
+  "node-worker": "js/node/worker.ts",
+  "node-embedder": "js/node/embedder.ts",
+  cli: "js/cli/main.ts",
+};
+const { dependencies, optionalDependencies } = readJson("package.json");
+/** Any other package is bundled. */
+const INSTALLED = Object.keys({ ...dependencies, ...optionalDependencies });
 
 /** Bundles `js/` into `dist/lib`, beside the wasm modules, with its type declarations. */
 export async function library() {
   const { build } = await import("esbuild");
   announce("Bundling the library");
-  const common = { absWorkingDir: root, outdir: out, bundle: true, format: /** @type {const} */ ("esm") };
-  await build({
-    ...common,
-    target: "es2023",
-    entryPoints: { index: "js/index.ts", worker: "js/browser/worker.ts", embedder: "js/browser/embedder.ts" },
-  });
-  await build({
-    ...common,
-    platform: "node",
-    target: "node20",
-    external: ["better-sqlite3", "cli-progress", "commander"],
-    entryPoints: { node: "js/node/index.ts", "node-embedder": "js/node/embedder.ts", cli: "js/cli/main.ts" },
-  });
+  // A chunk's name changes with its contents.
+  for (const file of readdirSync(out)) if (!file.endsWith(".wasm")) rmSync(join(out, file), { recursive: true });
+  /** Each by itself, so that only what is imported lazily costs another file. @param {[string, string]} entry */
+  const bundle = ([name, source]) =>
+    build({
+      absWorkingDir: root,
+      entryPoints: { [name]: source },
+      outdir: out,
+      bundle: true,
+      splitting: true,
+      format: "esm",
+      ...(name in FOR_NODE
+        ? { platform: "node", target: "node20", external: INSTALLED, chunkNames: "node-[name]-[hash]" }
+        : { target: "es2023", chunkNames: "[name]-[hash]" }),
+    });
+  await Promise.all(Object.entries({ ...FOR_BROWSERS, ...FOR_NODE }).map(bundle));
+
   const types = join(out, "types");
-  rmSync(types, { recursive: true, force: true });
   const tsc = join(root, "node_modules", "typescript", "bin", "tsc");
   await run("Writing its types", process.execPath, [tsc, "--project", "js/tsconfig.json", "--outDir", types]);
   cpSync(join(root, "js", "wasm", "aforesaid.d.ts"), join(types, "wasm", "aforesaid.d.ts"));

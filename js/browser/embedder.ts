@@ -1,5 +1,6 @@
 import { embedder } from "../embedding.ts";
 import { serve } from "../rpc.ts";
-import { portOf } from "./threads.ts";
+import { holdLifeline, portOf } from "./threads.ts";
 
 serve(portOf(self), embedder(globalThis));
+holdLifeline();

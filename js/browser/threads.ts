@@ -1,4 +1,5 @@
-import type { Port, Thread } from "../rpc.ts";
+import type { Port } from "../rpc.ts";
+import type { OwnerThread } from "../supervisor.ts";
 
 interface Endpoint {
   postMessage(message: unknown): void;
@@ -8,15 +9,38 @@ interface Endpoint {
 export function portOf(endpoint: Endpoint): Port {
   return {
     post: (message) => endpoint.postMessage(message),
-    listen: (receive) => endpoint.addEventListener("message", (event) => receive(event.data)),
+    listen: (receive) => endpoint.addEventListener("message", ({ data }) => data.lifeline || receive(data)),
   };
 }
 
-export function threadOf(worker: Worker): Thread {
+/** A worker that dies fires no event, but its locks are released. Call this in the worker. */
+export function holdLifeline(): void {
+  // Only a secure context has locks.
+  if (!navigator.locks) return;
+  const lifeline = `aforesaid-worker:${crypto.randomUUID()}`;
+  navigator.locks.request(lifeline, () => new Promise(() => postMessage({ lifeline }))).catch(() => {});
+}
+
+export function threadOf(worker: Worker): OwnerThread {
+  const stopped = new AbortController();
+  const { signal } = stopped;
+  const stop = () => {
+    stopped.abort();
+    worker.terminate();
+  };
   return {
     ...portOf(worker),
-    onCrash: (handle) =>
-      worker.addEventListener("error", (event) => handle(event.message ?? "its script did not load")),
-    stop: () => worker.terminate(),
+    onCrash(handle) {
+      worker.addEventListener("error", (event) => {
+        // Otherwise it would also be this thread's uncaught error.
+        event.preventDefault();
+        handle(event.message ?? "its worker's script did not load");
+      });
+      worker.addEventListener("message", ({ data: { lifeline } }) => {
+        if (lifeline) navigator.locks.request(lifeline, { signal }, () => handle("its worker died")).catch(() => {});
+      });
+    },
+    stop,
+    kill: stop,
   };
 }

@@ -1,26 +1,41 @@
 //! The engine, for JavaScript. Calls must not overlap: `js/queue.ts` sees to that.
 
-use wasm_bindgen::prelude::*;
+use js_sys::{Function, WebAssembly::RuntimeError};
+use wasm_bindgen::{prelude::*, throw_val};
 
 use super::{
     model::Model,
     request::{Request, from_json},
     store::AnyStore,
 };
-use crate::{Result, embed::PASSAGE_TOKENS, engine};
+use crate::{
+    Result,
+    embed::PASSAGE_TOKENS,
+    engine,
+    store::{Batch, Row, Store},
+};
 
 /// The allocator grows the heap by as little as it can, and each growth is slow. Untouched pages cost no RAM.
 const HEADROOM_BYTES: usize = 16 << 20;
 
+/// A panic reaches JavaScript as a trap does, but with its message. The host then replaces the instance.
+#[wasm_bindgen(start)]
+fn explain_panics() {
+    std::panic::set_hook(Box::new(|panic| throw_val(RuntimeError::new(&panic.to_string()).into())));
+}
+
 #[wasm_bindgen]
-pub struct Engine(pub(super) engine::Engine<AnyStore>);
+pub struct Engine(pub(super) engine::Engine<Watched>);
 
 #[wasm_bindgen]
 impl Engine {
-    pub async fn open(store: AnyStore) -> Result<Engine> {
-        console_error_panic_hook::set_once();
+    /// `on_commit` is told of each commit, and whether it wrote a record or only the indexes.
+    pub async fn open(
+        store: AnyStore,
+        #[wasm_bindgen(unchecked_optional_param_type = "(records: boolean) => void")] on_commit: Option<Function>,
+    ) -> Result<Engine> {
         drop(std::hint::black_box(Vec::<u8>::with_capacity(HEADROOM_BYTES)));
-        engine::Engine::open(store).await.map(Self)
+        engine::Engine::open(Watched { store, on_commit }).await.map(Self)
     }
 
     #[wasm_bindgen(js_name = useModel)]
@@ -62,5 +77,34 @@ impl Job {
     #[wasm_bindgen(getter)]
     pub fn budget(&self) -> usize {
         PASSAGE_TOKENS
+    }
+}
+
+pub(super) struct Watched {
+    store: AnyStore,
+    on_commit: Option<Function>,
+}
+
+impl Store for Watched {
+    async fn revision(&self) -> Result<u64> {
+        self.store.revision().await
+    }
+
+    async fn get(&self, keys: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
+        self.store.get(keys).await
+    }
+
+    async fn range(&self, start: &str, end: &str, limit: u32) -> Result<Vec<Row>> {
+        self.store.range(start, end, limit).await
+    }
+
+    async fn commit(&self, revision: u64, batch: Batch) -> Result<()> {
+        let records = batch.writes.keys().any(|key| !key.starts_with("index/"));
+        self.store.commit(revision, batch).await?;
+        if let Some(on_commit) = &self.on_commit {
+            // The commit stands, whatever becomes of the news of it.
+            on_commit.call1(&JsValue::UNDEFINED, &records.into()).ok();
+        }
+        Ok(())
     }
 }

@@ -19,11 +19,14 @@ export function newFile(contents) {
   return path;
 }
 
-export function node(...args) {
+export function run(command, args, options) {
   return new Promise((resolve) => {
-    execFile(process.execPath, args, (error, out, err) => resolve({ status: error?.code ?? 0, out, err }));
+    const done = (error, out, err) => resolve({ status: error ? (error.code ?? error.signal) : 0, out, err });
+    execFile(command, args, { maxBuffer: 1 << 28, ...options }, done);
   });
 }
+
+export const node = (...args) => run(process.execPath, args);
 
 export const cli = (store, ...args) => node(CLI, "--store", store, ...args);
 
@@ -40,4 +43,10 @@ export function claudeExport(...chats) {
     })),
   });
   return JSON.stringify(chats.map(conversation));
+}
+
+/** Runs `body` as a module in a process of its own, where `open` and `input` are defined. */
+export function script(body, input, env) {
+  const source = `import { open } from "aforesaid"; const input = ${JSON.stringify(input)};\n${body}`;
+  return run(process.execPath, ["--input-type=module", "--eval", source], { env: { ...process.env, ...env } });
 }
