@@ -27,9 +27,10 @@ export async function sourceOf(library: Library, conversation: string | undefine
 }
 
 export async function recallWithSources(library: Library, ...request: Parameters<Library["recall"]>) {
-  const { block, tokens, items } = await library.recall(...request);
-  const sourced = items.map(async (item) => ({ ...item, source: await sourceOf(library, item.conversation) }));
-  return { block, tokens, items: await Promise.all(sourced) };
+  const { items, suggestions, ...block } = await library.recall(...request);
+  const sourced = (some: typeof items) =>
+    Promise.all(some.map(async (item) => ({ ...item, source: await sourceOf(library, item.conversation) })));
+  return { ...block, items: await sourced(items), suggestions: await sourced(suggestions) };
 }
 
 export interface Failure {

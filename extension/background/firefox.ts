@@ -12,7 +12,7 @@ declare const browser: { sidebarAction: { toggle(): Promise<void> } };
 let working = 0;
 let workedAt = Number.NEGATIVE_INFINITY;
 
-function stayFor(work: Promise<unknown>) {
+function stayFor(work: Promise<unknown> = Promise.resolve()) {
   working++;
   const done = () => {
     working--;

@@ -1,7 +1,7 @@
 // Serves the one engine to every claude.ai tab and every page of the extension.
 
 import { type BirpcReturn, createBirpc } from "birpc";
-import { Keeper, type Surroundings } from "./keeper.ts";
+import { Keeper, type Housing } from "./keeper.ts";
 import {
   besidePort,
   CHANGES,
@@ -14,16 +14,25 @@ import {
 } from "./protocol.ts";
 import { chatService, errands, libraryService } from "./services.ts";
 
+/** An import changes the store many times a second, and every tab answers the news with a recall. */
+const TELL_MILLIS = 100;
+
 type Tab = BirpcReturn<ChatEvents, ChatService>;
 
-export function hostEngine(surroundings: Surroundings) {
+export function hostEngine(housing: Housing) {
   const tabs = new Set<Tab>();
   const pages = new BroadcastChannel(CHANGES);
-  const keeper = new Keeper(surroundings, () => {
-    pages.postMessage({ type: "records" });
+  let telling: ReturnType<typeof setTimeout> | undefined;
+  const keeper = new Keeper(housing, (change) => {
+    pages.postMessage(change);
+    telling ??= setTimeout(tellTabs, TELL_MILLIS);
+  });
+
+  function tellTabs() {
+    telling = undefined;
     // A tab may have closed a moment ago, and then needs no telling.
     for (const tab of tabs) tab.changed.asEvent().catch(() => {});
-  });
+  }
 
   function serveTab(port: chrome.runtime.Port) {
     const tab: Tab = createBirpc(chatService(keeper), { ...overPort(port), onGeneralError: () => tab.$closed });

@@ -29,12 +29,22 @@ export type Notice =
   /** Turns that a closing tab could not see committed. */
   | { notice: "unsaved"; chats: Chat[] };
 
-export const TAB_READS = ["search", "ready"] as const;
-export const TAB_WRITES = ["remember", "confirm", "rate"] as const;
+/** The engine's calls that a tab gets as they are. */
+export const TAB_CALLS = [
+  "bindAccount",
+  "search",
+  "snippets",
+  "sent",
+  "unseen",
+  "remember",
+  "confirm",
+  "rate",
+  "propose",
+  "moveChats",
+] as const;
 
 /** All that a claude.ai tab may ask: it cannot export, forget, reword a memory or change a setting. */
-export interface ChatService
-  extends Pick<Aforesaid, (typeof TAB_READS | typeof TAB_WRITES)[number] | "observe" | "bindAccount"> {
+export interface ChatService extends Pick<Aforesaid, (typeof TAB_CALLS)[number] | "observe" | "ready"> {
   recall(...request: Parameters<Aforesaid["recall"]>): Promise<SourcedRecall>;
   /** The active and pending memories that were said in a chat. */
   memoriesOf(conversation: string): Promise<Memory[]>;

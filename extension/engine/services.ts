@@ -1,16 +1,9 @@
 // What each kind of client gets from the engine.
 
 import type { Aforesaid, Chat } from "../../js/index.ts";
-import { READS, recallWithSources, WRITES } from "../../ui/library.ts";
+import { recallWithSources, WRITES } from "../../ui/library.ts";
 import type { Keeper } from "./keeper.ts";
-import {
-  type ChatService,
-  type Errands,
-  type LibraryEvents,
-  type LibraryService,
-  TAB_READS,
-  TAB_WRITES,
-} from "./protocol.ts";
+import { type ChatService, type Errands, type LibraryEvents, type LibraryService, TAB_CALLS } from "./protocol.ts";
 
 /** Long enough for the browser to have read a backup from its address. */
 const KEEP_BACKUP_MILLIS = 10 * 60_000;
@@ -29,42 +22,35 @@ async function observe(engine: Aforesaid, chat: Chat) {
 }
 
 export function chatService(keeper: Keeper): ChatService {
-  const read = keeper.useBriefly.bind(keeper);
-  const write: typeof read = (call) => read(call).finally(keeper.wrote);
-  const passed = (names: readonly (keyof Aforesaid)[], through: typeof read) =>
-    names.map((name) => [name, (...request: unknown[]) => through(invoke(name, request))]);
+  const briefly = keeper.useBriefly.bind(keeper);
+  const passed = TAB_CALLS.map((name) => [name, (...request: unknown[]) => briefly(invoke(name, request))]);
   return {
-    ...Object.fromEntries([...passed(TAB_READS, read), ...passed(TAB_WRITES, write)]),
+    ...Object.fromEntries(passed),
     ready: () => keeper.use((engine) => engine.ready()),
-    observe: (chat) => write((engine) => observe(engine, chat)),
+    observe: (chat) => briefly((engine) => observe(engine, chat)),
     recall: (prompt, options = {}) =>
-      read(async (engine) =>
+      briefly(async (engine) =>
         recallWithSources(engine, prompt, {
           ...options,
           scope: await scopeOf(engine, options.conversation, options.scope),
         }),
       ),
-    originOf: (conversation) => read(async (engine) => (await engine.conversation(conversation))?.origin),
+    originOf: (conversation) => briefly(async (engine) => (await engine.conversation(conversation))?.origin),
     memoriesOf: (conversation) =>
-      read(async (engine) => {
-        const lists = await Promise.all([engine.list(), engine.list({ status: "pending" })]);
-        return lists.flat().filter(({ evidence }) => evidence.some((it) => it.conversation === conversation));
+      briefly(async (engine) => {
+        const lists = (["active", "pending"] as const).map((status) => engine.list({ conversation, status }));
+        return (await Promise.all(lists)).flat();
       }),
-    setStatus: (id, status) => write((engine) => engine.edit(id, { status })),
-    // Every tab asks as it opens, and only the user's answer is news to the others.
-    bindAccount: (organisation, answer) =>
-      (answer?.confirmed === undefined ? read : write)((engine) => engine.bindAccount(organisation, answer)),
+    setStatus: (id, status) => briefly((engine) => engine.edit(id, { status })),
   };
 }
 
 export function libraryService(keeper: Keeper, progress: LibraryEvents["progress"]): LibraryService {
   const imports = new Map<string, AbortController>();
   return {
-    async call(name, request) {
-      const call = invoke(name, request);
-      if (WRITES.some((other) => other === name)) return keeper.useAtLength(call).finally(keeper.wrote);
-      if (!READS.some((other) => other === name)) throw new Error(`the library has no call named ${name}`);
-      return name === "export" ? keeper.useAtLength(call) : keeper.use(call);
+    call(name, request) {
+      const mayBeLong = name === "export" || WRITES.some((other) => other === name);
+      return keeper[mayBeLong ? "useAtLength" : "use"](invoke(name, request));
     },
     // The import goes on when its page is closed.
     import(ticket, files, options) {
@@ -73,10 +59,7 @@ export function libraryService(keeper: Keeper, progress: LibraryEvents["progress
       const { signal } = cancelling;
       return keeper
         .useAtLength((engine) => engine.import(files, { ...options, signal, onProgress: (it) => progress(ticket, it) }))
-        .finally(() => {
-          imports.delete(ticket);
-          keeper.wrote();
-        });
+        .finally(() => imports.delete(ticket));
     },
     cancel: (ticket) => imports.get(ticket)?.abort(),
   };
@@ -85,7 +68,7 @@ export function libraryService(keeper: Keeper, progress: LibraryEvents["progress
 export function errands(keeper: Keeper): Errands {
   return {
     async save(chats) {
-      for (const chat of chats) await keeper.useBriefly((engine) => observe(engine, chat)).finally(keeper.wrote);
+      for (const chat of chats) await keeper.useBriefly((engine) => observe(engine, chat));
     },
     prepareBackup: () =>
       keeper.useAtLength(async (engine) => {

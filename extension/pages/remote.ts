@@ -1,9 +1,9 @@
 // The extension's store as its pages see it. They open no engine of their own.
 
-import type { ImportOptions } from "../../js/index.ts";
+import type { Change, ImportOptions } from "../../js/index.ts";
 import { type Library, READS, WRITES } from "../../ui/library.ts";
 import { linkToEngine, persistently } from "../engine/link.ts";
-import { besidePort, type LibraryEvents, type LibraryService } from "../engine/protocol.ts";
+import { besidePort, CHANGES, type LibraryEvents, type LibraryService } from "../engine/protocol.ts";
 
 const watchers = new Map<string, ImportOptions["onProgress"]>();
 
@@ -25,6 +25,13 @@ const writes = WRITES.map((name) => [
 
 export const library: Library = {
   ...Object.fromEntries([...reads, ...writes]),
+
+  /** This needs no link, so listening neither starts the engine nor ends when it stops. */
+  onChange(listener: (change: Change) => void) {
+    const changes = new BroadcastChannel(CHANGES);
+    changes.addEventListener("message", ({ data }) => listener(data));
+    return () => changes.close();
+  },
 
   /** Importing again adds only what is new, so an import outlasts a restart of the engine. */
   import(files, { onProgress, signal, ...options } = {}) {

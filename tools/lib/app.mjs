@@ -1,8 +1,8 @@
 // What the extension and the page have in common: a folder with the library and the model, and one way to bundle.
 
-import { cp, rm } from "node:fs/promises";
+import { cp, readFile, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 import { root } from "./run.mjs";
 
 const LICENCES = ["LICENSE-APACHE", "LICENSE-MIT", "THIRD-PARTY-NOTICES.md"];
@@ -16,6 +16,20 @@ const libraryBeside = {
   name: "library-beside",
   setup: (bundler) =>
     bundler.onResolve({ filter: /\/js\/index\.ts$/ }, () => ({ path: "./lib/index.js", external: true })),
+};
+
+/**
+ * A style sheet for a shadow root is imported as text, which esbuild would leave as it is.
+ * @type {import("esbuild").Plugin}
+ */
+const minifiedStyleText = {
+  name: "minified-style-text",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /\.css$/ }, async ({ path, with: { type } }) => {
+      if (type !== "text") return undefined;
+      const { code } = await transform(await readFile(path), { loader: "css", minify: true, charset: "utf8" });
+      return { contents: code, loader: "text" };
+    }),
 };
 
 /**
@@ -50,6 +64,8 @@ export function bundle(outdir, format, entryPoints) {
     minify: true,
     charset: "utf8",
     target: ["chrome123", "firefox128", "safari17.5"],
-    plugins: [libraryBeside],
+    // Nothing of ours sets HTML. This takes the means away from Preact too, so no bundle can turn a text into markup.
+    mangleProps: /^innerHTML$/,
+    plugins: [libraryBeside, minifiedStyleText],
   });
 }
