@@ -1,0 +1,56 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+
+/**
+ * The Messages API on loopback. It answers with `replies` in turn, and then with the text that it was last sent.
+ * Each entry of `requests` has the body, and how many of the blocks cached by the request before it were read again.
+ */
+export async function mockClaude(replies = []) {
+  const requests = [];
+  let cached = [];
+  const server = createServer(async (request, response) => {
+    if (request.method !== "POST" || !request.url.endsWith("/v1/messages")) return response.writeHead(404).end();
+    const body = await json(request);
+    const blocks = prefixOf(body);
+    const hit = cached.every((block, index) => block === blocks[index]);
+    requests.push({ body, cached: cached.length, read: hit ? cached.length : 0 });
+    cached = blocks;
+
+    const heard = blocksOf(body.messages.at(-1).content).map(({ text }) => text);
+    const content = blocksOf(replies.shift() ?? `I was sent: ${heard.join("\n")}`);
+    const usage = { input_tokens: 1, output_tokens: 1 };
+    const message = { id: `msg_${requests.length}`, type: "message", role: "assistant", model: body.model, usage };
+    if (!body.stream) {
+      const stop_reason = content.at(-1).type === "tool_use" ? "tool_use" : "end_turn";
+      response.writeHead(200, { "content-type": "application/json" });
+      return response.end(JSON.stringify({ ...message, content, stop_reason }));
+    }
+    const events = [
+      { type: "message_start", message: { ...message, content: [] } },
+      { type: "content_block_start", index: 0, content_block: { type: "text", text: "" } },
+      { type: "content_block_delta", index: 0, delta: { type: "text_delta", text: content[0].text } },
+      { type: "content_block_stop", index: 0 },
+      { type: "message_delta", delta: { stop_reason: "end_turn" }, usage },
+      { type: "message_stop" },
+    ];
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const url = `http://127.0.0.1:${server.address().port}`;
+  return {
+    url,
+    requests,
+    env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: "none" },
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+const blocksOf = (content) => (typeof content === "string" ? [{ type: "text", text: content }] : content);
+
+/** A cache entry is an exact prefix of the tools, the system prompt and the messages, in that order. */
+function prefixOf({ tools = [], system = [], messages }) {
+  const said = messages.flatMap(({ role, content }) => blocksOf(content).map((block) => ({ role, ...block })));
+  return [...tools, ...blocksOf(system), ...said].map(({ cache_control, ...block }) => JSON.stringify(block));
+}
