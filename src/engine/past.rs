@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Error, Result,
     recall::{self, Choice, Draft, HandOff, Match, Reason, Standing},
-    record::{Id, Kind, Memory, Message, Origin, Role, Status, Time},
+    record::{Id, Kind, Memory, Message, Role, Status, Time},
     search::{Attributes, Weights},
     store::Store,
     text::dates,
@@ -46,7 +46,7 @@ impl<S: Store> Engine<S> {
                 .transcript(Id::of_conversation(conversation))
                 .await?
                 .ok_or_else(|| Error::NotFound(format!("there is no chat with the id {conversation:?}")))?;
-            messages.retain(|message| !message.abandoned);
+            messages.retain(Message::is_readable);
             engine.records.want(&MEMORIES, &record.statements);
             let mut memories: Vec<Memory> = Vec::new();
             for &id in &record.statements {
@@ -135,9 +135,9 @@ impl<S: Store> Engine<S> {
                 continue;
             }
             let Some(Transcript { record, messages }) = self.transcript(hit.attributes.chat).await? else { continue };
-            let shown = messages.iter().filter(|message| !message.abandoned);
+            let shown = messages.iter().filter(|message| message.is_readable());
             let mut turns = shown.skip_while(|message| message.key != hit.attributes.id);
-            let Some(found) = turns.next().filter(|_| record.conversation.origin != Origin::Remembered) else {
+            let Some(found) = turns.next().filter(|_| !record.conversation.origin.is_note()) else {
                 continue;
             };
             // What the user has dismissed or changed must not come back as a quotation, nor in the reply to it.

@@ -132,6 +132,11 @@ impl Frame {
         self.clauses.iter().any(is_news) && !self.marks.has_any(&[Mark::Hedge, Mark::Musing])
     }
 
+    /// Whether any clause says that something is not so.
+    pub fn denies(&self) -> bool {
+        self.clauses.iter().any(|clause| clause.negated)
+    }
+
     fn pairs<'a>(&'a self, later: &'a Frame) -> impl Iterator<Item = Pair<'a>> {
         let said = || later.clauses.iter().filter(|new| !new.has(Mark::Implied));
         let held = self.clauses.iter().filter(|old| old.holds());
