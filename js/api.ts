@@ -142,6 +142,13 @@ export function createApi(owner: Owner, listeners: Listeners, release: () => voi
       check(typeof listener === "function", "onChange: expected a function");
       return listeners.add(listener);
     },
+    /** What happened to the store that its user should know, the gravest first. */
+    notices: () => read<core.Notice[]>("notices"),
+    dismissNotices: () => write<void>("dismissNotices"),
+    /** Reads every record, and rebuilds what is derived. Only with `discard` are damaged records removed. */
+    verify: (options: { discard?: boolean } = {}) => write<core.Verified>({ verify: options }),
+    /** Empties the store, of tombstones and settings too. */
+    clear: () => write<void>("clear"),
     /** What the background work has left to do. */
     backlog: () => read<core.Backlog>("backlog"),
     /** Resolves when the model is up. Until then, recall and search go by keyword alone. */

@@ -15,6 +15,7 @@ export type {
   ChatsOptions,
   Checkup,
   Conversation,
+  Damage,
   Edit,
   Evidence,
   Facet,
@@ -30,6 +31,8 @@ export type {
   Message,
   Messages,
   MessagesOptions,
+  Notice,
+  NoticeKind,
   Observed,
   Overview,
   ProposeOptions,
@@ -48,4 +51,5 @@ export type {
   Summary,
   Tier,
   ToReview,
+  Verified,
 } from "./wasm/aforesaid.js";

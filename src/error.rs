@@ -16,6 +16,10 @@ pub enum Error {
     Model(String),
     #[error("the store failed: {0}")]
     Storage(String),
+    #[error("the store has no room left: free some disk space, and try again")]
+    Full,
+    #[error("the store is from a newer Aforesaid, and was left as it is: update this one")]
+    Newer,
     #[error("the store is damaged at {key}: {cause}")]
     Damaged { key: String, cause: String },
     /// Another tab or process committed first. The engine catches up and tries again.
@@ -31,7 +35,7 @@ impl Error {
             Self::NotFound(_) => "not_found",
             Self::LimitExceeded(_) => "limit_exceeded",
             Self::Model(_) => "model_unavailable",
-            Self::Storage(_) => "storage_failed",
+            Self::Storage(_) | Self::Full | Self::Newer => "storage_failed",
             Self::Damaged { .. } => "store_damaged",
             Self::Conflict => "store_busy",
         }

@@ -15,6 +15,8 @@ use crate::{
 const LONGEST_STOCK_PHRASE: usize = 80;
 /// A page's clock and an export's differ by less than this.
 const CLOCK_SLACK_MILLIS: i64 = 60_000;
+/// After passing over this many twins of one message, the search for the next of that text starts where it ended.
+const LONGEST_SEARCH: u32 = 64;
 
 /// A message on its way in. `message.key` is set by [`identify`].
 pub struct Arrival {
@@ -39,6 +41,11 @@ pub fn identify(chat: Id, stored: &[Message], arrivals: &mut [Arrival], mut whol
         .filter_map(|(position, message)| Some(((message.role, message.alias.as_deref()?), position)))
         .collect();
     let texts: Vec<String> = arrivals.iter().map(|arrival| canonical(&arrival.message.text)).collect();
+    // Where a text stands that the chat has just once.
+    let only = |role, text: &str| {
+        let position = |occurrence| positions.get(&Id::of_message(chat, role, text, occurrence)).copied();
+        position(0).filter(|_| position(1).is_none())
+    };
     let mut taken = FxHashSet::default();
     // The occurrence to try first for each text, which keeps a chat of identical messages linear.
     let mut first_untried: FxHashMap<(Role, &str), u32> = FxHashMap::default();
@@ -67,11 +74,25 @@ pub fn identify(chat: Id, stored: &[Message], arrivals: &mut [Arrival], mut whol
             }
         };
         let occurrence = first_untried.entry((role, text)).or_default();
-        let key = (*occurrence..)
-            .map(|occurrence| (occurrence, Id::of_message(chat, role, text, occurrence)))
-            .find(|(_, key)| !taken.contains(key) && positions.get(key).is_none_or(|&position| is_same(position)));
-        let (found, mut key) = key.expect("there is always a free occurrence");
-        *occurrence += u32::from(found == *occurrence);
+        let expected = match (cursor, next) {
+            // The chat may open with the same words as a run from its middle does.
+            (None, Some(next)) if !whole => only(next.message.role, &texts[index + 1]).and_then(|at| at.checked_sub(1)),
+            // So far on, the search may have passed the very message that was to come next.
+            _ => named.or(cursor.map(|cursor| cursor + 1)).filter(|_| *occurrence > LONGEST_SEARCH),
+        };
+        let expected = expected.filter(|&at| at < stored.len() && is_same(at)).map(|at| &stored[at]);
+        let expected =
+            expected.filter(|old| old.role == role && !taken.contains(&old.key) && canonical(&old.text) == *text);
+        let mut key = expected.map(|old| old.key).unwrap_or_else(|| {
+            let key = (*occurrence..)
+                .map(|occurrence| (occurrence, Id::of_message(chat, role, text, occurrence)))
+                .find(|(_, key)| !taken.contains(key) && positions.get(key).is_none_or(|&position| is_same(position)));
+            let (found, key) = key.expect("there is always a free occurrence");
+            if found == *occurrence || found - *occurrence > LONGEST_SEARCH {
+                *occurrence = found + 1;
+            }
+            key
+        });
         // Another rendering of a message must not bring back what was forgotten or redacted in it.
         if let Some(old) =
             named.map(|named| &stored[named]).filter(|old| is_erased(&old.text) || old.text.contains(REDACTED))
@@ -96,11 +117,13 @@ pub fn merge(stored: &[Message], arrivals: Vec<Arrival>, aliases_are_true: bool)
         keys.contains(&old.key) || old.alias.as_deref().is_some_and(|alias| aliases.contains(&(old.role, alias)))
     };
     let slots: Vec<bool> = stored.iter().map(in_run).collect();
-    let known: FxHashSet<&str> = stored.iter().filter_map(|old| old.alias.as_deref()).collect();
+    // Backwards, so that an id that was given twice stands for its first message.
+    let known: FxHashMap<&str, usize> =
+        stored.iter().enumerate().rev().filter_map(|(position, old)| Some((old.alias.as_deref()?, position))).collect();
     let positions = positions_of(stored);
     let replaced = arrivals.iter().filter_map(|arrival| {
-        let replaces = arrival.replaces.as_ref()?;
-        let position = stored.iter().position(|old| old.id() == *replaces || old.key.to_string() == *replaces)?;
+        let replaces = arrival.replaces.as_deref()?;
+        let position = *known.get(replaces).or_else(|| positions.get(&replaces.parse().ok()?))?;
         (!slots[position] && !stored[position].abandoned).then_some(position)
     });
     let abandoned_from = replaced.min().unwrap_or(stored.len());
@@ -114,7 +137,7 @@ pub fn merge(stored: &[Message], arrivals: Vec<Arrival>, aliases_are_true: bool)
             on_restored_branch |= replaces.is_some() && abandoned_from < stored.len();
             match positions.get(&message.key).map(|&position| &stored[position]) {
                 Some(old) => (true, update(old, message, stated_at, aliases_are_true, on_restored_branch)),
-                None => (message.alias.as_deref().is_some_and(|alias| known.contains(alias)), message),
+                None => (message.alias.as_deref().is_some_and(|alias| known.contains_key(alias)), message),
             }
         })
         .peekable();

@@ -123,7 +123,7 @@ impl<S: Store> Engine<S> {
         .await
     }
 
-    fn unread(&self) -> impl Iterator<Item = Attributes> {
+    pub(super) fn unread(&self) -> impl Iterator<Item = Attributes> {
         self.messages.entries().filter(|entry| marks::has_all(entry, marks::UNREAD))
     }
 
@@ -153,14 +153,19 @@ impl<S: Store> Engine<S> {
         Ok(Job { texts: texts.collect(), work: Work::MessageVectors(passages) })
     }
 
-    /// Reads `size` unread messages, from the chats with the newest ones.
-    async fn extraction(&mut self, size: usize) -> Result<Job> {
+    pub(super) fn newest_unread(&self, size: usize) -> Vec<Attributes> {
         let mut newest: Vec<Attributes> = self.unread().collect();
         if newest.len() > size {
             newest.select_nth_unstable_by_key(size, |entry| Reverse(entry.at));
             newest.truncate(size);
         }
         newest.sort_by_key(|entry| (Reverse(entry.at), entry.chat));
+        newest
+    }
+
+    /// Reads `size` unread messages, from the chats with the newest ones.
+    async fn extraction(&mut self, size: usize) -> Result<Job> {
+        let newest = self.newest_unread(size);
         let (mut readings, mut allowance) = (Vec::<Reading>::new(), size);
         for chat in newest.iter().map(|entry| entry.chat) {
             if allowance == 0 || readings.iter().any(|reading| reading.chat == chat) {

@@ -75,6 +75,7 @@ pub struct Engine<S> {
     /// Statements whose topics must be derived again before this transaction commits.
     unsettled: BTreeSet<Id>,
     catalogue: Catalogue,
+    condition: Condition,
     brain: Option<Brain>,
     last_query: Option<(Id, Vec<f32>)>,
 }
@@ -97,10 +98,11 @@ impl<S: Store> Engine<S> {
             meta: Meta::default(),
             unsettled: BTreeSet::new(),
             catalogue: Catalogue::default(),
+            condition: Condition::default(),
             brain: None,
             last_query: None,
         };
-        engine.catch_up().await?;
+        engine.catch_up_if_sound().await?;
         Ok(engine)
     }
 

@@ -1,5 +1,9 @@
 //! Taking in what was said: strip our own block, redact, fit it into its chat, store.
 
+use std::borrow::Cow;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
 use super::{
     Engine,
     alignment::{Arrival, identify, merge, positions_of},
@@ -17,16 +21,25 @@ use crate::{
     },
 };
 
+// `docs/limits.md` lists these. In characters:
 const LONGEST_ID: usize = 500;
+const LONGEST_TITLE: usize = 1000;
+// In megabytes of UTF-8. A chat is read and backed up whole.
+const LARGEST_MESSAGE: usize = 16;
+const LARGEST_CHAT: usize = 100;
+const MOST_MESSAGES: usize = 20_000;
+const MEGABYTE: usize = 1_000_000;
 
 shared! {
     pub struct Observed {
-        /// The id of each message passed, or null for one with no text.
+        /// The id of each message passed, or null for one that was refused or has no text.
         pub messages: Vec<Option<String>>,
         /// How many of them were new.
         pub added: u32,
         /// How many were left out because they had been forgotten.
         pub forgotten: u32,
+        /// Why each message or title that is past a limit was left out.
+        pub refused: Vec<String>,
     }
 }
 
@@ -44,9 +57,10 @@ impl<S: Store> Engine<S> {
         home: Option<&Scope>,
         now: Time,
     ) -> Result<Observed> {
-        if chat.id.is_empty() || chat.id.len() > LONGEST_ID {
+        if chat.id.is_empty() || is_longer(&chat.id, LONGEST_ID) {
             return Err(Error::InvalidArgument(format!("a chat's id must have from 1 to {LONGEST_ID} characters")));
         }
+        check_size(chat.messages.len(), 0)?;
         let key = Id::of_conversation(&chat.id);
         self.want_chat(key);
         let before = self.transcript(key).await?.unwrap_or_else(|| {
@@ -57,12 +71,18 @@ impl<S: Store> Engine<S> {
         let conversation = &mut record.conversation;
         conversation.origin = conversation.origin.min(origin);
         if let Some(scope) = chat.scope.as_ref().filter(|scope| **scope != conversation.scope) {
-            (conversation.scope, record.moved_at) = (scope.clone(), Some(now));
+            record.move_to(scope, now);
         }
 
         let mut redactor = Redactor::default();
         let (mut arrivals, mut block_lines, mut has_text) = (Vec::new(), Vec::new(), Vec::new());
-        for message in &chat.messages {
+        let mut refused = Vec::new();
+        for (index, message) in chat.messages.iter().enumerate() {
+            if let Some(reason) = refusal(message) {
+                refused.push(format!("message {} {reason}", index + 1));
+                has_text.push(false);
+                continue;
+            }
             let (arrival, lines) = prepare(message, &mut redactor, now);
             has_text.push(!arrival.message.text.is_empty());
             if has_text.last() == Some(&true) {
@@ -70,8 +90,12 @@ impl<S: Store> Engine<S> {
                 block_lines.push(lines);
             }
         }
-        if let Some(title) = chat.title.as_deref().map(str::trim).filter(|title| !title.is_empty()) {
-            conversation.title = Some(redactor.redact(title).into_owned());
+        match chat.title.as_deref().unwrap_or_default().trim() {
+            "" => {}
+            title if is_longer(title, LONGEST_TITLE) => {
+                refused.push(format!("the title has over {LONGEST_TITLE} characters"));
+            }
+            title => record.conversation.title = Some(redactor.redact(&composed(title)).into_owned()),
         }
         let from_export = origin == Origin::Imported;
         identify(key, &before.messages, &mut arrivals, from_export);
@@ -85,6 +109,9 @@ impl<S: Store> Engine<S> {
             message.abandoned |= message.alias.as_ref().is_some_and(|alias| chat.off_branch.contains(alias));
         }
         after.erase(&tombstone);
+        if after.messages.len() > before.messages.len() || bytes_of(&after) > bytes_of(&before) {
+            check_size(after.messages.len(), bytes_of(&after))?;
+        }
 
         let (old, new) = (positions_of(&before.messages), positions_of(&after.messages));
         let is_added = |key: &Id| new.contains_key(key) && !old.contains_key(key);
@@ -97,7 +124,7 @@ impl<S: Store> Engine<S> {
         let scope = after.record.conversation.scope.clone();
         self.save(&before, after).await?;
         self.mark_lines_used(&sent, &chat.id, &scope, now).await?;
-        Ok(Observed { messages, added: keys.iter().filter(|key| is_added(key)).count() as u32, forgotten })
+        Ok(Observed { messages, added: keys.iter().filter(|key| is_added(key)).count() as u32, forgotten, refused })
     }
 
     pub(super) fn want_chat(&mut self, key: Id) {
@@ -116,8 +143,40 @@ impl<S: Store> Engine<S> {
     }
 }
 
+fn is_longer(text: &str, characters: usize) -> bool {
+    text.chars().nth(characters).is_some()
+}
+
+fn bytes_of(chat: &Transcript) -> usize {
+    chat.messages.iter().map(|message| message.text.len()).sum()
+}
+
+fn check_size(messages: usize, bytes: usize) -> Result<()> {
+    if messages > MOST_MESSAGES || bytes > LARGEST_CHAT * MEGABYTE {
+        let limits = format!("{MOST_MESSAGES} messages and {LARGEST_CHAT} MB of text");
+        return Err(Error::LimitExceeded(format!("a chat has at most {limits}: go on under another id")));
+    }
+    Ok(())
+}
+
+fn refusal(message: &ChatMessage) -> Option<String> {
+    if message.text.len() > LARGEST_MESSAGE * MEGABYTE {
+        return Some(format!("has over {LARGEST_MESSAGE} MB of text"));
+    }
+    let names = [("an id", &message.id), ("a speaker", &message.speaker)];
+    let (name, _) =
+        names.iter().find(|(_, value)| value.as_deref().is_some_and(|value| is_longer(value, LONGEST_ID)))?;
+    Some(format!("has {name} of over {LONGEST_ID} characters"))
+}
+
+/// "é" is one character or two, depending on where it was typed, and must give one key.
+fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
+}
+
 fn prepare(message: &ChatMessage, redactor: &mut Redactor, now: Time) -> (Arrival, Vec<Line>) {
-    let stripped = block::strip(&message.text);
+    let text = composed(&message.text);
+    let stripped = block::strip(&text);
     let stored = Message {
         key: Id::default(),
         alias: message.id.clone(),

@@ -14,6 +14,9 @@ use crate::{
 
 pub const META: Table<Meta> = Table::new("meta");
 
+/// What happened to the store, by kind, until the user dismisses it.
+pub const NOTICES: Table<String> = Table::new("notice");
+
 // What was said. Chats, pages and tombstones go by the chat's key.
 pub const CHATS: Table<ChatRecord> = Table::new("chat");
 pub const PAGES: Table<Vec<Message>> = Table::new("said");

@@ -113,7 +113,7 @@ impl<S: Store> Engine<S> {
     /// Hands the export to `emit` piece by piece, so that it need not fit in memory here.
     pub async fn export(&mut self, format: ExportFormat, now: Time, mut emit: impl FnMut(&str)) -> Result<()> {
         let render = match format {
-            ExportFormat::Jsonl => return self.read(async |engine| engine.back_up(emit).await).await,
+            ExportFormat::Jsonl => return self.read_once(async |engine| engine.back_up(emit).await).await,
             ExportFormat::Markdown => exchange::markdown,
             ExportFormat::Notes => exchange::notes,
         };

@@ -38,8 +38,12 @@ impl<S: Store> Engine<S> {
         .await
     }
 
+    pub(super) fn is_check_due(&self, now: Time) -> bool {
+        self.meta.checked_at.is_some_and(|last| now.days_since(last) >= DAYS_BETWEEN_CHECKS)
+    }
+
     pub(super) async fn tidy_if_due(&mut self, now: Time) -> Result<()> {
-        if self.meta.checked_at.is_some_and(|last| now.days_since(last) >= DAYS_BETWEEN_CHECKS) {
+        if self.is_check_due(now) {
             self.write(now, async |engine| engine.tidy(None, now).await).await?;
         }
         Ok(())

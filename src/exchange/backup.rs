@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::record::{Action, Conversation, Memory, Message, Scope, Settings, Statement, Time, Tombstone};
 
 /// The version of the store's rows and of the backup.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// In the order that they are written, so that what was forgotten is known before any chat is read.
 #[derive(Debug, Clone, Serialize, Deserialize)]

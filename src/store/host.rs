@@ -1,6 +1,6 @@
 //! A store that the JavaScript host supplies: SQLite, in Node.
 
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use super::{Batch, Row, Store};
@@ -9,6 +9,8 @@ use crate::{Error, Result};
 #[wasm_bindgen(typescript_custom_section)]
 const DECLARATION: &str = "
 export interface HostStore {
+  /** Opens the store anew if its file was deleted, and says whether it did. */
+  reopenIfGone(): boolean;
   revision(): number;
   get(keys: string[]): (Uint8Array | undefined)[];
   range(start: string, end: string, limit: number): [string, Uint8Array][];
@@ -21,6 +23,8 @@ extern "C" {
     #[wasm_bindgen(typescript_type = "HostStore")]
     pub type HostStore;
 
+    #[wasm_bindgen(method, catch, js_name = reopenIfGone)]
+    fn reopen_if_gone(this: &HostStore) -> Result<bool, js_sys::Error>;
     #[wasm_bindgen(method, catch, js_name = revision)]
     fn host_revision(this: &HostStore) -> Result<f64, js_sys::Error>;
     #[wasm_bindgen(method, catch, js_name = get)]
@@ -33,6 +37,9 @@ extern "C" {
 
 impl Store for HostStore {
     async fn revision(&self) -> Result<u64> {
+        if self.reopen_if_gone().map_err(failure)? {
+            return Err(Error::Conflict);
+        }
         Ok(self.host_revision().map_err(failure)? as u64)
     }
 
@@ -62,5 +69,8 @@ pub(super) fn to_row(key: JsValue, value: JsValue) -> Row {
 }
 
 fn failure(error: js_sys::Error) -> Error {
-    Error::Storage(error.message().into())
+    match Reflect::get(&error, &"code".into()).ok().and_then(|code| code.as_string()) {
+        Some(code) if code == "SQLITE_FULL" => Error::Full,
+        _ => Error::Storage(error.message().into()),
+    }
 }

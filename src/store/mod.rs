@@ -26,7 +26,8 @@ pub type Row = (String, Vec<u8>);
 /// Keys are ASCII, so that every host orders them alike.
 #[expect(async_fn_in_trait, reason = "an engine and its store stay on one thread")]
 pub trait Store {
-    /// How many commits there have been, by any writer.
+    /// How many commits there have been, by any writer. Fails once with [`Error::Conflict`] after it had to be
+    /// opened anew: it may be another store now, whatever its revision.
     async fn revision(&self) -> Result<u64>;
 
     /// The value of each key, in the order asked.

@@ -5,7 +5,7 @@ use std::{borrow::Borrow, collections::BTreeSet, fmt::Display, marker::PhantomDa
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Batch, Store, from_json};
+use super::{Batch, Row, Store, from_json};
 use crate::Result;
 
 const ROWS_A_PAGE: u32 = 256;
@@ -18,8 +18,13 @@ impl<T> Table<T> {
         Self(name, PhantomData)
     }
 
-    fn key(&self, id: impl Display) -> String {
+    pub fn key(&self, id: impl Display) -> String {
         format!("{}/{id}", self.0)
+    }
+
+    /// The id in a key of this table.
+    pub fn id_in<'a>(&self, key: &'a str) -> Option<&'a str> {
+        key.strip_prefix(self.0)?.strip_prefix('/')
     }
 }
 
@@ -31,7 +36,7 @@ pub struct Records<S> {
     wanted: BTreeSet<String>,
 }
 
-/// A place in a pass over a table's committed rows.
+/// A place in a pass over committed rows.
 #[derive(Default)]
 pub struct Cursor(String);
 
@@ -84,18 +89,54 @@ impl<S: Store> Records<S> {
         Ok(rows)
     }
 
-    /// The next committed rows, or `None` at the end. What was read before is let go, so a pass holds one page.
+    /// The next committed rows as this operation leaves them, or `None` at the end. What was read before is let go,
+    /// so a pass holds one page.
     pub async fn next_page<T: DeserializeOwned>(
         &mut self,
         table: &Table<T>,
         cursor: &mut Cursor,
     ) -> Result<Option<Vec<T>>> {
-        self.seen.clear();
-        let start = table.key("").max(format!("{} ", cursor.0));
-        let rows = self.store.range(&start, &table.key('~'), ROWS_A_PAGE).await?;
-        let Some((last, _)) = rows.last() else { return Ok(None) };
-        cursor.0.clone_from(last);
+        let Some(rows) = self.next_rows(&table.key(""), cursor).await? else { return Ok(None) };
         rows.iter().map(|(key, value)| from_json(key, value)).collect::<Result<_>>().map(Some)
+    }
+
+    /// As [`next_page`](Self::next_page), for the rows whose keys start with `prefix`, unparsed.
+    pub async fn next_rows(&mut self, prefix: &str, cursor: &mut Cursor) -> Result<Option<Vec<Row>>> {
+        self.seen.clear();
+        let start = prefix.to_owned().max(cursor.0.clone());
+        let rows = self.store.range(&start, &format!("{prefix}~"), ROWS_A_PAGE).await?;
+        let Some((last, _)) = rows.last() else { return Ok(None) };
+        cursor.0 = format!("{last} ");
+        let current = |(key, value): Row| {
+            let value = self.batch.writes.get(&key).map_or(Some(value), Option::clone)?;
+            Some((key, value))
+        };
+        Ok(Some(rows.into_iter().filter_map(current).collect()))
+    }
+
+    pub async fn has_any<T>(&self, table: &Table<T>) -> Result<bool> {
+        Ok(!self.store.range(&table.key(""), &table.key('~'), 1).await?.is_empty())
+    }
+
+    /// Deletes every committed row whose key starts with `prefix`.
+    pub async fn delete_all(&mut self, prefix: &str) -> Result<()> {
+        let mut cursor = Cursor::default();
+        while let Some(rows) = self.next_rows(prefix, &mut cursor).await? {
+            rows.into_iter().for_each(|(key, _)| self.batch.delete(key));
+        }
+        Ok(())
+    }
+
+    /// Takes the writes that would change nothing out of the batch.
+    pub async fn drop_idle_writes(&mut self) -> Result<()> {
+        for keys in Vec::from_iter(self.batch.writes.keys().cloned()).chunks(ROWS_A_PAGE as usize) {
+            for (key, stored) in keys.iter().zip(self.store.get(keys).await?) {
+                if self.batch.writes[key] == stored {
+                    self.batch.writes.remove(key);
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Does nothing if the row is known to hold this already.

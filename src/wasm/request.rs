@@ -120,6 +120,13 @@ pub enum Request {
     Scopes,
     Settings,
     Backlog,
+    Notices,
+    DismissNotices,
+    Verify {
+        #[serde(default)]
+        discard: bool,
+    },
+    Clear,
 }
 
 /// One scope, or all.
@@ -178,6 +185,10 @@ impl Request {
             Self::Configure(changes) => to_js(&engine.configure(&changes, now).await?),
             Self::Scopes => to_js(&engine.scopes().await?),
             Self::Settings => to_js(&engine.settings().await?),
+            Self::Notices => to_js(&engine.notices().await?),
+            Self::DismissNotices => engine.dismiss_notices(now).await.map(|()| JsValue::UNDEFINED)?,
+            Self::Verify { discard } => to_js(&engine.verify(discard).await?),
+            Self::Clear => engine.clear().await.map(|()| JsValue::UNDEFINED)?,
             Self::Backlog => to_js(&engine.backlog().await?),
         })
     }

@@ -1,0 +1,119 @@
+//! Bringing what is held in RAM up to the store, whatever format or state that is in.
+
+use serde::Deserialize;
+
+use super::NoticeKind;
+use crate::{
+    Error, Result,
+    engine::{
+        Engine,
+        tables::{META, STATEMENTS},
+        transaction::MOST_ATTEMPTS,
+    },
+    exchange::FORMAT,
+    store::Store,
+};
+
+impl<S: Store> Engine<S> {
+    /// Returns the revision that it reached.
+    pub(in crate::engine) async fn catch_up(&mut self) -> Result<u64> {
+        for _ in 0..MOST_ATTEMPTS {
+            let revision = self.store_revision().await?;
+            if self.revision == Some(revision) {
+                return Ok(revision);
+            }
+            self.revision = Some(revision);
+            if let Err(error) = Box::pin(self.load(revision)).await {
+                self.roll_back();
+                if self.store_revision().await? == revision {
+                    return Err(self.condition.noted(error));
+                }
+            }
+        }
+        Err(Error::Conflict)
+    }
+
+    /// A damaged record keeps no store from opening, or nothing could verify it.
+    pub(in crate::engine) async fn catch_up_if_sound(&mut self) -> Result<()> {
+        match self.catch_up().await {
+            Ok(_) | Err(Error::Damaged { .. }) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Nothing may be written on top of a repair that is only in RAM.
+    pub(in crate::engine) async fn catch_up_to_write(&mut self) -> Result<u64> {
+        if self.condition.unsaved_repair.is_some() {
+            self.revision = None;
+        }
+        let revision = self.catch_up().await?;
+        self.condition.unsaved_repair.clone().map_or(Ok(revision), Err)
+    }
+
+    pub(in crate::engine) async fn store_revision(&mut self) -> Result<u64> {
+        let revision = match self.records.store.revision().await {
+            Err(Error::Conflict) => {
+                self.revision = None;
+                self.records.store.revision().await
+            }
+            read => read,
+        }?;
+        if std::mem::replace(&mut self.condition.last_revision, revision) > revision {
+            let message = "the store was deleted or cleared while it was open: import a backup to restore it";
+            self.condition.set(NoticeKind::Cleared, Some(message));
+        }
+        Ok(revision)
+    }
+
+    async fn load(&mut self, revision: u64) -> Result<()> {
+        self.condition.unsaved_repair = None;
+        self.load_meta().await?;
+        match self.load_indexes().await {
+            Err(error @ Error::Damaged { .. }) if self.store_revision().await? == revision => {
+                self.derive_again(false).await?;
+                self.condition.set_rebuilt(&error);
+                // A store that cannot be written, as on a full disk, can still be read and exported.
+                match self.commit(revision).await {
+                    Err(Error::Conflict) => return Err(Error::Conflict),
+                    Err(error) => (self.revision, self.condition.unsaved_repair) = (Some(revision), Some(error)),
+                    Ok(()) => {}
+                }
+            }
+            loaded => loaded?,
+        }
+        self.align_vectors();
+        Ok(())
+    }
+
+    async fn load_indexes(&mut self) -> Result<()> {
+        self.messages.refresh(&self.records.store).await?;
+        self.memories.refresh(&self.records.store).await?;
+        if self.memories.entries().next().is_none() && self.records.has_any(&STATEMENTS).await? {
+            return Err(Error::damaged("index/", "it is missing"));
+        }
+        Ok(())
+    }
+
+    pub(super) async fn load_meta(&mut self) -> Result<()> {
+        /// A newer format may have changed all the rest.
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        self.meta = Default::default();
+        if self.records.get_as(&META, "").await?.is_some_and(|Versioned { format }| format > FORMAT) {
+            return Err(Error::Newer);
+        }
+        self.meta = self.records.get(&META, "").await?.unwrap_or_default();
+        self.records.take_batch();
+        Ok(())
+    }
+
+    /// Format 2 only adds to format 1, so migrating is raising the number, in the first commit that could add anything.
+    pub(in crate::engine) fn stage_format(&mut self) {
+        if self.meta.format < FORMAT {
+            self.meta.format = FORMAT;
+            self.records.put(&META, "", &self.meta);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Making again what is derived: the indexes, the memories, and what each chat was sent.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{
+    Error, Result,
+    engine::{
+        Engine, MEMORY_INDEX, MESSAGE_INDEX, marks,
+        tables::{ACTIONS, MEMORIES, SENT, TOMBSTONES},
+    },
+    record::{Action, Deed, Id},
+    search::{Attributes, Index},
+    store::{Cursor, Store, from_json},
+};
+
+impl<S: Store> Engine<S> {
+    /// Returns if `error` came from a derived row, which is now sound, and otherwise gives it back.
+    pub(in crate::engine) async fn repair_after(&mut self, error: Error) -> Result<()> {
+        let is_derived = |key: &str| MEMORIES.id_in(key).or(SENT.id_in(key)).is_some();
+        if !matches!(&error, Error::Damaged { key, .. } if is_derived(key)) {
+            return Err(self.condition.noted(error));
+        }
+        let repair = async |engine: &mut Self| {
+            engine.derive_again(false).await?;
+            engine.condition.set_rebuilt(&error);
+            Ok(())
+        };
+        self.overhaul(repair).await.map_err(|error| self.condition.noted(error))
+    }
+
+    /// Returns the keys of what was wrong. An index that is right is kept, since its vectors are slow to make,
+    /// unless `reread` asks for every message to be read for memories again.
+    pub(super) async fn derive_again(&mut self, reread: bool) -> Result<Vec<String>> {
+        self.records.delete_all(&MEMORIES.key("")).await?;
+        self.rebuild().await?;
+        self.complete_sent().await?;
+        self.records.drop_idle_writes().await?;
+        let written = self.records.batch.writes.keys();
+        let mut wrong =
+            Vec::from_iter(written.filter(|key| MEMORIES.id_in(key).or(SENT.id_in(key)).is_some()).cloned());
+        let indexes = [(MESSAGE_INDEX, &mut self.messages, marks::UNREAD), (MEMORY_INDEX, &mut self.memories, 0)];
+        for (name, rebuilt, progress) in indexes {
+            match Index::open(&self.records.store, name).await {
+                Ok(stored) if !reread && entries(&stored, progress) == entries(rebuilt, progress) => *rebuilt = stored,
+                Ok(_) | Err(Error::Damaged { .. }) => wrong.push(format!("index/{name}/")),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(wrong)
+    }
+
+    /// A row may also list statements that are gone, which does no harm.
+    async fn complete_sent(&mut self) -> Result<()> {
+        let (mut uses, mut cursor) = (BTreeMap::<Id, Vec<Action>>::new(), Cursor::default());
+        while let Some(page) = self.records.next_page(&ACTIONS, &mut cursor).await? {
+            for action in page.into_iter().flatten() {
+                if let Deed::Use { conversation } = &action.deed {
+                    uses.entry(Id::of_conversation(conversation)).or_default().push(action);
+                }
+            }
+        }
+        let mut cursor = Cursor::default();
+        while let Some(rows) = self.records.next_rows(&SENT.key(""), &mut cursor).await? {
+            let unreadable = rows.into_iter().filter(|(key, value)| from_json::<BTreeSet<Id>>(key, value).is_err());
+            unreadable.for_each(|(key, _)| self.records.batch.delete(key));
+        }
+        self.records.want(&SENT, uses.keys());
+        self.records.want(&TOMBSTONES, uses.keys());
+        for (chat, uses) in uses {
+            let forgotten = self.records.get(&TOMBSTONES, chat).await?.and_then(|tombstone| tombstone.until);
+            let mut sent = self.records.get(&SENT, chat).await?.unwrap_or_default();
+            sent.extend(uses.iter().filter(|action| Some(action.at) > forgotten).map(|action| action.target));
+            if !sent.is_empty() {
+                self.records.put(&SENT, chat, &sent);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// In an order that does not depend on history, and without the flags that record the background work's `progress`.
+fn entries(index: &Index, progress: u32) -> Vec<Attributes> {
+    let mut entries =
+        Vec::from_iter(index.entries().map(|entry| Attributes { flags: entry.flags & !progress, ..entry }));
+    entries.sort_unstable_by_key(|entry| entry.id);
+    entries
+}
