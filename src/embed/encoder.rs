@@ -57,10 +57,16 @@ impl Encoder {
     }
 
     fn pass(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>> {
+        if let Some(token) = texts.iter().flatten().find(|&&token| !self.table.has(token)) {
+            return Err(Error::Model(format!("its table has no token {token}")));
+        }
         let rows: Vec<f32> = texts.iter().map(|tokens| self.table.look_up(tokens)).collect::<Vec<_>>().concat();
         let lengths: Vec<u32> = texts.iter().map(|tokens| tokens.len() as u32).collect();
         let pooled = self.graph.run(&rows, &lengths).map_err(|cause| Error::Model(format!("{cause:#}")))?;
-        Ok(pooled.chunks(pooled.len() / texts.len()).map(unit_length).collect())
+        if pooled.is_empty() || pooled.len() != texts.len() * self.centre.len() {
+            return Err(Error::Model("its graph does not give one vector for each text".to_owned()));
+        }
+        Ok(pooled.chunks(self.centre.len()).map(unit_length).collect())
     }
 }
 

@@ -32,13 +32,24 @@ impl TokenTable {
             levels: weights.view("table.levels")?,
             positions: weights.has("table.positions").then(|| weights.view("table.positions")).transpose()?,
         };
-        let values = table.fine_rows.len() + table.coarse_rows.len() * 2;
-        ensure!(values == table.scales.len() * table.width(), "the token table has the wrong size");
+        let (width, fine) = (table.width(), &*table.fine_tokens);
+        let is_sound = width > 0
+            && width.is_multiple_of(4)
+            && table.levels.len() == 16
+            && fine.is_sorted_by(|one, next| one < next)
+            && fine.last().is_none_or(|&last| table.has(last))
+            && table.fine_rows.len() == fine.len() * width
+            && table.coarse_rows.len() * 2 == (table.scales.len() - fine.len()) * width;
+        ensure!(is_sound, "the token table's parts do not fit together");
         Ok(table)
     }
 
     pub fn width(&self) -> usize {
         self.means.len()
+    }
+
+    pub fn has(&self, token: u32) -> bool {
+        (token as usize) < self.scales.len()
     }
 
     /// A row for each token of one text.

@@ -42,7 +42,7 @@ impl Attention {
     /// The tokens that some queries can see. The first is a multiple of four, where a group of keys starts.
     fn visible(&self, first_query: usize, length: usize) -> Range<usize> {
         let Some(window) = self.window else { return 0..length };
-        first_query.saturating_sub(window) / 4 * 4..length.min(first_query + QUERIES + window)
+        first_query.saturating_sub(window) / 4 * 4..length.min(window.saturating_add(first_query + QUERIES))
     }
 
     fn attend(&self, head: &mut Head, first_query: usize, visible: Range<usize>) {
@@ -68,7 +68,7 @@ impl Attention {
 
 impl Operator for Attention {
     fn width(&self, input: usize) -> Option<usize> {
-        input.is_multiple_of(3 * 2 * self.heads).then_some(input / 3)
+        input.is_multiple_of(self.heads.checked_mul(3 * 2)?).then_some(input / 3)
     }
 
     fn pools(&self) -> bool {

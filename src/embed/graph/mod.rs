@@ -121,7 +121,8 @@ struct Wired {
 
 impl Wired {
     fn width(&self, columns: usize) -> TractResult<usize> {
-        self.operator.width(columns / 4).with_context(|| format!("{} cannot take {columns} columns", self.name))
+        let width = self.operator.width(columns / 4).filter(|&width| width > 0);
+        width.with_context(|| format!("{} cannot take {columns} columns", self.name))
     }
 
     fn rows_from(&self) -> usize {
@@ -174,6 +175,7 @@ impl TypedOp for Wired {
 
     fn output_facts(&self, inputs: &[&TypedFact]) -> TractResult<TVec<TypedFact>> {
         ensure!(inputs.len() > self.rows_from() && inputs[0].rank() == 2, "{} has the wrong inputs", self.name);
+        ensure!(!self.operator.pools() || inputs[1].rank() == 1, "{} is not given the lengths", self.name);
         let columns = self.width(inputs[0].shape[1].to_usize()?)? * 4;
         Ok(tvec![f32::fact([inputs[self.rows_from()].shape[0].clone(), columns.to_dim()])])
     }

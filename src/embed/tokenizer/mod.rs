@@ -10,7 +10,7 @@ use tokenizers::{
     NormalizedString, Normalizer, NormalizerWrapper, OffsetReferential, OffsetType, PreTokenizedString, PreTokenizer,
     PreTokenizerWrapper,
 };
-use tract_onnx::tract_core::internal::TractResult;
+use tract_onnx::tract_core::internal::{TractResult, ensure};
 
 use self::byte_pairs::BytePairs;
 use self::unigram::Unigram;
@@ -39,6 +39,7 @@ pub struct Tokenizer {
 
 impl Tokenizer {
     pub fn new(settings: TokenizerSettings, weights: &Weights) -> TractResult<Self> {
+        ensure!(settings.max_tokens > SPECIAL_TOKENS, "the tokenizer leaves no room for text");
         let vocabulary = Vocabulary::new(weights)?;
         let cutter: Box<dyn WordCutter> = match settings.algorithm {
             Algorithm::BytePairs { whole_words } => Box::new(BytePairs {

@@ -27,9 +27,9 @@ impl WordCutter for Unigram {
         let mut best = vec![Arrival { score: f64::NEG_INFINITY, start: 0, id: self.unknown }; word.len() + 1];
         best[0].score = 0.0;
         for (start, first) in word.char_indices() {
-            for end in start + 1..=word.len().min(start + self.longest_token) {
+            for end in start + 1..=word.len().min(start.saturating_add(self.longest_token)) {
                 let (id, score) = match word.get(start..end).and_then(|token| self.vocabulary.id(token)) {
-                    Some(id) => (id, self.scores[id as usize]),
+                    Some(id) => (id, self.scores.get(id as usize).copied().unwrap_or(self.unknown_score)),
                     None if end - start == first.len_utf8() => (self.unknown, self.unknown_score),
                     None => continue,
                 };

@@ -1,6 +1,6 @@
 //! A hash table of tokens, built by the packer and read in place.
 
-use tract_onnx::tract_core::internal::TractResult;
+use tract_onnx::tract_core::internal::{TractResult, ensure};
 
 use crate::embed::format::{EMPTY_SLOT, probe};
 use crate::embed::weights::{View, Weights};
@@ -14,11 +14,9 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     pub fn new(weights: &Weights) -> TractResult<Self> {
-        Ok(Self {
-            text: weights.view("vocabulary.text")?,
-            bounds: weights.view("vocabulary.bounds")?,
-            slots: weights.view("vocabulary.slots")?,
-        })
+        let slots = weights.view("vocabulary.slots")?;
+        ensure!(!slots.is_empty(), "the vocabulary is empty");
+        Ok(Self { text: weights.view("vocabulary.text")?, bounds: weights.view("vocabulary.bounds")?, slots })
     }
 
     pub fn id(&self, token: &str) -> Option<u32> {
@@ -30,7 +28,10 @@ impl Vocabulary {
     }
 }
 
-/// One of many lists that lie end to end.
+/// One of many lists that lie end to end. It is checked here, since checking them all would slow every start.
 pub fn entry<'a, T>(items: &'a [T], bounds: &[u32], id: u32) -> &'a [T] {
-    &items[bounds[id as usize] as usize..bounds[id as usize + 1] as usize]
+    match bounds.get(id as usize..) {
+        Some(&[start, end, ..]) => items.get(start as usize..end as usize).unwrap_or_default(),
+        _ => &[],
+    }
 }
