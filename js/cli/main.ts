@@ -60,7 +60,7 @@ program
         );
         const part = await importing.catch(fail);
         if (!part) continue;
-        report ??= { conversations: 0, messages: 0, unchanged: 0, skipped: [] };
+        report ??= { ...part, conversations: 0, messages: 0, unchanged: 0, skipped: [] };
         report.conversations += part.conversations;
         report.messages += part.messages;
         report.unchanged += part.unchanged;

@@ -8,6 +8,7 @@ mod chats;
 mod editing;
 mod finding;
 mod forgetting;
+mod importing;
 mod integrity;
 mod listing;
 mod marks;

@@ -113,9 +113,18 @@ impl<S: Store> Engine<S> {
 
     /// A repeat by somebody else must not strengthen a memory, freshen its date or bring it back.
     async fn is_known(&mut self, statement: &Statement, conversation: &Conversation) -> Result<bool> {
+        Ok(!self.repeated_by(statement, conversation).await?.is_empty())
+    }
+
+    /// The stored statements that this one, which is not stored, says again.
+    pub(super) async fn repeated_by(&mut self, statement: &Statement, conversation: &Conversation) -> Result<Vec<Id>> {
         let claim = Claim::new(statement.clone(), conversation, usize::MAX, Vec::new());
         let linked = self.linked(&claim, &mut Followed::default());
-        Ok(self.claims(&linked).await?.iter().any(|other| claim.relation(other) == Some(Relation::Repeats)))
+        let others = self.claims(&linked).await?.into_iter();
+        Ok(others
+            .filter(|other| claim.relation(other) == Some(Relation::Repeats))
+            .map(|other| other.statement.id)
+            .collect())
     }
 }
 

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Deserializer};
 
 use crate::record::{Role, Scope, Time};
@@ -16,10 +18,10 @@ pub struct Chat {
     pub messages: Vec<ChatMessage>,
     /// The ids of an export's messages that are off its newest branch.
     #[serde(skip)]
-    pub off_branch: Vec<String>,
-    /// The senders of an export's messages that are neither the user nor Claude.
+    pub off_branch: BTreeSet<String>,
+    /// The id of the Project that an export puts it in.
     #[serde(skip)]
-    pub strangers: Vec<String>,
+    pub project: Option<String>,
 }
 
 #[derive(Debug, Clone, Deserialize)]

@@ -1,105 +1,88 @@
-//! Reads a file as it streams in, holding one conversation at a time.
+//! Reads a file of any format as it streams in. JSON is held one entry at a time, and text whole.
 
-use serde::{Deserialize, de::IgnoredAny};
-use serde_json::value::RawValue;
+use std::collections::VecDeque;
 
-use super::{BackupLine, Chat, FORMAT, claude};
-use crate::{
-    Error, Result,
-    record::{Id, shared},
+use serde::de::IgnoredAny;
+use unicode_normalization::UnicodeNormalization;
+
+use super::{
+    Item, SkipCode, Skipped,
+    entries::Entries,
+    json::{self, Recogniser},
+    notes, pasted,
 };
 
-const LARGEST_ENTRY_MEGABYTES: usize = 256;
+pub(super) const EXPECTED: &str =
+    "choose a Claude or ChatGPT export, an Aforesaid backup, or notes or a conversation in a .txt or .md file";
+const LARGEST_TEXT_MEGABYTES: usize = 32;
+/// Enough of a file to tell JSON from text, and text from anything else.
+const HEAD_BYTES: usize = 4096;
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
-const EXPECTED: &str = "choose conversations.json from a Claude export, or an Aforesaid backup";
-
-#[derive(Debug, Clone)]
-pub enum Item {
-    Chat(Chat),
-    Backup(BackupLine),
-    Skipped(Skipped),
-}
-
-shared! {
-    pub struct Skipped {
-        pub name: String,
-        pub reason: String,
-    }
-}
+const TEXT_EXTENSIONS: [&str; 4] = ["txt", "text", "md", "markdown"];
+/// Files that are text, and would be misread as notes.
+const OTHER_STARTS: [(&str, &str); 6] = [
+    ("pk\u{3}\u{4}", "a zip file"),
+    ("%pdf", "a PDF"),
+    ("{\\rtf", "rich text (RTF)"),
+    ("<!doctype", "a web page"),
+    ("<html", "a web page"),
+    ("<?xml", "XML"),
+];
 
 #[derive(Default)]
 pub struct Reader {
-    buffer: Vec<u8>,
-    /// How much of the buffer has been read.
-    offset: usize,
-    /// An entry is parsed again only when twice as much of it has come, which keeps the time linear.
-    wanted: usize,
+    /// The file's, in lower case, unless it is one of [`TEXT_EXTENSIONS`].
+    foreign_extension: Option<String>,
+    state: State,
     ended: bool,
     skimming: bool,
-    place: Place,
-    entries: usize,
-    chats: usize,
-    /// Why the first entry that was not a conversation was not.
-    complaint: Option<String>,
+    received: u64,
+    items: VecDeque<Item>,
+    /// The sum of their sizes.
+    size: usize,
+    /// The size of all that a text gave.
+    text_size: usize,
 }
 
-#[derive(Default, Clone, Copy, PartialEq)]
-enum Place {
-    #[default]
-    Start,
-    ArrayStart,
-    AfterComma,
-    AfterElement,
-    /// Objects one after another, with no array around them.
-    Objects,
-    Backup,
-    End,
+enum State {
+    Head(Vec<u8>),
+    Text(Vec<u8>),
+    Json(Entries, Recogniser),
+    Done,
 }
 
-/// The keys that tell one kind of file from another.
-#[derive(Deserialize, Default)]
-struct Shape {
-    r#type: Option<String>,
-    format: Option<u32>,
-    mapping: Option<IgnoredAny>,
-    data_files: Option<IgnoredAny>,
-}
-
-impl Item {
-    /// Roughly the work of storing it, in messages.
-    pub fn size(&self) -> usize {
-        1 + match self {
-            Self::Chat(chat) => chat.messages.len(),
-            Self::Backup(BackupLine::Chat(saved)) => saved.messages.len() + saved.statements.len(),
-            Self::Backup(_) | Self::Skipped(_) => 0,
-        }
-    }
-
-    /// The key of the chat that it holds.
-    pub fn chat(&self) -> Option<Id> {
-        match self {
-            Self::Chat(chat) => Some(Id::of_conversation(&chat.id)),
-            Self::Backup(BackupLine::Chat(saved)) => Some(saved.conversation.key()),
-            Self::Backup(_) | Self::Skipped(_) => None,
-        }
+impl Default for State {
+    fn default() -> Self {
+        Self::Head(Vec::new())
     }
 }
 
 impl Reader {
-    pub fn whole(file: &[u8]) -> Self {
-        Self { buffer: file.to_vec(), ended: true, ..Self::default() }
+    /// A file is known by its content. Its name only keeps a spreadsheet or a program from being taken for notes.
+    pub fn named(name: &str) -> Self {
+        let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase());
+        let is_foreign = |extension: &String| {
+            (1..=5).contains(&extension.len())
+                && extension.bytes().all(|byte| byte.is_ascii_alphabetic())
+                && !TEXT_EXTENSIONS.contains(&extension.as_str())
+        };
+        Self { foreign_extension: extension.filter(is_foreign), ..Self::default() }
     }
 
-    /// Reads what has come and keeps none of it, to find a fault before anything is stored.
-    pub fn skim(&mut self) -> Result<()> {
-        self.skimming = true;
-        while self.read()?.is_some() {}
-        Ok(())
+    pub fn whole(file: &[u8]) -> Self {
+        let mut reader = Self::default();
+        reader.push(file);
+        reader.end();
+        reader
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
-        self.buffer.drain(..std::mem::take(&mut self.offset));
-        self.buffer.extend_from_slice(bytes);
+        self.received += bytes.len() as u64;
+        match &mut self.state {
+            State::Head(buffer) | State::Text(buffer) => buffer.extend_from_slice(bytes),
+            State::Json(entries, _) => entries.push(bytes),
+            State::Done => {}
+        }
     }
 
     /// Says that no more is coming.
@@ -107,124 +90,136 @@ impl Reader {
         self.ended = true;
     }
 
-    /// The next item, or `None` if more input is needed or, after [`Reader::end`], the file is read and sound.
-    pub fn read(&mut self) -> Result<Option<Item>> {
-        loop {
-            let mut rest = &self.buffer[self.offset..];
-            if self.place == Place::Start {
-                if rest.len() < BYTE_ORDER_MARK.len() && !self.ended {
-                    return Ok(None);
-                }
-                rest = rest.strip_prefix(BYTE_ORDER_MARK).unwrap_or(rest);
-            }
-            rest = rest.trim_ascii_start();
-            self.offset = self.buffer.len() - rest.len();
-            let Some(next) = rest.first().copied().map(char::from) else { return self.check_end().map(|()| None) };
-            self.place = match (self.place, next) {
-                (Place::Start, '[') => Place::ArrayStart,
-                (Place::Start, '{') => {
-                    self.place = Place::Objects;
-                    continue;
-                }
-                (Place::Start, _) if rest.starts_with(b"PK") => {
-                    return Err(invalid("this is a zip file: unpack it and choose the conversations.json inside"));
-                }
-                (Place::Start, _) => return Err(invalid(format!("this file is not JSON in UTF-8: {EXPECTED}"))),
-                (Place::ArrayStart | Place::AfterElement, ']') => Place::End,
-                (Place::AfterElement, ',') => Place::AfterComma,
-                (Place::AfterElement | Place::End, _) => {
-                    return Err(invalid(format!(
-                        "the file is damaged: unexpected {next:?} after entry {}",
-                        self.entries
-                    )));
-                }
-                _ => return self.read_entry(),
-            };
-            self.offset += 1;
-        }
+    /// Reads what has come and keeps none of it, to find a fault before anything is stored.
+    pub fn skim(&mut self) -> Result<(), Skipped> {
+        self.skimming = true;
+        while self.read()?.is_some() {}
+        Ok(())
     }
 
-    fn read_entry(&mut self) -> Result<Option<Item>> {
-        let rest = &self.buffer[self.offset..];
-        if rest.len() < self.wanted && !self.ended {
+    /// The next item, or `None` if more input is needed or, after [`Reader::end`], the file is read and sound.
+    pub fn read(&mut self) -> Result<Option<Item>, Skipped> {
+        Ok(self.step(1)?.and_then(|mut items| items.pop()))
+    }
+
+    /// Items of about `size` together. There are fewer only at the end of the file.
+    pub fn step(&mut self, size: usize) -> Result<Option<Vec<Item>>, Skipped> {
+        if !self.read_ahead(size)? {
             return Ok(None);
         }
-        let number = self.entries + 1;
-        let entry = match <&RawValue>::deserialize(&mut serde_json::Deserializer::from_slice(rest)) {
-            Ok(entry) => entry.get(),
-            Err(error) if !error.is_eof() => return Err(invalid(format!("entry {number} is not valid JSON: {error}"))),
-            Err(_) if self.ended => return Err(truncated()),
-            Err(_) if rest.len() >> 20 >= LARGEST_ENTRY_MEGABYTES => {
-                return Err(Error::LimitExceeded(format!("entry {number} is over {LARGEST_ENTRY_MEGABYTES} MB")));
+        let (mut items, left) = (Vec::new(), self.size.saturating_sub(size));
+        while let Some(item) = self.items.pop_front_if(|_| self.size > left) {
+            self.size -= item.size();
+            items.push(item);
+        }
+        Ok(Some(items))
+    }
+
+    /// Parses until a step of `size` is ready, and returns whether it is.
+    fn read_ahead(&mut self, size: usize) -> Result<bool, Skipped> {
+        while self.size < size {
+            let Some(items) = self.parse()? else { return Ok(self.ended && self.size > 0) };
+            self.size += items.iter().map(Item::size).sum::<usize>();
+            self.items.extend(items);
+        }
+        Ok(true)
+    }
+
+    /// How many of the file's bytes the items given out so far stand for.
+    pub fn position(&self) -> u64 {
+        match &self.state {
+            State::Head(_) | State::Text(_) => 0,
+            State::Json(entries, _) => self.received - entries.unread() as u64,
+            State::Done if self.text_size == 0 => self.received,
+            State::Done => self.received * (self.text_size - self.size) as u64 / self.text_size as u64,
+        }
+    }
+
+    /// Goes one step on. `None` if it cannot.
+    fn parse(&mut self) -> Result<Option<Vec<Item>>, Skipped> {
+        let (state, items) = match &mut self.state {
+            State::Head(head) if head.len() >= HEAD_BYTES || self.ended => {
+                (open(head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(head), &self.foreign_extension)?, Vec::new())
             }
-            Err(_) => {
-                self.wanted = rest.len() * 2;
-                return Ok(None);
+            State::Text(text) if text.len() > LARGEST_TEXT_MEGABYTES << 20 => {
+                let cause = format!("a text file has at most {LARGEST_TEXT_MEGABYTES} MB: split it");
+                return Err(Skipped::file(SkipCode::Limit, cause));
             }
+            State::Text(text) if self.ended => {
+                let items = read_text(as_text(text)?)?;
+                self.text_size = items.iter().map(Item::size).sum();
+                (State::Done, items)
+            }
+            State::Json(entries, recogniser) => {
+                let number = entries.count + 1;
+                match entries.next(self.ended)? {
+                    Some(entry) => return recogniser.read(entry, number, self.skimming).map(Some),
+                    None if self.ended => recogniser.check_end().map(|()| (State::Done, Vec::new()))?,
+                    None => return Ok(None),
+                }
+            }
+            _ => return Ok(None),
         };
-        (self.offset, self.wanted, self.entries) = (self.offset + entry.len(), 0, number);
-        if self.place == Place::Backup || (self.place == Place::Objects && number == 1 && starts_backup(entry)?) {
-            let line = serde_json::from_str(entry)
-                .map_err(|error| invalid(format!("line {number} of the backup is damaged: {error}")))?;
-            self.place = if matches!(line, BackupLine::End) { Place::End } else { Place::Backup };
-            return Ok(Some(Item::Backup(line)));
-        }
-        if self.place != Place::Objects {
-            self.place = Place::AfterElement;
-        }
-        // One conversation shows that it is an export. A fault in any other skips that one alone.
-        if self.skimming && self.chats > 0 {
-            return Ok(Some(Item::Chat(Chat::default())));
-        }
-        Ok(Some(match serde_json::from_str::<claude::Conversation>(entry) {
-            Ok(conversation) => {
-                self.chats += 1;
-                Item::Chat(conversation.into())
-            }
-            Err(error) => {
-                self.complaint.get_or_insert_with(|| complain(entry, &error));
-                Item::Skipped(Skipped { name: format!("entry {number}"), reason: error.to_string() })
-            }
-        }))
-    }
-
-    fn check_end(&self) -> Result<()> {
-        match (self.place, &self.complaint) {
-            _ if !self.ended => Ok(()),
-            (Place::Start, _) => Err(invalid("the file is empty")),
-            (Place::End | Place::Objects, Some(complaint)) if self.chats == 0 => Err(invalid(complaint)),
-            (Place::End | Place::Objects, _) => Ok(()),
-            _ => Err(truncated()),
-        }
+        self.state = state;
+        Ok(Some(items))
     }
 }
 
-fn starts_backup(entry: &str) -> Result<bool> {
-    let shape: Shape = serde_json::from_str(entry).unwrap_or_default();
-    match (shape.r#type.as_deref(), shape.format) {
-        (Some("aforesaid"), Some(format)) if format > FORMAT => {
-            Err(invalid(format!("this backup has format {format}, from a newer Aforesaid: update, then import it")))
+/// Decides how to read a file that starts so.
+fn open(start: &[u8], foreign_extension: &Option<String>) -> Result<State, Skipped> {
+    let head = start[..start.len().min(HEAD_BYTES - BYTE_ORDER_MARK.len())].trim_ascii_start();
+    let starts = |mark: &str| head.get(..mark.len()).is_some_and(|own| own.eq_ignore_ascii_case(mark.as_bytes()));
+    if let Some((_, what)) = OTHER_STARTS.iter().find(|(mark, _)| starts(mark)) {
+        return Err(Skipped::file(SkipCode::Unrelated, format!("this file is {what}: {EXPECTED}")));
+    }
+    let is_binary = head.iter().filter(|&&byte| byte == 0).count() * 10 > head.len();
+    if is_binary || str::from_utf8(head).is_err_and(|error| error.error_len().is_some()) {
+        return Err(not_utf8());
+    }
+    if is_json(head) {
+        let mut entries = Entries::default();
+        entries.push(start);
+        return Ok(State::Json(entries, Recogniser::default()));
+    }
+    match foreign_extension.as_deref().filter(|_| !head.is_empty()) {
+        Some("json" | "jsonl") => {
+            let first = String::from_utf8_lossy(head).chars().take(20).collect::<String>();
+            Err(Skipped::unreadable(format!("this file is not JSON: it starts with {first:?}")))
         }
-        (name, _) => Ok(name == Some("aforesaid")),
+        Some(other) => Err(Skipped::file(SkipCode::Unrelated, format!("a .{other} file is not read: {EXPECTED}"))),
+        None => Ok(State::Text(start.to_vec())),
     }
 }
 
-fn complain(entry: &str, error: &serde_json::Error) -> String {
-    match serde_json::from_str(entry).unwrap_or_default() {
-        Shape { mapping: Some(_), .. } => {
-            format!("this is a ChatGPT export, which Aforesaid does not read: {EXPECTED}")
-        }
-        Shape { data_files: Some(_), .. } => "this is an export's manifest, which holds no chats: download the \
-             conversations zip that it lists, unpack it, and choose the conversations.json inside"
-            .to_owned(),
-        _ => format!("this file holds no Claude conversations ({error}): {EXPECTED}"),
+/// A note may start with a bracket too: `[2026-04-02] - …`, `[ ] …`.
+fn is_json(head: &[u8]) -> bool {
+    let Some(elements) = head.strip_prefix(b"[").map(<[u8]>::trim_ascii) else { return head.starts_with(b"{") };
+    let mut values = serde_json::Deserializer::from_slice(elements).into_iter::<IgnoredAny>();
+    match values.next() {
+        _ if elements.starts_with(b"{") || matches!(elements, b"" | b"]") => true,
+        Some(Ok(_)) => matches!(elements[values.byte_offset()..].trim_ascii(), [b',', ..] | b"]"),
+        Some(Err(error)) => error.is_eof(),
+        None => false,
     }
 }
 
-fn invalid(message: impl Into<String>) -> Error {
-    Error::InvalidFile(message.into())
+fn read_text(text: &str) -> Result<Vec<Item>, Skipped> {
+    let is_kept = |character: &char| (!character.is_control() || character.is_whitespace()) && *character != '\u{FEFF}';
+    let text: String = text.replace("\r\n", "\n").replace('\r', "\n").chars().filter(is_kept).nfc().collect();
+    if text.trim().is_empty() {
+        return Err(Skipped::unreadable("the file is empty"));
+    }
+    match pasted::read(&text) {
+        Some(items) => Ok(items),
+        None if serde_json::from_str::<IgnoredAny>(&text).is_ok() => Err(json::unrelated()),
+        None => notes::read(&text),
+    }
 }
 
-fn truncated() -> Error {
-    invalid("the file is truncated: it ends in the middle of its JSON, so download or copy it again")
+pub(super) fn as_text(bytes: &[u8]) -> Result<&str, Skipped> {
+    str::from_utf8(bytes).map_err(|_| not_utf8())
+}
+
+fn not_utf8() -> Skipped {
+    Skipped::unreadable("this file is not text in UTF-8: if it is text, save it again with that encoding")
 }

@@ -11,16 +11,17 @@ use super::{
 };
 use crate::{
     Result,
-    engine::{ExportFormat, ImportReport},
-    exchange::Reader,
+    engine::ExportFormat,
+    exchange::{self, ImportReport, Item, Skipped},
     record::Scope,
 };
 
 #[wasm_bindgen]
 impl Engine {
     #[wasm_bindgen(js_name = importStep)]
-    pub async fn import_step(&mut self, import: &mut Import, messages: usize, now: String) -> Result<bool> {
-        self.0.import_step(&mut import.reader, messages, &import.scope, &mut import.report, now.parse()?).await
+    pub async fn import_step(&mut self, import: &mut Import, step: Step, now: String) -> Result<()> {
+        import.report = self.0.import_step(&step.0, &import.scope, &import.report, now.parse()?).await?;
+        Ok(())
     }
 
     /// `options` is an `ExportOptions` as JSON. Returns the format.
@@ -45,10 +46,9 @@ pub struct ExportOptions {
     format: ExportFormat,
 }
 
-/// One pass over a file.
+/// Where the files of one import go, and what has come of them.
 #[wasm_bindgen]
 pub struct Import {
-    reader: Reader,
     scope: Scope,
     report: ImportReport,
 }
@@ -64,22 +64,58 @@ impl Import {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str) -> Result<Import> {
         let ImportOptions { scope } = from_json(options)?;
-        Ok(Self { reader: Reader::default(), scope, report: ImportReport::default() })
+        Ok(Self { scope, report: ImportReport::default() })
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn conversations(&self) -> u32 {
+        self.report.conversations
+    }
+
+    /// `files` is the `Skipped[]` that could not be read, as JSON.
+    #[wasm_bindgen(unchecked_return_type = "ImportReport")]
+    pub fn report(&self, files: &str) -> Result<JsValue> {
+        let mut report = ImportReport { skipped: Vec::new(), ..self.report.clone() };
+        for skipped in [from_json::<Vec<Skipped>>(files)?, self.report.skipped.clone()].concat() {
+            report.skip(skipped);
+        }
+        Ok(to_js(&report))
+    }
+}
+
+/// One pass over a file.
+#[wasm_bindgen]
+pub struct Reader(exchange::Reader);
+
+#[wasm_bindgen]
+pub struct Step(Vec<Item>);
+
+#[wasm_bindgen]
+impl Reader {
+    #[wasm_bindgen(constructor)]
+    pub fn new(name: &str) -> Reader {
+        Self(exchange::Reader::named(name))
     }
 
     pub fn push(&mut self, bytes: &[u8], last: bool) {
-        self.reader.push(bytes);
+        self.0.push(bytes);
         if last {
-            self.reader.end();
+            self.0.end();
         }
     }
 
-    pub fn skim(&mut self) -> Result<()> {
-        self.reader.skim()
+    /// Why the file cannot be read, if what has come shows that.
+    #[wasm_bindgen(unchecked_return_type = "Skipped | null")]
+    pub fn skim(&mut self) -> JsValue {
+        to_js(&self.0.skim().err())
     }
 
-    #[wasm_bindgen(unchecked_return_type = "ImportReport")]
-    pub fn report(&self) -> JsValue {
-        to_js(&self.report)
+    pub fn step(&mut self, size: usize) -> Result<Option<Step>> {
+        Ok(self.0.step(size)?.map(Step))
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn position(&self) -> f64 {
+        self.0.position() as f64
     }
 }

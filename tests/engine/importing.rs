@@ -1,6 +1,6 @@
 use aforesaid::{
     engine::ExportFormat,
-    exchange::{Item, Reader},
+    exchange::{Item, Reader, SkipCode},
     record::{Edit, Scope, Tier},
 };
 use serde_json::json;
@@ -22,7 +22,9 @@ fn a_bad_file_is_named_and_changes_nothing() {
     let files = [
         ("", "empty"),
         (" \n", "empty"),
-        ("Dear diary", "not JSON"),
+        ("<!DOCTYPE html><title>Link expired</title>", "web page"),
+        ("# Only a heading", "no notes"),
+        ("{\0\"\0a\0", "UTF-8"),
         ("PK\u{3}\u{4}", "zip"),
         (&whole[..whole.len() - 1], "truncated"),
         (&whole[..whole.len() - 40], "truncated"),
@@ -31,7 +33,7 @@ fn a_bad_file_is_named_and_changes_nothing() {
         ("[1, 2]", "no Claude conversations"),
         (r#"{"name": "my-package"}"#, "no Claude conversations"),
         (r#"[{"uuid": "u", "full_name": "A"}]"#, "chat_messages"),
-        (r#"[{"title": "t", "mapping": {}}]"#, "ChatGPT"),
+        (r#"[{"title": "t", "mapping": {}}]"#, "missing field `id`"),
         (r#"{"version": "1.0", "data_files": []}"#, "manifest"),
         (backup.trim_end().rsplit_once('\n').unwrap().0, "truncated"),
         (&backup.replace("\"format\":1", "\"format\":99"), "newer"),
@@ -47,13 +49,19 @@ fn a_bad_file_is_named_and_changes_nothing() {
 fn a_file_reads_the_same_however_it_is_cut_up() {
     let mut reader = Reader::default();
     let mut ids = Vec::new();
-    for byte in format!("\u{FEFF}{}", export()).bytes().map(Some).chain([None]) {
+    for byte in format!("\u{FEFF}{}", export().replacen('{', &format!("{{{}", " ".repeat(5000)), 1))
+        .bytes()
+        .map(Some)
+        .chain([None])
+    {
         match byte {
             Some(byte) => reader.push(&[byte]),
             None => reader.end(),
         }
-        while let Some(Item::Chat(chat)) = reader.read().unwrap() {
-            ids.push((chat.id, chat.messages.len()));
+        while let Some(item) = reader.read().unwrap() {
+            if let Item::Chat(chat) = item {
+                ids.push((chat.id, chat.messages.len()));
+            }
         }
     }
     assert_eq!(ids, [("a".to_owned(), 2), ("b".to_owned(), 1)]);
@@ -126,4 +134,50 @@ fn text_stays_text_in_markdown_and_notes() {
             .ends_with("- 2026-01-01: Titles use \\<b\\>bold\\</b\\> \\# never \\*stars\\*\n")
     );
     assert_eq!(user.export(ExportFormat::Notes), "[2026-01-01] - Titles use <b>bold</b> # never *stars*\n");
+}
+
+#[test]
+fn an_entry_past_a_limit_is_skipped_alone_and_never_held() {
+    let mut reader = Reader::default();
+    let mut items = Vec::new();
+    let mut feed = |bytes: &[u8]| {
+        reader.push(bytes);
+        items.extend(std::iter::from_fn(|| reader.read().unwrap()));
+    };
+    feed(br#"[{"uuid": "large", "name": ""#);
+    (0..257).for_each(|_| feed(&[b'x'; 1 << 20]));
+    feed(format!(r#""}}, {{"input": {}{}}},"#, "[".repeat(500), "]".repeat(500)).as_bytes());
+    feed(&export().as_bytes()[1..]);
+    let outcome = |item: &Item| match item {
+        Item::Skipped(skipped) if skipped.code == SkipCode::Limit => Some(skipped.reason.clone()),
+        Item::Chat(chat) => Some(chat.id.clone()),
+        _ => None,
+    };
+    let outcomes = Vec::from_iter(items.iter().filter_map(outcome));
+    assert_eq!(outcomes, ["entry 1 is over 256 MB", "entry 2 is nested over 500 levels deep", "a", "b"]);
+}
+
+#[test]
+fn a_text_past_a_limit_is_refused() {
+    for (file, cause) in [("x".repeat(33 << 20), "32 MB"), ("Buy milk\n".repeat(100_001), "100000 notes")] {
+        let error = wait(User::new().engine.import(file.as_bytes(), &Scope::default(), day(1))).unwrap_err();
+        assert!(error.code() == "limit_exceeded" && error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_report_stays_short_and_still_counts_everything() {
+    let report = User::new().import(&export().replacen('[', &format!("[{}", "7,".repeat(3000)), 1));
+    assert_eq!((report.messages, report.skipped.len()), (3, 1001));
+    assert_eq!(report.skipped.iter().map(|skipped| skipped.count).sum::<u32>(), 3000);
+}
+
+#[test]
+fn importing_again_writes_nothing_but_sees_a_changed_word() {
+    let mut user = User::new();
+    user.import(&export());
+    let revision = user.revision();
+    assert_eq!((user.import(&export()).unchanged, user.revision()), (2, revision));
+    assert_eq!(user.import(&export().replace("Hugo", "Zola")).messages, 1);
+    assert_eq!(user.transcript("a")[0], "We decided to use Zola for the blog.");
 }

@@ -5,6 +5,7 @@ mod chats;
 mod editing;
 mod faults;
 mod forgetting;
+mod formats;
 mod importing;
 mod library;
 mod limits;

@@ -62,7 +62,7 @@ test("a failure names its cause on standard error, and changes nothing", async (
     [["import", newPath()], /no such file/],
     [["import", newFile("")], /empty/],
     [["import", newFile(EXPORT.slice(0, -30))], /truncated/],
-    [["import", newFile("Dear diary")], /not JSON/],
+    [["import", newFile("<html>Link expired</html>")], /web page/],
     [["import", newFile(Buffer.from([0xff, 0xd8, 0xff, 0xe0]))], /UTF-8/],
     [["list", "--model", newPath()], /model cannot be used/],
     [["list", "--limit", "many"], /whole number/],

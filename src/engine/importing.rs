@@ -1,0 +1,177 @@
+//! Storing what a file holds, a step at a time. Each step is one commit, so an import can stop and be run again.
+
+use super::{
+    Engine,
+    notes::{memory_text, note},
+    proposing::Proposal,
+    tables::{CHATS, PAGES, TOMBSTONES},
+};
+use crate::{
+    Error, Result,
+    exchange::{Chat, ChatMessage, FileFormat, ImportReport, Item, Note, Project, Reader, SkipCode, Skipped, excerpt},
+    extract,
+    record::{Conversation, Id, Message, Origin, Scope, Statement, Status, Time},
+    store::Store,
+    text::{canonical::canonical, secrets::redact},
+};
+
+/// When a file is imported whole.
+const MESSAGES_A_STEP: usize = 2048;
+
+impl<S: Store> Engine<S> {
+    /// Imports a whole file. Nothing is written unless all of it can be read.
+    pub async fn import(&mut self, file: &[u8], scope: &Scope, now: Time) -> Result<ImportReport> {
+        Reader::whole(file).skim()?;
+        let (mut reader, mut report) = (Reader::whole(file), ImportReport::default());
+        while let Some(items) = reader.step(MESSAGES_A_STEP)? {
+            report = self.import_step(&items, scope, &report, now).await?;
+        }
+        Ok(report)
+    }
+
+    /// Commits some items of a file, and returns `report` with them counted.
+    /// What is new goes to `scope`, or to its Project there. A backup keeps its own scopes.
+    pub async fn import_step(
+        &mut self,
+        items: &[Item],
+        scope: &Scope,
+        report: &ImportReport,
+        now: Time,
+    ) -> Result<ImportReport> {
+        self.write(now, async |engine| {
+            engine.fetch_chats(items).await?;
+            let (mut report, mut proposed) = (report.clone(), Vec::new());
+            for item in items {
+                match item {
+                    Item::Format(format) => report.start(*format),
+                    Item::Chat(chat) => engine.import_chat(chat, scope, &mut report, now).await?,
+                    Item::Note(note) => engine.import_note(note, scope, &mut report, now).await?,
+                    Item::Proposal(Note { text, at, project, .. }) => {
+                        // Undated it would count as oldest, and a memory that disagrees would retire it unseen.
+                        let proposal = Proposal { text: text.clone(), at: at.or(Some(now)) };
+                        proposed
+                            .extend(engine.take_proposals(&[proposal], &home(scope, project.as_deref()), now).await?);
+                    }
+                    Item::Project { id, name } => engine.name_project(id, name, scope, &mut report),
+                    Item::Backup(line) => engine.restore(line, &mut report, now).await?,
+                    Item::Skipped(skipped) => report.skip(skipped.clone()),
+                }
+            }
+            engine.settle(now).await?;
+            for memory in engine.load_memories(&proposed, now).await? {
+                report.pending += 1;
+                report.contradictions += u32::from(!memory.against.is_empty());
+            }
+            Ok(report)
+        })
+        .await
+    }
+
+    /// Reads what the items' chats have here in two trips to the store, and not in two for each.
+    async fn fetch_chats(&mut self, items: &[Item]) -> Result<()> {
+        let keys = Vec::from_iter(items.iter().filter_map(Item::chat));
+        keys.iter().for_each(|&key| self.want_chat(key));
+        for record in self.records.get_all(&CHATS, &keys).await? {
+            self.records.want(&PAGES, record.page_ids());
+        }
+        Ok(())
+    }
+
+    async fn import_chat(&mut self, chat: &Chat, scope: &Scope, report: &mut ImportReport, now: Time) -> Result<()> {
+        if self.holds_verbatim(chat).await? {
+            report.unchanged += 1;
+            return Ok(());
+        }
+        match self.take_in(chat, Origin::Imported, Some(&home(scope, chat.project.as_deref())), now).await {
+            Ok(observed) => {
+                report.count(&chat.id, observed.added, observed.forgotten);
+                for reason in observed.refused {
+                    report.skip(Skipped::new(SkipCode::Limit, &chat.id, reason));
+                }
+                let is_claudes = report.formats.last() == Some(&FileFormat::Claude);
+                report.unfiled += u32::from(is_claudes && chat.project.is_none() && observed.added > 0);
+            }
+            Err(error) => report.skip(refusal(&chat.id, error)?),
+        }
+        Ok(())
+    }
+
+    /// The quick way to know that a chat adds nothing: no redacting, hashing or aligning. It may say no in doubt.
+    async fn holds_verbatim(&mut self, chat: &Chat) -> Result<bool> {
+        let Some(stored) = self.transcript(Id::of_conversation(&chat.id)).await? else { return Ok(false) };
+        let is_same = |new: &ChatMessage, old: &Message| {
+            (&new.id, new.role, new.at.stated(), new.text.trim()) == (&old.alias, old.role, old.at, &old.text)
+        };
+        let mut shown = stored.messages.iter().filter(|old| !old.abandoned);
+        let mut written = chat.messages.iter().filter(|new| !new.text.trim().is_empty());
+        let title = chat.title.as_deref().map(str::trim).filter(|title| !title.is_empty());
+        Ok(title == stored.record.conversation.title.as_deref()
+            && written.all(|new| shown.next().is_some_and(|old| is_same(new, old)))
+            && shown.next().is_none())
+    }
+
+    /// As `remember`, but under an id that comes from the note alone, so that it is stored once and stays forgotten.
+    async fn import_note(&mut self, given: &Note, scope: &Scope, report: &mut ImportReport, now: Time) -> Result<()> {
+        let text = match memory_text(&given.text) {
+            Ok(text) => text,
+            Err(error) => return refusal("notes", error).map(|skipped| report.skip(skipped)),
+        };
+        let scope = given.scope.as_ref().unwrap_or(scope).clone();
+        let date = given.at.map(|at| at.date().to_string()).unwrap_or_default();
+        let id =
+            format!("note-{}", Id::of(&[canonical(&text).as_bytes(), scope.to_string().as_bytes(), date.as_bytes()]));
+        let conversation = Conversation { id, title: None, scope, origin: Origin::Remembered, summary: None };
+        let (key, note) = (conversation.key(), note(conversation, text, given.at, now));
+        self.want_chat(key);
+        if self.records.get(&TOMBSTONES, key).await?.is_some() {
+            report.count("notes", 0, 1);
+            return Ok(());
+        }
+        let mut statement = extract::requested(&note.record.conversation, &note.messages[0]);
+        statement.kind = given.kind.unwrap_or(statement.kind);
+        if self.records.get(&CHATS, key).await?.is_some()
+            || self.is_old_news(&statement, &note.record.conversation).await?
+        {
+            report.unchanged += 1;
+            return Ok(());
+        }
+        report.notes += 1;
+        self.save_note(&note).await?;
+        self.add_statements(note, vec![statement]).await
+    }
+
+    /// Whether the user has said it already, on that day or since. So a store gains nothing from its own listing.
+    async fn is_old_news(&mut self, statement: &Statement, conversation: &Conversation) -> Result<bool> {
+        for id in self.repeated_by(statement, conversation).await? {
+            let memory = self.find_memory(id).await?.filter(|memory| memory.status != Status::Pending);
+            if memory.is_some_and(|memory| memory.at.map(Time::date) >= statement.at.map(Time::date)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// A Project's scope holds its id, which tells the user nothing. A name that the user gave stands.
+    fn name_project(&mut self, id: &str, name: &str, account: &Scope, report: &mut ImportReport) {
+        let (scope, name) = (home(account, Some(id)), redact(excerpt(name.trim())).into_owned());
+        if scope != *account && !name.is_empty() && !self.meta.forgotten_scopes.contains_key(&scope) {
+            self.meta.settings.scope_names.entry(scope.clone()).or_insert(name.clone());
+            report.name(Project { scope, name });
+        }
+    }
+}
+
+/// The scope that the extension gives a Project of this account. A scope that names a project already is kept.
+fn home(scope: &Scope, project: Option<&str>) -> Scope {
+    let project = project.filter(|_| !scope.to_string().contains('/'));
+    project.and_then(|project| format!("{scope}/{project}").parse().ok()).unwrap_or_else(|| scope.clone())
+}
+
+/// An error that is one item's own skips that item. Any other stops the import.
+fn refusal(name: &str, error: Error) -> Result<Skipped> {
+    match error {
+        Error::InvalidArgument(reason) => Ok(Skipped::new(SkipCode::Malformed, name, reason)),
+        Error::LimitExceeded(reason) => Ok(Skipped::new(SkipCode::Limit, name, reason)),
+        error => Err(error),
+    }
+}

@@ -1,0 +1,65 @@
+//! Values as exports write them.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Deserializer, de::Visitor};
+use serde_json::value::RawValue;
+
+use super::Skipped;
+use crate::record::Time;
+
+/// A string that may hold half an emoji, as text cut by JavaScript does. As a `String`, serde_json refuses it.
+pub(super) struct Text(pub String);
+
+impl Text {
+    /// For a field that is read only if it turns out to matter.
+    pub fn of(value: &RawValue) -> serde_json::Result<String> {
+        serde_json::from_str(value.get()).map(|Text(text)| text)
+    }
+}
+
+impl<'de> Deserialize<'de> for Text {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Lossy;
+        impl Visitor<'_> for Lossy {
+            type Value = Text;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.write_str("a string")
+            }
+
+            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Text, E> {
+                Ok(Text(String::from_utf8_lossy(bytes).into_owned()))
+            }
+        }
+        deserializer.deserialize_bytes(Lossy)
+    }
+}
+
+/// A time in ISO 8601 or in Unix seconds. One that cannot be read does not spoil what it dates.
+#[derive(Default, Clone, Copy)]
+pub(super) struct Stamp {
+    pub time: Option<Time>,
+    is_unreadable: bool,
+}
+
+impl Stamp {
+    /// The time, with a word in `skipped` if it cannot be read.
+    pub fn report(self, skipped: &mut Vec<Skipped>) -> Option<Time> {
+        skipped.extend(self.is_unreadable.then(Skipped::unknown_time));
+        self.time
+    }
+}
+
+impl<'de> Deserialize<'de> for Stamp {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let written = <&RawValue>::deserialize(deserializer)?.get().trim_matches(['"', ' ']);
+        if matches!(written, "null" | "" | "0" | "0.0") {
+            return Ok(Self::default());
+        }
+        let time = written.parse().ok().or_else(|| {
+            let seconds = written.parse().ok().filter(|seconds: &f64| seconds.is_finite())?;
+            Timestamp::from_millisecond((seconds * 1000.0) as i64).ok()?.to_string().parse().ok()
+        });
+        Ok(Self { time, is_unreadable: time.is_none() })
+    }
+}

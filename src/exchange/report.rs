@@ -1,0 +1,73 @@
+//! What an import did.
+
+use super::{FileFormat, SkipCode, Skipped, skipped::excerpt};
+use crate::record::{Scope, shared};
+
+const LONGEST_LIST: usize = 1000;
+
+shared! {
+    #[derive(Default)]
+    pub struct ImportReport {
+        /// Chats that gained a message.
+        pub conversations: u32,
+        /// Messages that were new.
+        pub messages: u32,
+        /// Chats and notes that were here already, whole.
+        pub unchanged: u32,
+        /// Notes that became active memories.
+        pub notes: u32,
+        /// Pending memories, from an assistant's memory or a Project's instructions.
+        pub pending: u32,
+        /// How many of those disagree with a memory that is here.
+        pub contradictions: u32,
+        /// Chats of a Claude export that gained a message, and whose Project it does not name.
+        pub unfiled: u32,
+        pub projects: Vec<Project>,
+        /// What the files turned out to be.
+        pub formats: Vec<FileFormat>,
+        pub skipped: Vec<Skipped>,
+    }
+
+    pub struct Project {
+        pub scope: Scope,
+        pub name: String,
+    }
+}
+
+impl ImportReport {
+    /// Counts a chat by its messages.
+    pub(crate) fn count(&mut self, name: &str, added: u32, forgotten: u32) {
+        self.messages += added;
+        match (added, forgotten) {
+            (0, 0) => self.unchanged += 1,
+            (0, _) => self.skip(Skipped::new(SkipCode::Forgotten, name, "you forgot it")),
+            _ => self.conversations += 1,
+        }
+    }
+
+    /// Things of one name and reason share a line, and so do all of one code once the report is long.
+    pub fn skip(&mut self, mut skipped: Skipped) {
+        skipped.name = excerpt(&skipped.name).to_owned();
+        let is_like =
+            |old: &Skipped, new: &Skipped| (old.code, &old.name, &old.reason) == (new.code, &new.name, &new.reason);
+        if self.skipped.len() >= LONGEST_LIST && !self.skipped.iter().any(|old| is_like(old, &skipped)) {
+            (skipped.name, skipped.reason) = ("others".to_owned(), "there are too many to list".to_owned());
+        }
+        match self.skipped.iter_mut().find(|old| is_like(old, &skipped)) {
+            Some(old) => old.count = old.count.saturating_add(skipped.count),
+            None => self.skipped.push(skipped),
+        }
+    }
+
+    /// Keeps each format once, and the one being read last.
+    pub(crate) fn start(&mut self, format: FileFormat) {
+        self.formats.retain(|known| *known != format);
+        self.formats.push(format);
+    }
+
+    pub(crate) fn name(&mut self, project: Project) {
+        if self.projects.len() < LONGEST_LIST && self.projects.iter().all(|known| known.scope != project.scope) {
+            self.projects.push(project);
+        }
+    }
+}
