@@ -82,10 +82,11 @@ impl Index {
     }
 
     pub(super) fn drop_foreign_vectors(&mut self) {
-        if let Some(space) = self.space.as_ref().filter(|space| space.fingerprint != self.model) {
-            self.model = space.fingerprint;
-            self.segments.iter_mut().for_each(Segment::drop_vectors);
-        }
+        let Some(space) = &self.space else { return };
+        let is_foreign = std::mem::replace(&mut self.model, space.fingerprint) != space.fingerprint;
+        let unfit =
+            self.segments.iter_mut().filter(|segment| is_foreign || segment.vectors.width() != Some(space.width()));
+        unfit.for_each(Segment::drop_vectors);
     }
 
     /// The passages that wait for a vector, newest first.

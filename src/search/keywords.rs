@@ -165,7 +165,7 @@ impl<'a> Keywords<'a> {
     fn held(&self, sought: &Sought<'a>, entry: usize) -> &'a [Posting] {
         let (list, passages) = (sought.lists[self.view.entries[entry].segment()], self.view.row(entry).passages());
         let list = &list[list.partition_point(|posting| posting.passage() < passages.start)..];
-        &list[..list.iter().take_while(|posting| posting.passage() < passages.end).count()]
+        &list[..list.iter().take_while(|posting| passages.contains(&posting.passage())).count()]
     }
 
     /// Whether an entry holds a term of the query that another lacks.

@@ -111,11 +111,15 @@ impl Segment {
         }
     }
 
+    /// What does not fit this segment is left out. Its passages then wait for their vectors again.
     pub fn apply(&mut self, file: File, patch: Patch) {
-        for (row, stored) in patch.rows.into_iter().zip(patch.attributes) {
+        let rows = self.rows.len();
+        for (row, stored) in patch.rows.into_iter().zip(patch.attributes).filter(|(row, _)| usize::from(*row) < rows) {
             self.set_attributes(row.into(), stored.into());
         }
-        self.vectors.append(patch.vectors);
+        if self.awaits(&patch.vectors) {
+            self.vectors.append(patch.vectors);
+        }
         self.assign_slots(self.layers.unstaged.first_slot);
         let layer = self.close_layer();
         self.layers.stored.push((file, layer));

@@ -80,7 +80,9 @@ impl Shelf {
     async fn read_manifest(&self, store: &impl Store) -> Result<Manifest> {
         let key = self.manifest_key();
         let Some(value) = store.get(slice::from_ref(&key)).await?.pop().flatten() else {
-            return Ok(Manifest::default());
+            // The first commit writes the manifest with the first values.
+            let is_new = store.range(&self.prefix, &key, 1).await?.is_empty();
+            return if is_new { Ok(Manifest::default()) } else { Err(Error::damaged(&key, "it is missing")) };
         };
         Manifest::decode(&value).ok_or_else(|| Error::damaged(&key, "it is corrupt, or from another version"))
     }

@@ -106,13 +106,18 @@ impl Packed {
         writer.array(&self.buckets);
     }
 
-    pub fn read(reader: &mut Reader) -> Option<Self> {
-        Some(Self {
-            terms: reader.array()?,
-            starts: reader.array()?,
-            postings: reader.array()?,
-            buckets: reader.array()?,
-        })
+    /// `None` unless every offset is in range, and every posting is of one of `passages`.
+    pub fn read(reader: &mut Reader, passages: usize) -> Option<Self> {
+        let (terms, starts) = (reader.array::<Term>()?, reader.array()?);
+        let (postings, buckets) = (reader.array::<Posting>()?, reader.array()?);
+        let divides = |offsets: &[u32], length| matches!(*offsets, [0, .., last] if last as usize == length);
+        let last = Posting(postings.iter().fold(0, |last, posting| last.max(posting.0)));
+        let is_sound = starts.len() == terms.len() + 1
+            && [(&starts, postings.len()), (&buckets, terms.len())]
+                .iter()
+                .all(|(offsets, length)| divides(offsets, *length) && offsets.is_sorted())
+            && last.passage() < passages;
+        is_sound.then_some(Self { terms, starts, postings, buckets })
     }
 }
 

@@ -191,6 +191,14 @@ impl Segment {
         }
     }
 
+    /// Whether each of `vectors` is for another passage that waits for one, and as wide as those here.
+    pub fn awaits(&self, vectors: &Vectors) -> bool {
+        let waits = |(span, slot): (&Span, &Option<u16>)| span.wants_vector != 0 && slot.is_none();
+        let mut waiting = Vec::from_iter(self.spans.iter().zip(&self.slots).map(waits));
+        self.vectors.width().is_none_or(|width| vectors.width() == Some(width))
+            && (0..vectors.len()).all(|slot| waiting.get_mut(vectors.passage(slot)).is_some_and(std::mem::take))
+    }
+
     /// Tells passages of the vectors from slot `first` on.
     pub fn assign_slots(&mut self, first: usize) {
         (first..self.vectors.len()).for_each(|slot| self.slots[self.vectors.passage(slot)] = Some(slot as u16));
@@ -244,8 +252,16 @@ impl Segment {
     }
 
     pub fn read(reader: &mut Reader) -> Option<Self> {
-        let attributes = reader.array::<Stored>()?.into_iter().map(Attributes::from).collect();
-        let (rows, spans) = (reader.array()?, reader.array()?);
-        Some(Self::of(attributes, rows, spans, Postings::Packed(Packed::read(reader)?)))
+        let attributes = Vec::from_iter(reader.array::<Stored>()?.into_iter().map(Attributes::from));
+        let (rows, spans) = (reader.array::<Row>()?, reader.array::<Span>()?);
+        // The rows share out the passages, in order.
+        let end = rows.iter().enumerate().try_fold(0, |start, (number, row)| {
+            let own = spans.get(start..start + usize::from(row.count))?;
+            let are_its = own.iter().all(|span| usize::from(span.row) == number && span.start <= span.end);
+            (are_its && !own.is_empty() && usize::from(row.first) == start).then_some(start + own.len())
+        })?;
+        let postings = Postings::Packed(Packed::read(reader, spans.len())?);
+        let is_sound = end == spans.len() && end <= CAPACITY && attributes.len() == rows.len();
+        is_sound.then(|| Self::of(attributes, rows, spans, postings))
     }
 }

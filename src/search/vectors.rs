@@ -25,12 +25,17 @@ impl Space {
         Self { fingerprint, centre: centre.to_vec() }
     }
 
+    /// In dimensions, padded.
+    pub fn width(&self) -> usize {
+        self.centre.len().next_multiple_of(BLOCK)
+    }
+
     /// `None` for what cannot be one of this model's vectors.
     pub fn offset(&self, vector: &[f32]) -> Option<Offset> {
         let mut values: Vec<f32> = vector.iter().zip(&self.centre).map(|(value, centre)| value - centre).collect();
         let length = dot(&values, &values).sqrt().max(f32::EPSILON);
         let lean = dot(&values, &self.centre);
-        values.resize(values.len().next_multiple_of(BLOCK), 0.0);
+        values.resize(self.width(), 0.0);
         (vector.len() == self.centre.len() && !vector.is_empty() && lean.is_finite()).then_some(Offset {
             values,
             length,
@@ -132,6 +137,11 @@ pub struct Vectors {
 impl Vectors {
     pub fn len(&self) -> usize {
         self.heads.len()
+    }
+
+    /// In dimensions, padded. `None` with no vectors.
+    pub fn width(&self) -> Option<usize> {
+        (self.len() > 0).then_some(self.blocks * BLOCK)
     }
 
     pub fn passage(&self, slot: usize) -> usize {
@@ -241,6 +251,9 @@ impl Vectors {
 
     pub fn read(reader: &mut Reader) -> Option<Self> {
         let (heads, signs, codes): (Vec<_>, Vec<_>, _) = (reader.array()?, reader.array()?, reader.array()?);
-        Some(Self { blocks: signs.len() / heads.len().max(1), heads, signs, codes })
+        let vectors = Self { blocks: signs.len() / heads.len().max(1), heads, signs, codes };
+        let Self { blocks, heads, signs, codes } = &vectors;
+        let is_whole = signs.len() == heads.len() * blocks && codes.len() == signs.len() * 4;
+        (is_whole && (*blocks > 0 || heads.is_empty())).then_some(vectors)
     }
 }
