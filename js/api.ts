@@ -79,12 +79,18 @@ export function createApi(owner: Owner, listeners: Listeners, release: () => voi
     facets: (options: core.Within = {}) => read<core.Facets>({ facets: options }),
     /** For each text, the start and end of each run of words that match the query. */
     highlight: (query: string, texts: string[]) => read<[number, number][][]>({ highlight: { query, texts } }),
+    /** The texts with personal details hidden as in a block, if the settings ask for that. */
+    mask: (texts: string[]) => read<string[]>({ mask: { texts } }),
     /** What waits for the user's word, the most useful first. */
     review: (options: core.ReviewOptions = {}) => read<core.ToReview>({ review: options }),
     overview: (options: core.Within = {}) => read<core.Overview>({ overview: options }),
     get: (id: string) => read<core.Memory>({ get: { id } }),
     /** Every memory on this one's topic, oldest first. */
     history: (id: string) => read<core.Memory[]>({ history: { id } }),
+    /** What the user did to a memory, oldest first. */
+    actions: (id: string) => read<core.Action[]>({ actions: { id } }),
+    /** Sends a chat to the summariser now, and gives the pending memories that come of it. */
+    summarise: (conversation: string) => guard(() => owner.summarise(conversation)),
     /** Makes a memory active, and answers its "to verify" question with yes. */
     confirm: (id: string) => write<core.Memory>({ confirm: { id } }),
     /** A thumb up or down. */

@@ -9,6 +9,7 @@ export type ErrorCode =
   | "storage_failed"
   | "store_damaged"
   | "store_busy"
+  | "summariser_failed"
   | "cancelled"
   | "closed"
   | "internal";

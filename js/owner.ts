@@ -5,6 +5,7 @@ import { AforesaidError } from "./errors.ts";
 import { fileOwner } from "./files/owner.ts";
 import type { Pool } from "./pool.ts";
 import { Queue } from "./queue.ts";
+import { summariserOwner } from "./summariser.ts";
 import { syncOwner } from "./sync/owner.ts";
 import { Engine, type Model, type Request, Store } from "./wasm/aforesaid.js";
 
@@ -97,6 +98,7 @@ export async function own({ place, embedding, setback, onChange, onWorking }: Su
 
     ...fileOwner(desk),
     ...syncOwner(desk),
+    ...summariserOwner(desk),
 
     async embed(texts: string[]): Promise<Float32Array[]> {
       const model = await loading;

@@ -6,6 +6,7 @@ export type * from "./files/api.ts";
 export type { LoadProgress } from "./pack.ts";
 export type * from "./sync/api.ts";
 export type {
+  Action,
   Backlog,
   Binding,
   Chat,

@@ -10,6 +10,7 @@ pub mod recall;
 pub mod record;
 pub mod search;
 pub mod store;
+pub mod summariser;
 pub mod text;
 #[cfg(target_arch = "wasm32")]
 mod wasm;

@@ -6,15 +6,16 @@ use super::{
     Engine,
     listing::Labels,
     marks::{self, ACTIVE, CORE, CURRENT},
-    tables::{CHATS, MEMORIES},
+    tables::{ACTIONS, CHATS, MEMORIES},
 };
 use crate::{
     Result,
     embed::PROMPT_TOKENS,
     lifecycle::{self, Profile},
-    record::{Conversation, Id, Kind, Memory, Role, Scope, Status, Tier, Time, shared},
+    record::{Action, Conversation, Id, Kind, Memory, Role, Scope, Status, Tier, Time, shared},
     search::{Attributes, Hit, Query, Weights},
     store::Store,
+    text::masking::mask,
 };
 
 const DEFAULT_RESULTS: u32 = 10;
@@ -82,6 +83,8 @@ shared! {
         pub tier: Option<Tier>,
         /// All scopes, unless given.
         pub scope: Option<Scope>,
+        /// Only what this scope may be sent: its own memories, and its account's account-wide ones.
+        pub visible_from: Option<Scope>,
         pub subject: Option<String>,
         pub tag: Option<String>,
         /// Only what this chat said.
@@ -207,6 +210,18 @@ impl<S: Store> Engine<S> {
         .await
     }
 
+    /// What the user did to a memory, oldest first.
+    pub async fn actions(&mut self, id: Id) -> Result<Vec<Action>> {
+        self.read(async |engine| {
+            let statements = Vec::from_iter(engine.memory(id).await?.statements());
+            let mut actions = engine.records.get_all(&ACTIONS, &statements).await?.concat();
+            actions.sort_by_key(|action| action.clock);
+            actions.dedup_by(|one, other| one.clock == other.clock && one.deed == other.deed);
+            Ok(actions)
+        })
+        .await
+    }
+
     pub async fn profile(&mut self, scope: &Scope, now: Time) -> Result<Profile> {
         let kinds = marks::kind(Kind::Fact) | marks::kind(Kind::Preference);
         let visible = marks::visible_from(scope);
@@ -220,6 +235,12 @@ impl<S: Store> Engine<S> {
             Ok(lifecycle::profile(engine.load_memories(&ids, now).await?))
         })
         .await
+    }
+
+    /// The texts with personal details hidden as in a block, if the settings ask for that.
+    pub async fn mask(&mut self, texts: &[String]) -> Result<Vec<String>> {
+        let masking = self.settings().await?.shared.masking;
+        Ok(texts.iter().map(|text| mask(text, &masking).into_owned()).collect())
     }
 
     pub async fn conversation(&mut self, id: &str) -> Result<Option<Conversation>> {

@@ -9,7 +9,7 @@ use super::{
     alignment::Arrival,
     chats::no_such_chat,
     finding::{Found, SearchIn, SearchOptions},
-    tables::{ACTIONS, CHATS, MEMORIES, SENT, STATEMENTS, TOMBSTONES},
+    tables::{ACTIONS, CHATS, MEMORIES, SENT, STATEMENTS, SUMMARISED, TOMBSTONES},
 };
 use crate::{
     Result,
@@ -186,6 +186,7 @@ impl<S: Store> Engine<S> {
         after.erase(&tombstone);
         if after.messages.is_empty() {
             self.records.delete(&SENT, key);
+            self.records.delete(&SUMMARISED, key);
         }
         let statements = self.records.get_all(&STATEMENTS, &before.record.statements).await?;
         let erased: Vec<Id> = statements

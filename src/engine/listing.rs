@@ -86,7 +86,9 @@ impl<S: Store> Engine<S> {
     async fn listed(&mut self, options: &ListOptions, now: Time) -> Result<Vec<Id>> {
         let status = marks::status(options.status.unwrap_or(Status::Active));
         let flags = status | options.kind.map_or(0, marks::kind) | options.tier.map_or(0, marks::tier);
-        let mut ids = self.select(options.scope.as_ref(), |entry| marks::has_all(entry, flags));
+        let visible = options.visible_from.as_ref().map(marks::visible_from);
+        let wanted = |entry: &_| marks::has_all(entry, flags) && visible.as_ref().is_none_or(|visible| visible(entry));
+        let mut ids = self.select(options.scope.as_ref(), wanted);
         let labels = Labels::new(options.subject.as_deref(), options.tag.as_deref(), options.conversation.as_deref());
         if !labels.is_empty() {
             self.read_cards(&ids, now).await?;

@@ -30,6 +30,8 @@ pub const TOMBSTONES: Table<Tombstone> = Table::new("forgotten");
 pub const MEMORIES: Table<Memory> = Table::new("memory");
 /// The statements that each chat was sent, by the chat's key.
 pub const SENT: Table<BTreeSet<Id>> = Table::new("sent");
+/// How many of each chat's messages the summariser has read.
+pub const SUMMARISED: Table<u32> = Table::new("summarised");
 
 /// IndexedDB charges by the row, so messages are stored in pages. A search result reads one page.
 pub const MESSAGES_A_PAGE: usize = 32;

@@ -8,7 +8,7 @@ use crate::{
     Engine, Error, Result,
     engine::{
         ChatsOptions, Forget, HandOffOptions, ListOptions, MessagesOptions, ProposeOptions, RecallOptions,
-        RememberOptions, ReviewOptions, SearchOptions,
+        RememberOptions, ReviewOptions, SearchOptions, SummaryRequest,
     },
     exchange::Chat,
     record::{Edit, Id, Scope, Time},
@@ -85,6 +85,20 @@ pub enum Request {
     },
     History {
         id: Id,
+    },
+    Actions {
+        id: Id,
+    },
+    Mask {
+        texts: Vec<String>,
+    },
+    NextSummary,
+    SummaryRequests {
+        conversation: String,
+    },
+    FinishSummary {
+        request: SummaryRequest,
+        response: String,
     },
     Confirm {
         id: Id,
@@ -169,6 +183,11 @@ impl Request {
             Self::Merge { ids, text } => to_js(&engine.merge(&ids, text.as_deref(), now).await?),
             Self::Get { id } => to_js(&engine.get(id, now).await?),
             Self::History { id } => to_js(&engine.history(id, now).await?),
+            Self::Actions { id } => to_js(&engine.actions(id).await?),
+            Self::Mask { texts } => to_js(&engine.mask(&texts).await?),
+            Self::NextSummary => to_js(&engine.next_summary(now).await?),
+            Self::SummaryRequests { conversation } => to_js(&engine.summary_requests(&conversation).await?),
+            Self::FinishSummary { request, response } => to_js(&engine.finish_summary(&request, &response, now).await?),
             Self::Confirm { id } => to_js(&engine.confirm(id, now).await?),
             Self::Rate { id, helpful } => to_js(&engine.rate(id, helpful, now).await?),
             Self::Edit { id, changes } => to_js(&engine.edit(id, &changes, now).await?),

@@ -1,0 +1,121 @@
+//! When a chat goes to the optional summariser, and what comes of its answer. The host makes the request.
+
+use rustc_hash::FxHashMap;
+
+use super::{Engine, chats::no_such_chat, marks, proposing::proposed, tables::SUMMARISED};
+use crate::{
+    Error, Result,
+    record::{Id, Memory, Message, Time, shared},
+    search::Attributes,
+    store::Store,
+    summariser,
+};
+
+const MESSAGES_BETWEEN: usize = 20;
+const DAYS_TO_QUIET: f64 = 10.0 / (24.0 * 60.0);
+
+shared! {
+    pub struct SummaryRequest {
+        pub url: String,
+        /// JSON, to post.
+        pub body: String,
+        pub conversation: String,
+        /// The keys of the messages in it.
+        pub messages: Vec<Id>,
+    }
+
+    #[derive(Default)]
+    pub struct NextSummary {
+        pub request: Option<SummaryRequest>,
+        /// With no request: whether a chat will be due once it has gone quiet.
+        pub later: bool,
+    }
+}
+
+impl<S: Store> Engine<S> {
+    /// A chat is due after twenty more messages, or once it is quiet. What was said before the summariser was named never is.
+    pub async fn next_summary(&mut self, now: Time) -> Result<NextSummary> {
+        self.read(async |engine| {
+            let since = engine.meta.summarising_since.filter(|_| engine.meta.device.summariser.is_some());
+            let Some(since) = since.map(Time::millis) else { return Ok(NextSummary::default()) };
+            let mut chats: FxHashMap<Id, Vec<Attributes>> = FxHashMap::default();
+            for entry in engine.messages.entries().filter(|entry| entry.at >= Some(since)) {
+                chats.entry(entry.chat).or_default().push(entry);
+            }
+            engine.records.want(&SUMMARISED, chats.keys());
+            let (quiet, mut later) = (Some(now.plus_days(-DAYS_TO_QUIET).millis()), false);
+            for (chat, mut entries) in chats {
+                let read = engine.records.get(&SUMMARISED, chat).await?.unwrap_or_default();
+                entries.retain(|entry| entry.position >= read);
+                let Some(from) = entries.iter().map(|entry| entry.position).min() else { continue };
+                let is_due = entries.len() >= MESSAGES_BETWEEN || entries.iter().all(|entry| entry.at < quiet);
+                // The rules go first, and their statements stand.
+                if is_due && !entries.iter().any(|entry| marks::has_all(entry, marks::UNREAD)) {
+                    return Ok(NextSummary { request: engine.summary_request(chat, from).await?, later });
+                }
+                later = true;
+            }
+            Ok(NextSummary { request: None, later })
+        })
+        .await
+    }
+
+    /// The requests that cover a whole chat, whenever it was said.
+    pub async fn summary_requests(&mut self, conversation: &str) -> Result<Vec<SummaryRequest>> {
+        self.read(async |engine| {
+            let chat = Id::of_conversation(conversation);
+            let transcript = engine.transcript(chat).await?.ok_or_else(|| no_such_chat(conversation))?;
+            engine.requests_about(conversation, &transcript.messages, usize::MAX)
+        })
+        .await
+    }
+
+    async fn summary_request(&mut self, chat: Id, from: u32) -> Result<Option<SummaryRequest>> {
+        let Some(transcript) = self.transcript(chat).await? else { return Ok(None) };
+        let messages = transcript.messages.get(from as usize..).unwrap_or_default();
+        Ok(self.requests_about(&transcript.record.conversation.id, messages, 1)?.pop())
+    }
+
+    fn requests_about(&self, conversation: &str, messages: &[Message], most: usize) -> Result<Vec<SummaryRequest>> {
+        let unnamed = || Error::InvalidArgument("no summariser is named in the settings".to_owned());
+        let named = self.meta.device.summariser.as_ref().ok_or_else(unnamed)?;
+        let url = format!("{}/chat/completions", named.url.trim_end_matches('/').trim_end_matches("/chat/completions"));
+        let readable: Vec<Message> = messages.iter().filter(|message| message.is_readable()).cloned().collect();
+        let (mut requests, mut rest) = (Vec::new(), &readable[..]);
+        while !rest.is_empty() && requests.len() < most {
+            let (body, count) = summariser::request(&named.model, rest, &self.meta.settings.masking);
+            let messages = rest[..count].iter().map(|message| message.key).collect();
+            requests.push(SummaryRequest { url: url.clone(), body, conversation: conversation.to_owned(), messages });
+            rest = &rest[count..];
+        }
+        Ok(requests)
+    }
+
+    /// Stores, as pending, the points of a response that the chat bears out. `None` if it is no chat completion.
+    pub async fn finish_summary(
+        &mut self,
+        request: &SummaryRequest,
+        response: &str,
+        now: Time,
+    ) -> Result<Option<Vec<Memory>>> {
+        let Some(points) = summariser::points_of(response) else { return Ok(None) };
+        let chat = Id::of_conversation(&request.conversation);
+        self.write(now, async |engine| {
+            // Read again, since the user may have forgotten some of it meanwhile.
+            let Some(mut transcript) = engine.transcript(chat).await? else { return Ok(Some(Vec::new())) };
+            let was_sent = |message: &Message| request.messages.contains(&message.key);
+            let read = transcript.messages.iter().rposition(was_sent).map_or(0, |last| last as u32 + 1);
+            let before = engine.records.get(&SUMMARISED, chat).await?.unwrap_or_default();
+            engine.records.put(&SUMMARISED, chat, &read.max(before));
+            transcript.messages.retain(|message| was_sent(message) && message.is_readable());
+            let statements = points.iter().filter_map(|point| {
+                let (message, bytes) = summariser::source_of(point, &transcript.messages)?;
+                Some(proposed(&transcript.record.conversation, message, bytes, point)).filter(summariser::is_faithful)
+            });
+            let ids = engine.add_proposed(chat, statements.collect()).await?;
+            engine.settle(now).await?;
+            engine.load_memories(&ids, now).await.map(Some)
+        })
+        .await
+    }
+}
