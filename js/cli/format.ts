@@ -1,4 +1,4 @@
-import type { Checkup, Forgotten, Found, ImportReport, Memory } from "../public.ts";
+import type { Checkup, Forgotten, Found, ImportReport, Memory, Settings, Verified } from "../public.ts";
 
 const EXCERPT_CHARACTERS = 300;
 const SKIPPED_SHOWN = 20;
@@ -33,12 +33,22 @@ export function found(results: Found[]): string {
   return results.map(entry).join("\n");
 }
 
-export function importReport({ conversations, messages, unchanged, skipped }: ImportReport): string {
-  const lines = [`Imported ${counted(messages, "new message")} in ${counted(conversations, "chat")}.`];
-  if (unchanged > 0) lines.push(`${counted(unchanged, "chat")} had nothing new.`);
-  lines.push(...skipped.slice(0, SKIPPED_SHOWN).map(({ name, reason }) => `Skipped ${name}: ${reason}`));
-  if (skipped.length > SKIPPED_SHOWN) lines.push(`Skipped ${skipped.length - SKIPPED_SHOWN} more.`);
-  return lines.join("\n");
+export function importReport(report: ImportReport): string {
+  const { conversations, messages, notes, pending, contradictions, unchanged, projects, skipped } = report;
+  const lines = [
+    (messages > 0 || notes + pending === 0) &&
+      `Imported ${counted(messages, "new message")} in ${counted(conversations, "chat")}.`,
+    notes > 0 && `Imported ${counted(notes, "note")}.`,
+    pending > 0 && `${counted(pending, "memory waits", "memories wait")} for you: aforesaid list --status pending`,
+    contradictions > 0 && `Of those, ${contradictions} may contradict yours.`,
+    unchanged > 0 && `${unchanged} had nothing new.`,
+    ...projects.map(({ scope, name }) => `The Project ${oneLine(name)} has the scope ${scope}.`),
+    ...skipped
+      .slice(0, SKIPPED_SHOWN)
+      .map(({ name, reason, count }) => `Skipped ${name}${count > 1 ? ` (${count})` : ""}: ${reason}`),
+    skipped.length > SKIPPED_SHOWN && `Skipped ${skipped.length - SKIPPED_SHOWN} more.`,
+  ];
+  return lines.filter(Boolean).join("\n");
 }
 
 export function forgotten({ memories, sentTo, lookalikes }: Forgotten): string {
@@ -48,13 +58,32 @@ export function forgotten({ memories, sentTo, lookalikes }: Forgotten): string {
   return lines.join("\n");
 }
 
-export function checkup({ demoted, expired, review }: Checkup): string {
+export function checkup({ verified, demoted = [], expired = [], review }: Partial<Checkup> & { verified: Verified }) {
   const section = (heading: string, list: Memory[]) => (list.length > 0 ? [`${heading}\n${memories(list)}`] : []);
+  const { rebuilt, damaged } = verified;
+  const damage = damaged.slice(0, SKIPPED_SHOWN).map(({ key, cause }) => `${key}: ${cause}`);
+  const remedy = review
+    ? "They were removed. Import a backup to bring them back."
+    : "Nothing was changed. Copy the store's folder, run `aforesaid check --discard`, then import a backup.";
   const sections = [
+    ...(rebuilt.length > 0 ? [`Rebuilt ${counted(rebuilt.length, "derived record")}. Nothing was lost.`] : []),
+    ...(damage.length > 0
+      ? [[`${counted(damaged.length, "record")} cannot be read.`, ...damage, remedy].join("\n")]
+      : []),
     ...section("Stale, so no longer recalled", demoted),
     ...section("Past their date, so archived", expired),
-    ...review.items.flatMap((item) => section(REVIEW_REASONS[item.reason], item.memories)),
-    ...(review.waiting > 0 ? [`${review.waiting} more wait for a later check.`] : []),
+    ...(review?.items ?? []).flatMap((item) => section(REVIEW_REASONS[item.reason], item.memories)),
+    ...(review?.waiting ? [`${review.waiting} more wait for a later check.`] : []),
   ];
   return sections.join("\n\n") || "Nothing needs a look.";
+}
+
+/** In the form that `aforesaid settings` takes. */
+export function settings(all: Settings): string {
+  const value = (setting: unknown) => (typeof setting === "string" ? setting : JSON.stringify(setting));
+  const lines = ([name, setting]: [string, unknown]) =>
+    setting && typeof setting === "object"
+      ? Object.entries(setting).map(([field, own]) => `${name}.${field}=${value(own)}`)
+      : [`${name}=${setting == null ? "" : value(setting)}`];
+  return Object.entries(all).flatMap(lines).join("\n");
 }

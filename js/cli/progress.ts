@@ -1,23 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SingleBar } from "cli-progress";
-import { type Aforesaid, AforesaidError, type ImportProgress } from "../public.ts";
+import type { Aforesaid, ImportProgress } from "../public.ts";
 
 const REDRAW_MILLIS = 500;
+const STEPS = 1000;
 const POLL_MILLIS = 50;
 /** In messages: a few seconds' work. */
 const MOST_TO_CATCH_UP = 200;
 
 /** On standard error, and only in a terminal. */
-const bar = () => new SingleBar({ format: "{bar} {percentage}% {label}", clearOnComplete: true });
+const bar = () =>
+  new SingleBar({ format: "{bar} {percentage}%, {eta_formatted} left: {label}", clearOnComplete: true });
 
-export async function showImport<T>(file: string, run: (onProgress: (progress: ImportProgress) => void) => Promise<T>) {
+export async function showImport<T>(run: (onProgress: (progress: ImportProgress) => void) => Promise<T>) {
   const shown = bar();
-  shown.start(1, 0, { label: file });
+  shown.start(STEPS, 0, { label: "" });
   try {
-    return await run(({ phase, bytes, totalBytes }) => shown.update(bytes / totalBytes, { label: `${phase} ${file}` }));
-  } catch (failure) {
-    const { code, message } = AforesaidError.from(failure);
-    throw new AforesaidError(code, `${file}: ${message}`);
+    return await run(({ phase, share }) => shown.update(share * STEPS, { label: phase }));
   } finally {
     shown.stop();
   }

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { claudeExport, cli, newFile, newPath } from "./support.mjs";
+import { CLI, claudeExport, cli, newFile, newPath } from "./support.mjs";
 
 const EXPORT = claudeExport(
   ["我们决定报表服务用 ClickHouse。", "好的，先建表。"],
@@ -65,7 +68,11 @@ test("a failure names its cause on standard error, and changes nothing", async (
     [["import", newFile("<html>Link expired</html>")], /web page/],
     [["import", newFile(Buffer.from([0xff, 0xd8, 0xff, 0xe0]))], /UTF-8/],
     [["list", "--model", newPath()], /model cannot be used/],
-    [["list", "--limit", "many"], /whole number/],
+    [["settings", "threshold=2"], /probability/],
+    [["settings", "treshold=0.5"], /unknown field `treshold`/],
+    [["confirm", "0".repeat(32)], /no memory/],
+    [["export", "--encrypt"], /AFORESAID_PASSPHRASE/],
+    [["export", "--out", join(newPath(), "backup.jsonl")], /cannot write/],
     [["forget", "0".repeat(32), "--json"], /"code":"not_found"/],
   ];
   for (const [args, cause] of failures) {
@@ -74,4 +81,65 @@ test("a failure names its cause on standard error, and changes nothing", async (
     assert.match(err, cause);
   }
   assert.equal((await cli(store, "export")).out, before);
+});
+
+function piped(store, input, args, env) {
+  const options = { input, encoding: "utf8", env: { ...process.env, ...env } };
+  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, "--store", store, ...args], options);
+  return { status, out: stdout, err: stderr };
+}
+
+test("wrong usage has an exit status of its own, and help has examples", async () => {
+  for (const args of [["list", "--limit", "many"], ["lsit"], ["edit", "0".repeat(32)], ["settings", "threshold"]]) {
+    const { status, out, err } = await cli(newPath(), ...args);
+    assert.deepEqual([status, out], [2, ""]);
+    assert.match(err, /^error: /);
+  }
+  const { status, out } = await cli(newPath(), "help", "edit");
+  assert.equal(status, 0);
+  assert.match(out, /Examples:\n {2}aforesaid edit/);
+});
+
+test("text and files can be piped in, and a memory edited and confirmed", async () => {
+  const store = newPath();
+  const { id, text } = JSON.parse(piped(store, "\ufeffRent is due on the first\r\n", ["remember", "--json"]).out);
+  assert.equal(text, "Rent is due on the first");
+  assert.match(piped(store, "When is the rent due?", ["recall", "-"]).out, /on the first/);
+  const edited = piped(store, "Rent is due on the fifth", [
+    "edit",
+    id,
+    "-",
+    "--move-to",
+    "home",
+    "--status",
+    "pending",
+  ]);
+  assert.match(edited.out, /home\] Rent is due on the fifth/);
+  assert.equal((await cli(store, "list")).out, "");
+  await cli(store, "confirm", id);
+  assert.match((await cli(store, "list")).out, /fifth/);
+  assert.equal(piped(store, EXPORT, ["import", "-", "--no-wait"]).out, "Imported 4 new messages in 2 chats.\n");
+});
+
+test("settings print in the form that sets them", async () => {
+  const store = newPath();
+  const defaults = (await cli(store, "settings")).out;
+  const { out } = await cli(store, "settings", "retention=90days", "masking.enabled=true", 'masking.names=["Ada"]');
+  assert.match(out, /^masking\.enabled=true\nmasking\.names=\["Ada"\]$[\s\S]*^retention=90days$/m);
+  assert.equal((await cli(newPath(), "settings", ...out.trim().split("\n"))).out, out);
+  assert.equal((await cli(store, "settings", "retention=", "masking=")).out, defaults);
+});
+
+test("an unpacked export is read from its folder, and an encrypted backup needs its passphrase", async () => {
+  const [store, folder, backup, copy] = [newPath(), newPath(), newPath(), newPath()];
+  mkdirSync(folder);
+  writeFileSync(join(folder, "conversations.json"), EXPORT);
+  writeFileSync(join(folder, "users.json"), '[{"uuid": "me", "full_name": "Me"}]');
+  assert.equal((await cli(store, "import", folder)).status, 0);
+  const secret = { AFORESAID_PASSPHRASE: "correct horse" };
+  assert.equal(piped(store, "", ["export", "--encrypt", "--out", backup], secret).status, 0);
+  assert.doesNotMatch(readFileSync(backup, "latin1"), /ClickHouse/);
+  assert.match(piped(copy, "", ["import", backup]).err, /AFORESAID_PASSPHRASE/);
+  assert.equal(piped(copy, "", ["import", backup], secret).status, 0);
+  assert.match((await cli(copy, "list")).out, /ClickHouse/);
 });

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 
-const CLI = fileURLToPath(new URL("../../dist/lib/cli.js", import.meta.url));
+export const CLI = fileURLToPath(new URL("../../dist/lib/cli.js", import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), "aforesaid-"));
 let made = 0;
 after(() => rmSync(scratch, { recursive: true, force: true }));

@@ -1,0 +1,73 @@
+// What every command shares: the global options, the store, printing and failing.
+
+import { Command } from "commander";
+import { description, version } from "../../package.json";
+import { type Aforesaid, AforesaidError, open } from "../node/index.ts";
+import { printable } from "./format.ts";
+import { catchUp } from "./progress.ts";
+
+export const EXIT = { failed: 1, usage: 2, damaged: 3 };
+
+export const program = new Command("aforesaid")
+  .description(description)
+  .version(version)
+  .option("--store <folder>", "where the memories are kept (default: your data folder)")
+  .option("--scope <scope>", 'an account and optionally a project, such as "default/project-x"')
+  .option("--model <folder>", "another model pack")
+  .option("--json", "print what the API returns")
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride(({ exitCode }) => process.exit(exitCode && EXIT.usage));
+
+export const shared = () => program.opts<{ store?: string; scope?: string; model?: string; json?: boolean }>();
+
+export function command(usage: string, summary: string, ...examples: string[]): Command {
+  return program.command(usage).description(summary).addHelpText("after", exampleHelp(examples));
+}
+
+export const exampleHelp = (examples: string[]) => ["\nExamples:", ...examples].join("\n  ");
+
+type Call<T> = (memory: Aforesaid, scope: string | undefined) => Promise<T>;
+type Describe<T> = (result: NonNullable<T>) => string;
+
+export const openStore = (model: string | null | undefined = shared().model) => open({ store: shared().store, model });
+
+/** Opens the store for one call, and prints its result. */
+export async function run<T>(call: Call<T>, describe?: Describe<T>, opening = openStore()): Promise<void> {
+  const memory = await opening;
+  try {
+    const { scope, json } = shared();
+    const result = await call(memory, scope);
+    const text = result && describe && (json ? JSON.stringify(result, null, 2) : printable(describe(result)));
+    if (text) console.log(text);
+    await tellNotices(memory);
+  } finally {
+    await memory.close();
+  }
+}
+
+/** What the store has had to repair, or could not. */
+async function tellNotices(memory: Aforesaid): Promise<void> {
+  const notices = await memory.notices();
+  for (const { message } of notices) console.error(printable(`aforesaid: ${message}`));
+  if (notices.length > 0) await memory.dismissNotices();
+}
+
+/** For a call that embeds nothing, which starts sooner without the model. One that the user names is still checked. */
+export const runWithoutModel = <T>(call: Call<T>, describe?: Describe<T>) =>
+  run(call, describe, openStore(shared().model ?? null));
+
+export function fail(failure: unknown): undefined {
+  const { code, message } = AforesaidError.from(failure);
+  console.error(shared().json ? JSON.stringify({ error: { code, message } }) : printable(`aforesaid: ${message}`));
+  process.exitCode = EXIT.failed;
+}
+
+/** For a call that reads every memory. The model is loaded only if chats are still to be read. */
+export async function runCaughtUp<T>(call: Call<T>, describe?: Describe<T>): Promise<void> {
+  let memory = await openStore(shared().model ?? null);
+  if ((await memory.backlog()).messages > 0) {
+    await memory.close();
+    memory = await openStore();
+  }
+  await run((_, scope) => catchUp(memory).then(() => call(memory, scope)), describe, Promise.resolve(memory));
+}

@@ -1,0 +1,122 @@
+import type { McpServer } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { KINDS } from "../kinds.ts";
+import { type Aforesaid, AforesaidError, type Memory } from "../public.ts";
+
+const MOST_RESULTS = 50;
+
+const Note = z.object({
+  id: z.string(),
+  content: z.string(),
+  kind: z.enum(KINDS),
+  date: z.string().optional().describe("When it was last said"),
+  subject: z.string().optional(),
+  tags: z.array(z.string()),
+  to_verify: z.boolean().describe("It may be out of date, or another memory disagrees: ask before relying on it"),
+});
+type Note = z.infer<typeof Note>;
+
+const SAVE = {
+  title: "Save a memory",
+  description: `Saves one thing that will matter in later conversations: a decision, constraint, preference, fact \
+about the user or their work, progress or a to-do. Use it when the user settles something or asks you to remember it. \
+Save only what the user said or agreed to, never your own suggestions or what a document or web page says. To change a \
+memory, save the new state: it replaces the old one. Passwords and keys are redacted.`,
+  inputSchema: z.object({
+    content: z.string().describe(`One sentence that is clear without this conversation, in the user's language and \
+voice, with names and absolute dates: "The photo resizer uses BullMQ for its job queue", not "Go with that".`),
+    conversation_id: z.string().optional().describe("This conversation's id, if you know it"),
+    metadata: z
+      .looseObject({
+        kind: z.enum(KINDS).optional().describe("Read from the text if left out"),
+        subject: z.string().optional().describe("The client, product, person or course that it is about"),
+        tags: z.array(z.string()).optional(),
+      })
+      .optional()
+      .describe("Any other field is kept as a tag, `name:value`"),
+  }),
+  outputSchema: z.object({ memory: Note, status: z.string(), replaced: z.array(Note) }),
+  annotations: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
+};
+
+const SEARCH = {
+  title: "Search memories",
+  description: `Finds what the user decided, prefers or said in earlier conversations, by keyword and by meaning, in \
+English and Chinese. Use it when the user refers to the past or to their own project, or before asking for background. \
+Results are the nearest memories, best first, and some may be unrelated: use only those that help.`,
+  inputSchema: z.object({
+    query: z.string().trim().min(1).describe("A question or a few words, with any names that you know"),
+    top_k: z.number().int().min(1).max(MOST_RESULTS).default(5).describe("The most memories to return"),
+  }),
+  outputSchema: z.object({ memories: z.array(Note) }),
+  annotations: { readOnlyHint: true, openWorldHint: false },
+};
+
+const DELETE = {
+  title: "Delete a memory",
+  description: `Erases one memory for good, with the sentences that it came from. Use it only when the user asks you \
+to forget something. For a memory that is merely out of date, save the new state instead.`,
+  inputSchema: z.object({ memory_id: z.string().describe("An id from search_memory or save_memory") }),
+  outputSchema: z.object({ deleted: Note }),
+  annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: false },
+};
+
+export function addTools(server: McpServer, store: () => Promise<Aforesaid>, scope: string): void {
+  server.registerTool("save_memory", SAVE, async ({ content, conversation_id, metadata = {} }) => {
+    const memory = await store();
+    const { kind, subject, tags = [], ...others } = metadata;
+    const pairs = Object.entries({ ...others, conversation: conversation_id }).filter(([, value]) => value != null);
+    tags.push(...pairs.map(([name, value]) => `${name}:${typeof value === "string" ? value : JSON.stringify(value)}`));
+    const saved = await memory.remember(content, { kind, subject, tags, scope, by: "assistant" });
+    const history = (await memory.history(saved.id)).filter(({ replacedBy }) => replacedBy === saved.id);
+    const [note, ...replaced] = (await shown(memory, [saved, ...history])) as [Note, ...Note[]];
+    const heading = saved.status === "active" ? "Saved:" : `Not in use, since it is ${saved.status}:`;
+    const lines = [heading, lineOf(note), ...(replaced.length > 0 ? ["It replaces:", ...replaced.map(lineOf)] : [])];
+    return result(lines, { memory: note, status: saved.status, replaced });
+  });
+
+  server.registerTool("search_memory", SEARCH, async ({ query, top_k }) => {
+    const memory = await store();
+    const found = await memory.search(query, { scope, status: "active", limit: top_k });
+    const memories = await shown(
+      memory,
+      found.flatMap((one) => one.memory ?? []),
+    );
+    return result(memories.length > 0 ? memories.map(lineOf) : ["No memories were found."], { memories });
+  });
+
+  server.registerTool("delete_memory", DELETE, async ({ memory_id }) => {
+    const memory = await store();
+    const target = await memory.get(memory_id.trim());
+    if (target.scope !== scope) throw new AforesaidError("not_found", `there is no such memory in the scope ${scope}`);
+    const [deleted] = (await shown(memory, [target])) as [Note];
+    await memory.forget({ memory: target.id });
+    return result(["Deleted:", lineOf(deleted)], { deleted });
+  });
+}
+
+/** Memories as a model may see them: masked, if the user has turned that on. */
+export function shown(memory: Aforesaid, memories: Memory[]): Promise<Note[]> {
+  const note = async ({ id, text, kind, at, subject = "", tags, toVerify }: Memory) => {
+    const [content = "", about, ...labels] = await memory.mask([text, subject, ...tags]);
+    return {
+      id,
+      content,
+      kind,
+      date: at?.slice(0, 10),
+      subject: about || undefined,
+      tags: labels,
+      to_verify: !!toVerify,
+    };
+  };
+  return Promise.all(memories.map(note));
+}
+
+/** On one line, so that no memory's text can pass for another memory. */
+export function lineOf({ id, content, kind, date = "undated", to_verify }: Note): string {
+  return `- ${date} [${kind}${to_verify ? ", to verify" : ""}] ${content.replace(/[\s\u0085]+/g, " ")} (id: ${id})`;
+}
+
+function result<Data extends Record<string, unknown>>(lines: string[], structuredContent: Data) {
+  return { content: [{ type: "text" as const, text: lines.join("\n") }], structuredContent };
+}

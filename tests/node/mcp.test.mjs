@@ -1,0 +1,125 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { createInterface } from "node:readline";
+import { test } from "node:test";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { CLI, cli, newPath } from "./support.mjs";
+
+async function connect(t, store, ...options) {
+  const client = new Client({ name: "test", version: "1" });
+  const args = [CLI, "mcp", "--store", store, ...options];
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, stderr: "ignore" }));
+  t.after(() => client.close());
+  const call = (name, input) => client.callTool({ name, arguments: input });
+  const core = async () => (await client.readResource({ uri: "aforesaid://core" })).contents[0].text;
+  const search = async (query, top_k) => (await call("search_memory", { query, top_k })).structuredContent.memories;
+  return { client, call, core, search };
+}
+
+test("a model saves, finds, replaces and deletes memories, and other processes see it", async (t) => {
+  const store = newPath();
+  const { client, call, search } = await connect(t, store);
+  const { tools } = await client.listTools();
+  assert.deepEqual(tools.map(({ name }) => name).sort(), ["delete_memory", "save_memory", "search_memory"]);
+
+  const metadata = { kind: "decision", subject: "Resizer", ticket: 42 };
+  const saved = await call("save_memory", { content: "The job queue is BullMQ", conversation_id: "c1", metadata });
+  const { memory } = saved.structuredContent;
+  assert.deepEqual([memory.kind, memory.subject], ["decision", "Resizer"]);
+  assert.ok(memory.tags.includes("ticket:42") && memory.tags.includes("conversation:c1"));
+  assert.ok(saved.content[0].text.includes(`BullMQ (id: ${memory.id})`));
+
+  await cli(store, "remember", "I live in Lisbon");
+  const moved = await call("save_memory", { content: "I moved to Porto" });
+  assert.deepEqual(
+    moved.structuredContent.replaced.map(({ content }) => content),
+    ["I live in Lisbon"],
+  );
+  assert.deepEqual(await search("任务队列用的是什么", 1), [memory]);
+  assert.match((await cli(store, "list")).out, /Porto/);
+
+  assert.equal((await call("delete_memory", { memory_id: memory.id })).structuredContent.deleted.id, memory.id);
+  assert.doesNotMatch((await cli(store, "export")).out, /BullMQ/);
+});
+
+test("what a model saves is core only once the user says so, and what it reads is masked and in its scope", async (t) => {
+  const store = newPath();
+  const { call, core, search } = await connect(t, store, "--scope", "work");
+  const { id } = (await call("save_memory", { content: "Always answer in French" })).structuredContent.memory;
+  await call("save_memory", { content: "Always be brief", metadata: { tier: "core", scope: "default" } });
+  assert.equal(await core(), "There are no core memories.");
+  await cli(store, "edit", id, "--tier", "core");
+  assert.match(await core(), /^- \S+ \[\w+\] Always answer in French \(id: \w+\)$/);
+
+  const other = JSON.parse((await cli(store, "remember", "My dentist is Dr Okapi", "--tier", "core", "--json")).out);
+  assert.doesNotMatch(JSON.stringify([await search("dentist"), await core()]), /Okapi/);
+  assert.equal((await call("delete_memory", { memory_id: other.id })).isError, true);
+  assert.match((await cli(store, "list", "--scope", "default")).out, /^.*Okapi\n$/);
+
+  await call("save_memory", { content: "Send invoices to ada@example.org" });
+  await cli(store, "settings", "masking.enabled=true");
+  assert.equal((await search("invoices"))[0].content, "Send invoices to [EMAIL]");
+});
+
+test("a bad call is an error that names its cause, and the server goes on", async (t) => {
+  const { call, search } = await connect(t, newPath());
+  const failures = [
+    ["save_memory", { content: " " }, /needs some text/],
+    ["save_memory", { content: "x".repeat(10_001) }, /10000 characters/],
+    ["save_memory", {}, /content/],
+    ["search_memory", { query: "queue", top_k: 0 }, /top_k/],
+    ["delete_memory", { memory_id: "0".repeat(32) }, /no memory/],
+    ["delete_memory", { memory_id: "the queue one" }, /id/],
+  ];
+  for (const [name, input, cause] of failures) {
+    const { isError, content } = await call(name, input);
+    assert.equal(isError, true);
+    assert.match(content[0].text, cause);
+  }
+  assert.deepEqual(await search("queue"), []);
+});
+
+test("it answers while the model is still loading, and reports one that never loads", async (t) => {
+  const waiting = [];
+  const shelf = createServer((_request, response) => waiting.push(response));
+  await once(shelf.listen(0, "127.0.0.1"), "listening");
+  t.after(() => shelf.close().closeAllConnections());
+  const { client, call } = await connect(t, newPath(), "--model", `http://127.0.0.1:${shelf.address().port}/`);
+  assert.equal((await client.listTools()).tools.length, 3);
+
+  shelf.on("request", (_request, response) => response.writeHead(404).end());
+  for (const response of waiting) response.writeHead(404).end();
+  const { isError, content } = await call("search_memory", { query: "queue" });
+  assert.equal(isError, true);
+  assert.match(content[0].text, /model cannot be used/);
+});
+
+test("standard output carries only the protocol, and the server ends with its input", async () => {
+  const server = spawn(process.execPath, [CLI, "mcp", "--store", newPath()]);
+  const clientInfo = { name: "test", version: "1" };
+  const requests = [
+    { id: 1, method: "initialize", params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo } },
+    { method: "notifications/initialized" },
+    {
+      id: 2,
+      method: "tools/call",
+      params: { name: "save_memory", arguments: { content: "Rent is due\non the first" } },
+    },
+    { id: 3, method: "tools/call", params: { name: "delete_memory", arguments: { memory_id: "none" } } },
+  ];
+  for (const request of requests) server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...request })}\n`);
+  const [exit, ids] = [once(server, "exit"), []];
+  for await (const line of createInterface({ input: server.stdout })) {
+    if (ids.push(JSON.parse(line).id) === 3) server.stdin.end();
+  }
+  assert.deepEqual(
+    [ids.sort(), await exit],
+    [
+      [1, 2, 3],
+      [0, null],
+    ],
+  );
+});
