@@ -205,7 +205,7 @@ fn a_page_and_an_export_give_the_same_ids() {
 fn forgotten_text_is_not_found_again_and_its_neighbour_keeps_its_id() {
     let mut messages = chat(&["I'm allergic to figs. I live in Ghent."]);
     let before = judged(candidates(&CONVERSATION, &messages, 0));
-    messages[0].text = erase(&messages[0].text, before[0].source.span);
+    messages[0].text = erase(&messages[0].text, [before[0].source.span]);
     assert_eq!(judged(candidates(&CONVERSATION, &messages, 0)), before[1..]);
 }
 

@@ -1,5 +1,7 @@
 //! What the user does to memories. Each call appends an action, and the memory follows from it.
 
+use std::collections::BTreeSet;
+
 use super::{Engine, notes::memory_text, tables::SENT};
 use crate::{
     Error, Result,
@@ -99,9 +101,13 @@ impl<S: Store> Engine<S> {
 
     /// The retired memories of these statements' topics. Pass them to `keep_retired` after changing the statements.
     pub(super) async fn retired_around(&mut self, ids: &[Id]) -> Result<Vec<Memory>> {
-        let mut retired = Vec::new();
+        let (mut retired, mut reached) = (Vec::new(), BTreeSet::new());
         for &id in ids {
-            retired.extend(derive(&self.topic(id).await?).into_iter().filter(|memory| !memory.is_current()));
+            if !reached.contains(&id) {
+                let topic = self.topic(id).await?;
+                reached.extend(topic.iter().map(|claim| claim.statement.id));
+                retired.extend(derive(&topic).into_iter().filter(|memory| !memory.is_current()));
+            }
         }
         Ok(retired)
     }

@@ -74,6 +74,8 @@ impl<S: Store> Engine<S> {
             // Nothing is left of a scope that could come back.
             let retired =
                 if matches!(what, Forget::Scope(_)) { Vec::new() } else { engine.retired_around(&statements).await? };
+            // All at once, or a topic would be followed again for each chat that has a part in it.
+            engine.unindex_statements(&statements).await?;
             for tombstone in tombstones {
                 engine.bury(tombstone).await?;
             }

@@ -111,11 +111,9 @@ impl<S: Store> Engine<S> {
 
     /// Call before a statement's text or time changes, and `index_statements` after.
     pub(super) async fn unindex_statements(&mut self, ids: &[Id]) -> Result<()> {
-        if !ids.is_empty() {
-            self.unsettle_topics(ids).await?;
-            let ids: FxHashSet<&Id> = ids.iter().collect();
-            self.memories.remove(|entry| ids.contains(&entry.id));
-        }
+        let indexed = Vec::from_iter(ids.iter().copied().filter(|&id| self.memories.get(id).is_some()));
+        self.unsettle_topics(&indexed).await?;
+        indexed.into_iter().for_each(|id| self.memories.remove(id));
         Ok(())
     }
 

@@ -46,9 +46,11 @@ impl Transcript {
         }
         if !tombstone.spans.is_empty() {
             let positions = positions_of(&self.messages);
-            for (position, span) in tombstone.spans.iter().filter_map(|(key, span)| Some((*positions.get(key)?, *span)))
-            {
-                self.messages[position].text = erase(&self.messages[position].text, span);
+            for spans in Vec::from_iter(&tombstone.spans).chunk_by(|one, other| one.0 == other.0) {
+                if let Some(&position) = positions.get(&spans[0].0) {
+                    let text = &mut self.messages[position].text;
+                    *text = erase(text, spans.iter().map(|(_, span)| *span));
+                }
             }
         }
     }
@@ -188,9 +190,7 @@ impl<S: Store> Engine<S> {
                 _ => inserts.push((attributes, message)),
             }
         }
-        if !outdated.is_empty() {
-            self.messages.remove(|entry| outdated.contains(&entry.id));
-        }
+        outdated.into_iter().for_each(|id| self.messages.remove(id));
         for (attributes, message) in inserts {
             self.messages.insert(&Entry {
                 attributes,

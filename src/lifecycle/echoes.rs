@@ -1,10 +1,10 @@
 //! Where a memory shows in a chat, so that forgetting can reach all of it.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::collections::BTreeSet;
 
 use crate::{
     record::{Id, Memory, Message, Role, Span, Statement},
-    text::{canonical::span_of, sentences, terms::terms},
+    text::{canonical::spans_of, sentences, terms::terms},
 };
 
 /// The share of a memory's terms that makes a sentence an echo of it.
@@ -50,10 +50,9 @@ impl Likeness {
             if message.role == Role::Assistant {
                 let is_neighbour = is_source(messages.get(position + 1)) || is_source(messages[..position].last());
                 let least = if is_neighbour { ECHO_IN_A_NEIGHBOUR } else { ECHO };
-                let echoes = sentences::split(&message.text)
-                    .into_iter()
-                    .filter(|bytes| self.share_in(&message.text[bytes.clone()]) >= least);
-                traces.extend(echoes.map(|bytes| (message.key, span_of(&message.text, bytes))));
+                let mut echoes = sentences::split(&message.text);
+                echoes.retain(|bytes| self.share_in(&message.text[bytes.clone()]) >= least);
+                traces.extend(spans_of(&message.text, &echoes).into_iter().map(|span| (message.key, span)));
             }
         }
         traces
@@ -61,12 +60,7 @@ impl Likeness {
 }
 
 fn whole_sentences(text: &str, span: Span) -> Span {
-    let sentences = sentences::split(text);
-    let span_at = |bytes: &Range<usize>| span_of(text, bytes.clone());
-    let first = sentences.get(sentences.partition_point(|bytes| span_at(bytes).end <= span.start));
-    let last = sentences[..sentences.partition_point(|bytes| span_at(bytes).start < span.end)].last();
-    Span {
-        start: first.map_or(span.start, |bytes| span_at(bytes).start.min(span.start)),
-        end: last.map_or(span.end, |bytes| span_at(bytes).end.max(span.end)),
-    }
+    let touched = spans_of(text, &sentences::split(text)).into_iter().filter(|sentence| sentence.overlaps(span));
+    touched
+        .fold(span, |whole, sentence| Span { start: whole.start.min(sentence.start), end: whole.end.max(sentence.end) })
 }

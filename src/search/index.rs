@@ -39,15 +39,11 @@ impl Index {
         self.segments[last].insert(entry, &passages, &mut self.analyser);
     }
 
-    /// The next [`stage`](Self::stage) leaves no trace of these entries in any stored value.
-    pub fn remove(&mut self, which: impl Fn(&Attributes) -> bool) {
-        for segment in &mut self.segments {
-            for (attributes, removed) in segment.attributes.iter().zip(&mut segment.removed) {
-                if !*removed && which(attributes) {
-                    *removed = true;
-                    segment.removals += 1;
-                }
-            }
+    /// The next [`stage`](Self::stage) leaves no trace of the entry in any stored value.
+    pub fn remove(&mut self, id: Id) {
+        if let Some((segment, row)) = self.find(id) {
+            self.segments[segment].removed[row] = true;
+            self.segments[segment].removals += 1;
         }
     }
 

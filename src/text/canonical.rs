@@ -17,23 +17,35 @@ pub fn canonical(text: &str) -> String {
 
 /// The canonical span of a byte range of `text`.
 pub fn span_of(text: &str, bytes: Range<usize>) -> Span {
-    let mut span = Span { start: 0, end: 0 };
-    each_kept(text, |offset, _| {
-        span.start += u32::from(offset < bytes.start);
-        span.end += u32::from(offset < bytes.end);
-    });
-    span
+    spans_of(text, &[bytes])[0]
 }
 
-/// `text` with the characters of `span` blotted out.
-pub fn erase(text: &str, span: Span) -> String {
-    let mut erased = String::with_capacity(text.len());
-    let (mut index, mut copied) = (0, 0);
+/// The same for ranges that are in order and apart, in one pass.
+pub fn spans_of(text: &str, ranges: &[Range<usize>]) -> Vec<Span> {
+    let mut edges = ranges.iter().flat_map(|bytes| [bytes.start, bytes.end]).peekable();
+    let (mut places, mut index) = (Vec::new(), 0);
+    each_kept(text, |offset, _| {
+        while edges.next_if(|&edge| edge <= offset).is_some() {
+            places.push(index);
+        }
+        index += 1;
+    });
+    places.resize(2 * ranges.len(), index);
+    places.as_chunks().0.iter().map(|&[start, end]| Span { start, end }).collect()
+}
+
+/// `text` with the characters of `spans` blotted out. They come in order of their starts, and may overlap.
+pub fn erase(text: &str, spans: impl IntoIterator<Item = Span>) -> String {
+    let (mut erased, mut spans) = (String::with_capacity(text.len()), spans.into_iter().peekable());
+    let (mut index, mut copied, mut end) = (0, 0, 0);
     each_kept(text, |offset, character| {
-        if (span.start..span.end).contains(&index) {
-            let gap = &text[copied..offset];
-            // Inside the span only line breaks stay: spaces would show the length of each word.
-            erased.extend(gap.chars().filter(|&between| index == span.start || between == '\n'));
+        let is_inside = index < end;
+        while let Some(span) = spans.next_if(|span| span.start <= index) {
+            end = end.max(span.end);
+        }
+        if index < end {
+            // Inside a span only line breaks stay: spaces would show the length of each word.
+            erased.extend(text[copied..offset].chars().filter(|&between| !is_inside || between == '\n'));
             erased.push(ERASED);
             copied = offset + character.len_utf8();
         }
@@ -133,8 +145,15 @@ mod tests {
     fn erasing_keeps_later_spans_in_place() {
         let text = "I use **Vim** daily. 我不吃香菜。";
         let later = |text: &str| span_of(text, text.find('我').unwrap()..text.len());
-        let erased = erase(text, span_of(text, 0..20));
+        let erased = erase(text, [span_of(text, 0..20)]);
         assert_eq!(erased, "█████████████ 我不吃香菜。");
         assert_eq!(later(&erased), later(text));
+    }
+
+    #[test]
+    fn many_spans_are_found_and_erased_at_once() {
+        let text = "one two. three four. five";
+        let [first, last] = spans_of(text, &[0..7, 21..25])[..] else { panic!() };
+        assert_eq!(erase(text, [first, Span { start: 2, end: 4 }, last]), "██████. three four. ████");
     }
 }

@@ -1,6 +1,6 @@
 //! Past a limit, that item alone is refused. `bench/speed/growth.mjs` times what is below them.
 
-use aforesaid::{exchange::Chat, store::RamStore};
+use aforesaid::{exchange::Chat, record::Scope, store::RamStore};
 
 use crate::{support::*, survival::*};
 
@@ -36,6 +36,10 @@ fn a_chat_grows_to_its_limit_and_no_further() {
         assert_eq!(wait(user.engine.observe(&too_long, user.now)).unwrap_err().code(), "limit_exceeded");
     }
     assert_eq!(wait(user.engine.observe(&part(&turns[19_998..20_000]), user.now)).unwrap().added, 0);
+
+    let file = claude_export(&[part(&turns), chat("short", &[HUGO])]);
+    let report = wait(user.engine.import(file.as_bytes(), &Scope::default(), user.now)).unwrap();
+    assert_eq!((report.conversations, report.skipped.len()), (1, 1));
 }
 
 #[test]

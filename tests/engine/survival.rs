@@ -114,7 +114,8 @@ fn a_memory_that_is_readable_but_wrong_is_made_again() {
 #[test]
 fn a_call_that_meets_derived_damage_repairs_it_and_the_user_is_told_once() {
     let mut sound = lived_in();
-    let cases = [("memory/", Some(&b"{"[..])), ("sent/", Some(b"{")), ("index/", None)];
+    let cases =
+        [("memory/", Some(&b"{"[..])), ("sent/", Some(b"{")), ("index/", None), ("index/messages/manifest", None)];
     for (prefix, damage) in cases {
         let store = copy_of(&sound.store);
         overwrite(&store, prefix, damage);

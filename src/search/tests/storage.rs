@@ -81,7 +81,7 @@ impl Writer {
                 self.kept(chosen).into_iter().for_each(|kept| change(&mut kept.attributes));
             }
             6 => {
-                self.index.remove(|attributes| attributes.id == chosen);
+                self.index.remove(chosen);
                 self.expected.retain(|kept| kept.attributes.id != chosen);
             }
             7 => {
@@ -163,7 +163,7 @@ fn two_writers_with_failed_commits_always_agree_with_a_plain_list() {
             writer.check(&mut random);
         }
         let mut last = Writer::open(&store, &committed).index;
-        last.remove(|_| true);
+        Vec::from_iter(last.entries()).into_iter().for_each(|entry| last.remove(entry.id));
         commit(&mut last, &store);
         assert_eq!(rows(&store).len(), 1, "only the manifest is left");
     }
@@ -199,7 +199,7 @@ fn a_removed_entry_leaves_the_store_as_if_it_had_never_been_there() {
     index.update(id(99), |attributes| attributes.flags = 1);
     commit(&mut index, &store);
     assert_ne!(rows(&store), rows(&untouched));
-    index.remove(|attributes| attributes.id == id(99));
+    index.remove(id(99));
     commit(&mut index, &store);
     assert_eq!(rows(&store), rows(&untouched));
 }
@@ -256,7 +256,7 @@ fn a_large_index_is_few_values_and_a_small_change_writes_and_reads_little() {
 fn opening_survives_another_writer_replacing_a_segment_meanwhile() {
     let store = RamStore::default();
     let mut index = filled(&store, 10);
-    index.remove(|attributes| attributes.id == id(3));
+    index.remove(id(3));
     let mut batch = Batch::default();
     index.stage(&mut batch);
     let watched = Watched { store: &store, read: Cell::new(0), interruption: Cell::new(Some(batch)) };
