@@ -1,88 +1,83 @@
-import { effect } from "@preact/signals";
-import { render } from "preact";
-import { AddNote } from "./add-note.tsx";
-import { Backup } from "./backup.tsx";
-import { Import } from "./files/import.tsx";
-import { type Host, Surroundings } from "./host.ts";
-import { LANGUAGES, type Language } from "./language.ts";
+import type { ComponentType } from "preact";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { openChat } from "./chats/sheet.tsx";
+import { Chats, KEPT } from "./chats/view.tsx";
+import { Files } from "./files/view.tsx";
+import { useDropping, useFocusRescue, useShortcuts } from "./frame/gestures.ts";
+import { mount } from "./frame/mount.tsx";
+import { Navigation, type ViewName, viewNames } from "./frame/navigation.tsx";
+import { Notices } from "./frame/notices.tsx";
+import { route } from "./frame/route.ts";
+import { type Host, useHost, useLibrary } from "./host.ts";
 import type { Library } from "./library.ts";
-import { Memories } from "./memories.tsx";
-import { Alert } from "./parts/alert.tsx";
-import { refresh, useQuery } from "./tasks.ts";
-import { TryPrompt } from "./try-prompt.tsx";
-import { chooseLanguage, language, words } from "./words/index.ts";
-import "./theme.css";
-import "./app.css";
+import { openMemory } from "./memories/sheet.tsx";
+import { Memories } from "./memories/view.tsx";
+import { Overview } from "./overview/view.tsx";
+import { closeDialogs } from "./parts/dialog.tsx";
+import { TryPrompt } from "./prompt/view.tsx";
+import { Review } from "./review/view.tsx";
+import { Settings } from "./settings/view.tsx";
+
+const VIEWS: Record<ViewName, ComponentType> = {
+  chat: ThisChat,
+  memories: Memories,
+  review: Review,
+  chats: Chats,
+  prompt: TryPrompt,
+  overview: Overview,
+  files: Files,
+  settings: Settings,
+};
 
 /** Fills the document with the library. */
-export function showLibrary(opening: Promise<Library>, given: Host | "extension") {
-  const host = typeof given === "string" ? { kind: given } : given;
-  effect(() => {
-    document.documentElement.lang = language.value;
-    document.title = words.value.name;
-  });
-  // Until the model is up, answers come from keywords alone. `App` reports a failure.
-  opening.then((library) => library.ready()).then(refresh, refresh);
-  // Other tabs write too.
-  addEventListener("focus", refresh);
-  document.body.replaceChildren();
-  render(<App opening={opening} host={host} />, document.body);
-}
+export const showLibrary = (opening: Promise<Library>, host: Host) => mount(opening, host, App);
 
-function App({ opening, host }: { opening: Promise<Library>; host: Host }) {
-  const { answer: library, failure } = useQuery(() => opening, []);
-  const model = useQuery(async () => (await opening).ready(), []);
+function App() {
+  const library = useLibrary();
+  const { thisChat, banner: Banner } = useHost();
+  const names = (Object.keys(VIEWS) as ViewName[]).filter((name) => name !== "chat" || thisChat);
+  const name = names.find((name) => name === route.value.view) ?? (thisChat ? "chat" : "memories");
+  const View = VIEWS[name];
+  useShortcuts();
+  useFocusRescue();
+  useDropping(library);
+  useArrival(name);
+
+  useEffect(() => {
+    const { view, detail } = route.value;
+    closeDialogs();
+    if (!detail || detail === KEPT) return;
+    if (view === "memories") openMemory(detail);
+    if (view === "chats") openChat(detail);
+    // So that the same link works a second time, and a reload does not reopen what was closed.
+    history.replaceState(null, "", `#${view}`);
+  }, [route.value]);
+
   return (
-    <>
-      <header>
-        <h1>{words.value.name}</h1>
-        <LanguagePicker />
-        <p>{words.value.tagline}</p>
-      </header>
-      <main>
-        <Alert failure={failure ?? model.failure} />
-        {library && (
-          <Surroundings value={{ library, host }}>
-            <Sections library={library} host={host} />
-          </Surroundings>
-        )}
-        {!library && !failure && <p role="status">{words.value.starting}</p>}
+    <div class="app">
+      <Navigation views={names} current={name} />
+      <main aria-label={viewNames[name]}>
+        {Banner && <Banner library={library} />}
+        <Notices />
+        <View />
       </main>
-      <footer>{words.value.store[host.kind]}</footer>
-    </>
-  );
-}
-
-function Sections({ library, host }: { library: Library; host: Host }) {
-  const scopes = useQuery(() => library.scopes(), []).answer ?? [];
-  return (
-    <div class="sections">
-      <div class="tools">
-        <TryPrompt library={library} scopes={scopes} />
-        <AddNote library={library} scopes={scopes} />
-        <Import />
-        <Backup library={library} />
-        {[host.banner, host.thisChat, host.backups, host.settings].map(
-          (Slot) => Slot && <Slot key={Slot} library={library} />,
-        )}
-      </div>
-      <Memories library={library} whenEmpty={words.value.empty[host.kind]} />
     </div>
   );
 }
 
-function LanguagePicker() {
-  return (
-    <select
-      aria-label={words.value.language}
-      value={language.value}
-      onChange={(event) => chooseLanguage(event.currentTarget.value as Language)}
-    >
-      {Object.entries(LANGUAGES).map(([tag, name]) => (
-        <option key={tag} value={tag} lang={tag}>
-          {name}
-        </option>
-      ))}
-    </select>
-  );
+/** Going to a view starts at its heading, as going to a page would. */
+function useArrival(view: ViewName) {
+  const last = useRef(view);
+  useLayoutEffect(() => {
+    if (last.current === view) return;
+    last.current = view;
+    scrollTo(0, 0);
+    document.querySelector("h1")?.focus({ preventScroll: true });
+  }, [view]);
+}
+
+function ThisChat() {
+  const { thisChat: Content } = useHost();
+  const library = useLibrary();
+  return Content && <Content library={library} />;
 }

@@ -19,6 +19,8 @@ export interface Host {
   welcome?: Slot;
   /** Sections of Settings. */
   settings?: Slot;
+  /** The folder of the model in use, if it is not "model/". */
+  pack?: string;
   /** Under the model's name in Settings. */
   model?: Slot;
   /** A section after Export. */

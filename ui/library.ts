@@ -4,19 +4,48 @@ import type { Aforesaid } from "../js/index.ts";
 
 export const READS = [
   "list",
+  "count",
+  "facets",
   "search",
+  "highlight",
   "get",
+  "history",
+  "actions",
+  "review",
+  "overview",
   "conversation",
+  "chats",
+  "messages",
+  "sent",
+  "unseen",
+  "snippets",
   "scopes",
+  "settings",
   "recall",
+  "handOff",
   "export",
+  "notices",
   "backlog",
   "ready",
   "idle",
 ] as const;
-export const WRITES = ["remember", "confirm", "forget"] as const;
+export const WRITES = [
+  "remember",
+  "confirm",
+  "edit",
+  "rate",
+  "merge",
+  "check",
+  "moveChats",
+  "keep",
+  "forget",
+  "configure",
+  "verify",
+  "dismissNotices",
+  "clear",
+] as const;
 
-export type Library = Pick<Aforesaid, (typeof READS | typeof WRITES)[number] | "import">;
+export type Library = Pick<Aforesaid, (typeof READS | typeof WRITES)[number] | "import" | "onChange">;
 
 export type SourcedRecall = Awaited<ReturnType<typeof recallWithSources>>;
 export type Source = Awaited<ReturnType<typeof sourceOf>>;

@@ -2,22 +2,19 @@
 
 import { signal, useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import { describeFailure, type Failure, type Library } from "./library.ts";
+import { describeFailure, type Failure } from "./library.ts";
 
 /** Goes up whenever what is on the page may be out of date. */
-const revision = signal(0);
+export const revision = signal(0);
 
 export function refresh() {
   revision.value++;
 }
 
-/** What was written is found by meaning only once it is embedded, so the page looks again then. */
-export function refreshAfterWrite(library: Library) {
-  refresh();
-  library.idle().then(refresh, refresh);
-}
-
-/** Asks again when `inputs` or the library change. One question is out at a time, so typing builds no queue. */
+/**
+ * Asks again when `inputs` or the library change, and keeps the last answer meanwhile. One question is out at a time,
+ * so typing or scrolling builds no queue.
+ */
 export function useQuery<T>(query: () => Promise<T>, inputs: unknown[]) {
   const state = useSignal<{ answer?: T; failure?: Failure }>({});
   const queue = useRef(Promise.resolve());
@@ -49,6 +46,25 @@ export function useAction() {
     } catch (error) {
       state.value = { failure: describeFailure(error) };
     }
+    refresh();
   }
   return { ...state.value, start };
+}
+
+/** Runs `task` at once, and then at most once in `millis`. The last request is never dropped. */
+export function throttled(task: () => void, millis: number) {
+  let state: "idle" | "resting" | "asked" = "idle";
+  return function request() {
+    if (state !== "idle") {
+      state = "asked";
+      return;
+    }
+    state = "resting";
+    task();
+    setTimeout(() => {
+      const asked = state === "asked";
+      state = "idle";
+      if (asked) request();
+    }, millis);
+  };
 }

@@ -1,136 +1,189 @@
-// The offline page.
+// The page as a whole: offline, in several tabs, its settings, and what holds in every view.
 
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { root } from "../../tools/lib/run.mjs";
 import { NOTE, QUESTION } from "./support/examples.ts";
 import { expect, test } from "./support/fixtures.ts";
+import { LibraryPage } from "./support/library-page.ts";
 
-const SAID = "Remember: thumbnails are resized by a BullMQ worker";
+test("after one visit the page opens, imports and recalls by meaning with the network off", async ({
+  www,
+  context,
+  site,
+}) => {
+  const downloads: string[] = [];
+  context.on("request", (request) => request.serviceWorker() && downloads.push(request.url()));
+  await www.open("Settings");
+  await expect(www.section("This page")).toContainText("It works with the network off.");
+  await expect.poll(() => www.page.evaluate(async () => Boolean(await caches.match("model/weights.bin")))).toBe(true);
+  const session = await context.newCDPSession(www.page);
+  const { installabilityErrors } = await session.send("Page.getInstallabilityErrors");
+  expect(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito")).toEqual([]);
 
-function exportOf(site) {
-  site.addChat("Photo resizer", [SAID, "Noted."], { at: "2025-04-02T09:00:00Z" });
-  site.addChat("旅行计划", ["记住：我对花生过敏", "好的。"], { at: "2025-05-06T09:00:00Z" });
-  return site.export();
-}
-
-test("an import is reported, lists its memories with their sources, and adds nothing twice", async ({ www, site }) => {
-  await expect(www.section("Memories")).toContainText("No memories yet");
-  const file = exportOf(site);
-  await www.import(file);
-  await expect(www.section("Import")).toContainText("New from conversations.json: 2 chats and 4 messages.");
-  await expect(www.memories).toContainText([/花生.*2025-05-06.*旅行计划/, /BullMQ.*2025-04-02.*Photo resizer/]);
-
-  await www.import(file, "again.json");
-  await expect(www.section("Import")).toContainText("Nothing in again.json is new.");
-  await www.page.reload();
-  await expect(www.memories).toHaveCount(2);
+  await context.setOffline(true);
+  await context.route("**", (route) => (route.request().serviceWorker() ? route.abort() : route.continue()));
+  const offline = new LibraryPage(await context.newPage());
+  await offline.page.goto(new URL("index.html?lang=en", www.page.url()).href);
+  await www.page.close();
+  site.addChat("Photo resizer", ["Remember: thumbnails are resized by a BullMQ worker", "Noted."]);
+  await offline.import(site.export());
+  await offline.indexed();
+  await offline.open("Memories");
+  await offline.page.getByRole("searchbox").fill("image scaling queue");
+  await expect(offline.page.getByText("Closest matches first")).toBeVisible();
+  await expect(offline.memories).toContainText(["BullMQ"]);
+  expect(await offline.backup()).toContain("BullMQ");
+  expect(downloads.filter((url) => url.endsWith("weights.bin"))).toHaveLength(1);
 });
 
-test("an import shows its progress", async ({ www, site }) => {
-  for (let chat = 0; chat < 400; chat++) site.addChat(`Chat ${chat}`, [`Question ${chat}?`, "An answer. ".repeat(300)]);
-  const shares = await www.section("Import").evaluateHandle((section) => {
-    const seen = new Set();
-    const note = () => seen.add(section.querySelector("progress")?.value);
-    new MutationObserver(note).observe(section, { subtree: true, childList: true, attributes: true });
-    return seen;
-  });
+test("two tabs show each other's changes", async ({ www, context, address }) => {
+  const other = new LibraryPage(await context.newPage());
+  await other.page.goto(address);
+  await Promise.all([www.addNote(NOTE), other.addNote("I prefer window seats on trains")]);
+  for (const tab of [www, other]) await expect(tab.memories).toHaveCount(2);
+  await other.forget(NOTE);
+  await expect(www.memories).toHaveText([/trains/]);
+});
+
+test("sample data stays in a scope of its own, is counted, and can be removed and added again", async ({ www }) => {
+  await expect(www.page.getByRole("main")).toContainText("apart from the extension’s memories");
+  await www.button("Try sample data").click();
+  await www.page.getByRole("link", { name: "Try a prompt on it" }).click();
+  await expect(www.page.getByRole("figure")).toContainText("PostgreSQL");
+  await www.choose("Scope", "Main");
+  await expect(www.page.getByText("Nothing would be added")).toBeVisible();
+  await expect(www.section("Near misses")).toHaveCount(0);
+
+  await www.indexed();
+  await expect(www.page.locator(".totals")).toContainText(/Memories in use[1-9]\d*Chats6/);
+  await expect(www.section("By kind")).toContainText(/Decision[1-9]/);
+  await expect(www.section("Storage")).toContainText(/\d MB used/);
+  await www.button("Check the store").click();
+  await expect(www.section("Storage")).toContainText("All is readable: 6 chats");
+
+  await www.open("Memories");
+  await www.button("Remove the sample").click();
+  await www.button("Try sample data").click();
+  await expect(www.memories.filter({ hasText: "PostgreSQL" })).toBeVisible();
+});
+
+test("settings are kept, and change the block and what is stored", async ({ www, site }) => {
+  site.addChat("Eggs", ["How long do I boil an egg?", "Seven minutes."], { at: "2020-05-06T09:00:00Z" });
   await www.import(site.export());
-  expect(await shares.evaluate((seen) => [...seen].filter((share) => share > 0).length)).toBeGreaterThan(0);
-  await expect(www.section("Import")).toContainText("400 chats and 800 messages");
-  await expect(www.page.getByRole("progressbar")).toHaveCount(0);
+  await www.addNote(`${NOTE}, says Zoë Marsh`);
+  await www.open("Settings");
+  await www.page.getByRole("checkbox", { name: "Hide emails" }).click();
+  await www.page.getByRole("textbox", { name: "Names to hide" }).fill("Zoë Marsh");
+  await www.choose("Keep the text of chats", "For 90 days");
+  await www.press("Erase");
+  await www.page.getByText("Advanced").click();
+  await www.page.getByRole("spinbutton", { name: "Threshold" }).fill("0.45");
+  await www.page.getByRole("spinbutton", { name: "To-do" }).fill("30");
+  await www.page.getByRole("textbox", { name: "Address" }).fill(new URL("v1", www.page.url()).href);
+  await www.page.getByRole("textbox", { name: "Model name" }).fill("small");
+  await www.button("Turn on").click();
+  await www.button("Turn off").click();
+  await expect(www.button("Turn on")).toBeVisible();
+
+  await www.page.reload();
+  await www.page.getByText("Advanced").click();
+  await expect(www.page.getByRole("spinbutton", { name: "Threshold" })).toHaveValue("0.45");
+  await expect(www.page.getByRole("spinbutton", { name: "To-do" })).toHaveValue("30");
+  await expect(www.section("Model")).toContainText("granite-embedding");
+  await www.button("Restore the defaults").first().click();
+  await expect(www.page.getByRole("spinbutton", { name: "Threshold" })).toHaveValue("0.6");
+  await www.open("Try");
+  await www.page.getByRole("textbox", { name: "Your prompt" }).fill(QUESTION);
+  await expect(www.page.getByRole("figure")).toContainText("says [USER_NAME]");
+  await expect.poll(() => www.backup()).not.toContain("Seven minutes");
 });
 
-test("a file that cannot be imported says why, and changes nothing", async ({ www, site }) => {
+test("a pack of the user's own is tried before it takes the model's place", async ({ www, consoleErrors }) => {
+  const pack = join(root, "dist/model");
+  const manifest = test.info().outputPath("pack.json");
+  await writeFile(
+    manifest,
+    JSON.stringify({ ...JSON.parse(await readFile(join(pack, "pack.json"), "utf8")), name: "my/pack" }),
+  );
+  const others = ["model.onnx", "classifier.json", "gate.json"].map((name) => join(pack, name));
+  await www.open("Settings");
+  await www.page.getByText("Advanced").click();
+  await www
+    .section("Model")
+    .locator("input")
+    .setInputFiles([manifest, ...others]);
+  await expect(www.page.getByRole("alert")).toContainText(/The model could not be loaded.*weights\.bin/);
+
+  const reloaded = www.page.waitForEvent("load");
+  await www
+    .section("Model")
+    .locator("input")
+    .setInputFiles([manifest, ...others, join(pack, "weights.bin")]);
+  await reloaded;
+  await www.page.getByText("Advanced").click();
+  await expect(www.section("Model")).toContainText("my/pack");
+  await www.indexed();
+  expect(consoleErrors.splice(0).filter((error) => !error.includes("404"))).toEqual([]);
+});
+
+test("a store that the browser cleared says so, and works on", async ({ www, context }) => {
   await www.addNote(NOTE);
-  const before = await www.stored("chat");
-  const files = [
-    ["", /empty/],
-    ['{"hello": 1}', /no Claude conversations/],
-    [exportOf(site).slice(0, -40), /cut short|truncated|ends/],
-  ] as const;
-  for (const [content, cause] of files) {
-    await www.import(content);
-    await expect(www.page.getByRole("alert")).toContainText("This file cannot be imported.");
-    await expect(www.page.getByRole("alert").locator("span")).toContainText(cause);
-  }
-  expect(await www.stored("chat")).toEqual(before);
+  await www.indexed();
+  const session = await context.newCDPSession(www.page);
+  await session.send("Storage.clearDataForOrigin", {
+    origin: new URL(www.page.url()).origin,
+    storageTypes: "indexeddb",
+  });
+  await www.addNote("I prefer window seats on trains");
+  await expect(www.page.getByText("The browser cleared this store.")).toBeVisible();
+  await expect(www.memories).toHaveText([/trains/]);
+  await www.button("Close").click();
+  await expect(www.page.getByText("The browser cleared this store.")).toHaveCount(0);
 });
 
-test("a prompt shows its block, which can be copied, and an unrelated one shows none", async ({ www, context }) => {
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  await www.addNote(NOTE);
-  const prompt = www.page.getByRole("textbox", { name: "Try a prompt" });
-  await prompt.fill(QUESTION);
-  const block = www.page.getByRole("figure", { name: "The block" });
-  await expect(block).toHaveText(/^\[Known memories\][\s\S]+PostgreSQL\s\[End of memories\]$/);
-  await www.page.getByRole("button", { name: "Copy" }).click();
-  await expect(www.page.getByRole("button", { name: "Copied" })).toBeVisible();
-  expect(await www.page.evaluate(() => navigator.clipboard.readText())).toBe(await block.textContent());
-
-  await prompt.fill("Give me a pancake recipe");
-  await expect(www.section("Try a prompt")).toContainText("Nothing would be added");
-  await expect(block).toHaveCount(0);
+test("a full store says so, and keeps what was typed", async ({ page, context, address }) => {
+  await page.goto(new URL("icon.svg", address).href);
+  const session = await context.newCDPSession(page);
+  const limit = (quotaSize?: number) =>
+    session.send("Storage.overrideQuotaForOrigin", { origin: new URL(address).origin, quotaSize });
+  await page.goto(address);
+  const www = new LibraryPage(page);
+  await www.indexed();
+  await limit(1);
+  await www.open("Memories");
+  await www.button("Add a memory").click();
+  await page.keyboard.type(`${NOTE}\n`);
+  await expect(www.dialog.getByRole("alert")).toContainText("The browser could not store that.");
+  await expect(page.getByText("Storage is full")).toBeAttached();
+  await limit();
+  await www.press("Add");
+  await expect(www.memories).toContainText([NOTE]);
+  await expect(page.getByText("Storage is full")).toHaveCount(0);
 });
 
-test("search finds memories in either language", async ({ www, site }) => {
-  await www.import(exportOf(site));
-  await expect(www.memories).toHaveCount(2);
-  for (const [query, found] of [
-    ["thumbnails", "BullMQ"],
-    ["过敏", "花生"],
-    ["image scaling queue", "BullMQ"],
-  ]) {
-    await www.page.getByRole("searchbox").fill(query);
-    await expect(www.memories.first()).toContainText(found);
-  }
-});
-
-test("what is forgotten is gone from the backup, and a second import does not bring it back", async ({ www, site }) => {
-  const file = exportOf(site);
-  await www.import(file);
-  await www.forget("BullMQ");
-  expect(await www.backup()).toContain("旅行计划");
-  await www.forget("花生", "Forget its whole chat");
-  await www.import(file, "again.json");
-  await expect(www.section("Import")).toContainText("again.json");
-  expect(await www.backup()).not.toMatch(/BullMQ|花生|旅行计划/);
-});
-
-test("a backup of the page restores in the extension", async ({ www, extension }) => {
-  await www.addNote(NOTE);
-  const library = await extension.openLibrary();
-  await library.import(await www.backup(), "backup.jsonl");
-  await expect(library.memories).toContainText([NOTE]);
-});
-
-test("adding and forgetting work by keyboard, and the focus is never lost", async ({ www }) => {
-  const { keyboard } = www.page;
-  await expect(www.section("Memories")).toBeVisible();
-  for (const name of ["Language", "Try a prompt", "Add a note"]) {
-    await keyboard.press("Tab");
-    await expect(www.page.locator(":focus")).toHaveAccessibleName(name);
-  }
-  await keyboard.type(`${NOTE}\n`);
-  const forget = www.memories.getByRole("button", { name: "Forget", exact: true });
-  await expect(forget).toHaveAccessibleDescription(NOTE);
-  await forget.press("Enter");
-  await expect(www.page.getByRole("button", { name: "Keep" })).toBeFocused();
-  await keyboard.press("Escape");
-  await expect(forget).toBeFocused();
-  await keyboard.press("Enter");
-  await expect(www.page.getByRole("button", { name: "Keep" })).toBeFocused();
-  await keyboard.press("Shift+Tab");
-  await keyboard.press("Enter");
-  await expect(www.section("Memories").locator(":focus")).toHaveText("Forgotten.");
-});
-
-test("markup in a memory, a title or a file's name stays text", async ({ www, site }) => {
-  const markup = "<img src=x onerror=alert(1)>";
-  site.addChat(markup, [`Remember: ${NOTE} ${markup}`, "Noted."]);
+test("markup in a memory, a title, a message or a file's name stays text", async ({ www, site }) => {
+  const markup = "<img src=x onerror=alert(1)> [a](b)";
+  const staysText = async (where) => {
+    await expect(where).toContainText(markup);
+    await expect(www.page.locator("img, a[href=b]")).toHaveCount(0);
+  };
+  site.addChat(markup, [`Remember: ${NOTE} ${markup}`, `**Noted** ${markup}`]);
   await www.import(site.export(), `${markup}.json`);
-  await expect(www.section("Import")).toContainText(`${markup}.json`);
-  await expect(www.memories).toContainText([`from “${markup}”`]);
-  await www.page.getByRole("textbox", { name: "Try a prompt" }).fill(QUESTION);
-  await expect(www.page.getByRole("figure")).toContainText(markup);
-  await expect(www.page.locator("img")).toHaveCount(0);
+  await staysText(www.section("Import"));
+  await www.open("Memories");
+  await www.page.getByRole("searchbox").fill("img onerror");
+  await expect(www.memories.locator("mark").first()).toBeVisible();
+  await staysText(www.memories.locator(".opener"));
+  await staysText(www.memories.locator(".source"));
+  await www.openMemory(NOTE);
+  await staysText(www.section("Where it came from"));
+  await www.press("Read the chat");
+  await staysText(www.dialog.getByRole("heading").first());
+  await expect(www.section("Messages")).toContainText(`**Noted** ${markup}`);
+  await www.page.goto(new URL("#prompt", www.page.url()).href);
+  await www.page.getByRole("textbox", { name: "Your prompt" }).fill(QUESTION);
+  await staysText(www.page.getByRole("figure"));
 });
 
 test("a missing model is named", async ({ page, context, address, consoleErrors }) => {
@@ -145,16 +198,22 @@ test("a missing model is named", async ({ page, context, address, consoleErrors 
 test.describe("in Traditional Chinese, in the dark, on a phone", () => {
   test.use({ locale: "zh-TW", colorScheme: "dark", viewport: { width: 320, height: 640 } });
 
-  test("the page follows the browser, fits, and keeps a chosen language", async ({ www: { page } }) => {
-    await page.getByRole("textbox", { name: "新增筆記" }).fill(`網址是 https://example.com/${"a".repeat(200)}`);
-    await page.getByRole("button", { name: "新增" }).click();
-    await expect(page.getByRole("listitem")).toContainText("你的筆記");
+  test("the page follows the browser, every view fits, and a chosen language is kept", async ({ www, address }) => {
+    const { page } = www;
+    await www.button("新增記憶").click();
+    await page.getByRole("textbox").fill(`網址是 https://example.com/${"a".repeat(200)}`);
+    await www.press("新增");
+    await expect(page.getByRole("list", { name: "記憶" })).toContainText("你的筆記");
     await expect(page.locator("html")).toHaveAttribute("lang", "zh-Hant");
     await expect(page.locator("html")).toHaveCSS("background-color", "rgb(27, 28, 27)");
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+    for (const link of await page.getByRole("navigation").getByRole("link").all()) {
+      await link.click();
+      await expect(link).toHaveAttribute("aria-current", "page");
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(320);
+    }
 
-    await page.getByRole("combobox", { name: "語言" }).selectOption("简体中文");
-    await page.reload();
-    await expect(page.getByRole("heading", { name: "添加笔记" })).toBeVisible();
+    await www.choose("語言", "简体中文");
+    await page.goto(address);
+    await expect(www.button("添加记忆")).toBeVisible();
   });
 });

@@ -1,82 +1,129 @@
 import { useSignal } from "@preact/signals";
-import { useRef } from "preact/hooks";
-import type { ImportReport } from "../../js/index.ts";
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { useLibrary } from "../host.ts";
+import { Indexing } from "../overview/indexing.tsx";
 import { Alert } from "../parts/alert.tsx";
+import { bound, Field, submitted } from "../parts/fields.tsx";
+import { FilePicker } from "../parts/file-picker.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { Notice } from "../parts/notice.tsx";
 import { Section } from "../parts/section.tsx";
-import { refreshAfterWrite, useAction } from "../tasks.ts";
-import { words } from "../words/index.ts";
+import { ScopePicker } from "../scope.tsx";
+import { common, figure, listed, percent } from "../words.ts";
+import { dropInterrupted, importScope, interrupted, outcome, running, startImport } from "./importing.ts";
+import { Report } from "./report.tsx";
+import { words } from "./words.ts";
 
-/** The whole file is checked before it is stored, which is much the quicker part. */
-const CHECKING_SHARE = 0.1;
+/** Before this, an estimate of the time left is mostly noise. */
+const SETTLING_MILLIS = 3000;
 
 export function Import() {
   const library = useLibrary();
-  const picker = useRef<HTMLInputElement>(null);
-  const name = useSignal("");
-  const done = useSignal(0);
-  const report = useSignal<ImportReport | undefined>(undefined);
-  const importing = useAction();
+  const note = interrupted.value;
 
-  async function importFile(file: File) {
-    [name.value, done.value, report.value] = [file.name, 0, undefined];
-    try {
-      report.value = await library.import(file, {
-        onProgress: ({ phase, bytes, totalBytes }) => {
-          const share = bytes / totalBytes;
-          done.value = phase === "checking" ? share * CHECKING_SHARE : CHECKING_SHARE + share * (1 - CHECKING_SHARE);
-        },
-      });
-    } finally {
-      refreshAfterWrite(library);
-    }
+  function onDrag(event: DragEvent) {
+    event.preventDefault();
+    if (event.type === "drop") startImport(library, [...(event.dataTransfer?.files ?? [])]);
   }
 
   return (
-    <Section title={words.value.import}>
-      <p class="hint">{words.value.importHint}</p>
-      <input
-        hidden
-        type="file"
-        ref={picker}
-        onChange={({ currentTarget: input }) => {
-          const file = input.files?.[0];
-          if (file) importing.start(() => importFile(file));
-          // So that picking the same file again is a change.
-          input.value = "";
-        }}
-      />
-      <button type="button" aria-disabled={importing.busy} onClick={() => importing.busy || picker.current?.click()}>
-        {words.value.chooseFile}
-      </button>
-      {importing.busy && <progress aria-label={words.value.import} value={done.value} />}
-      <div role="status">
-        {importing.busy && <p>{words.value.importing(name.value)}</p>}
-        {report.value && <Outcome name={name.value} report={report.value} />}
+    <Section title={words.import}>
+      {note && (
+        <Notice onClose={dropInterrupted}>
+          <p>{words.interrupted(listed(note.names), percent(note.share))}</p>
+        </Notice>
+      )}
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: the button inside does the same */}
+      <div class="drop" onDragOver={onDrag} onDrop={onDrag}>
+        <Icon name="upload" />
+        <b>{words.drop}</b>
+        <p class="hint">{words.formats}</p>
+        <FilePicker
+          label={words.choose}
+          busy={running.value !== undefined}
+          onPick={(files) => startImport(library, files)}
+        />
       </div>
-      <Alert failure={importing.failure} />
+      {running.value ? <Progress {...running.value} /> : <ScopePicker scope={importScope} />}
+      <div role="status">{outcome.value && <Outcome {...outcome.value} />}</div>
+      <Indexing />
+      <p class="hint">{words.howTo}</p>
     </Section>
   );
 }
 
-function Outcome({ name, report: { conversations, messages, skipped } }: { name: string; report: ImportReport }) {
-  const anything = conversations + messages > 0;
+function Progress({ names, share, startedAt, chats, cancel }: NonNullable<typeof running.value>) {
+  const spent = Date.now() - startedAt;
+  const left = spent > SETTLING_MILLIS && share > 0 && words.left(duration((spent / share) * (1 - share)));
+  const title = words.importing(listed(names));
   return (
-    <>
-      <p>{anything ? words.value.imported(name, conversations, messages) : words.value.nothingNew(name)}</p>
-      {conversations > 0 && <p class="hint">{words.value.noProjects}</p>}
-      {skipped.length > 0 && (
-        <details>
-          <summary>{words.value.skipped(skipped.length)}</summary>
-          <ul>
-            {skipped.map(({ name, reason }) => (
-              <li key={name}>
-                {name}: <span lang="en">{reason}</span>
-              </li>
-            ))}
-          </ul>
-        </details>
-      )}
-    </>
+    <div class="stack">
+      <b>{title}</b>
+      <progress aria-label={title} value={share} />
+      <div class="row spread">
+        <p class="hint">{[percent(share), chats > 0 && common.chats(chats), left].filter(Boolean).join(" · ")}</p>
+        <button type="button" onClick={cancel}>
+          {common.cancel}
+        </button>
+      </div>
+    </div>
+  );
+}
+
+/** Rounded up, coarsely, so that it does not flicker. */
+function duration(millis: number) {
+  const [unit, count] =
+    millis > 55_000 ? ["minute", Math.ceil(millis / 60_000)] : ["second", Math.ceil(millis / 5000 || 1) * 5];
+  return figure(count, { style: "unit", unit, unitDisplay: "long" });
+}
+
+function Outcome({ files, report, failure }: NonNullable<typeof outcome.value>) {
+  const library = useLibrary();
+  const names = listed(files.map(({ name }) => name));
+  if (report) return <Report title={words.imported(names)} report={report} />;
+  switch (failure?.code) {
+    case "cancelled":
+      return (
+        <div class="row spread">
+          <p>{words.stopped(names)}</p>
+          <button type="button" onClick={() => startImport(library, files)}>
+            {words.resume}
+          </button>
+        </div>
+      );
+    case "passphrase_needed":
+    case "wrong_passphrase":
+      return (
+        <Unlock names={names} onUnlock={(passphrase) => startImport(library, files, passphrase)}>
+          {failure.code === "wrong_passphrase" && <Alert failure={failure} />}
+        </Unlock>
+      );
+    default:
+      return <Alert failure={failure} />;
+  }
+}
+
+interface UnlockProps {
+  names: string;
+  onUnlock: (passphrase: string) => void;
+  children: ComponentChildren;
+}
+
+function Unlock({ names, onUnlock, children }: UnlockProps) {
+  const passphrase = useSignal("");
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => field.current?.focus(), []);
+  return (
+    <form class="stack" onSubmit={submitted(() => onUnlock(passphrase.value))}>
+      <p>{words.locked(names)}</p>
+      {children}
+      <Field label={words.passphrase}>
+        <input required type="password" autocomplete="current-password" ref={field} {...bound(passphrase)} />
+      </Field>
+      <button type="submit" class="primary">
+        {words.unlock}
+      </button>
+    </form>
   );
 }

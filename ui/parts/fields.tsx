@@ -1,5 +1,7 @@
-import type { Signal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect } from "preact/hooks";
+import { Icon } from "./icon.tsx";
 
 /** A control under its label. */
 export function Field({ label, children }: { label: string; children: ComponentChildren }) {
@@ -65,8 +67,55 @@ export function bound(text: Signal<string>) {
   };
 }
 
+/** What the user has made of a stored value. It outlasts a redraw, and gives way when the stored value changes. */
+export function useDraft<Value>(stored: Value) {
+  const draft = useSignal(stored);
+  useLayoutEffect(() => into(draft)(stored), [stored]);
+  return draft;
+}
+
 /** A form's handler, which keeps the browser from leaving the page. */
 export const submitted = (handle: () => unknown) => (event: Event) => {
   event.preventDefault();
   handle();
 };
+
+export function SearchField({ label, query }: { label: string; query: Signal<string> }) {
+  return (
+    <div class="search">
+      <Icon name="search" />
+      <input type="search" aria-label={label} placeholder={label} aria-keyshortcuts="/" {...bound(query)} />
+    </div>
+  );
+}
+
+/** A signal's setter, for an `onChange`. */
+export const into =
+  <Value,>(target: Signal<Value>) =>
+  (value: Value) => {
+    target.value = value;
+  };
+
+interface RadiosProps<Value extends string> {
+  label: string;
+  value: Value;
+  names: Record<Value, string>;
+  hints?: Record<Value, string>;
+  onChange: (value: Value) => void;
+}
+
+export function Radios<Value extends string>({ label, value, names, hints, onChange }: RadiosProps<Value>) {
+  const group = useId();
+  return (
+    <div class="radios" role="radiogroup" aria-label={label}>
+      {optionsOf(names).map(([option, name]) => (
+        <label key={option} class="toggle">
+          <input type="radio" name={group} checked={option === value} onChange={() => onChange(option)} />
+          <span>
+            {name} {hints && <span class="hint">{hints[option]}</span>}
+          </span>
+        </label>
+      ))}
+    </div>
+  );
+}

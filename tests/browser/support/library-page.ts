@@ -9,43 +9,105 @@ export class LibraryPage {
     this.page = page;
   }
 
+  /** A card, or a whole view. */
   section(name: string) {
-    return this.page.getByRole("region", { name, exact: true });
+    const named = { name, exact: true };
+    return this.page.getByRole("region", named).or(this.page.getByRole("main", named));
   }
 
+  button(name: string) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  /** The uppermost dialog. */
+  get dialog() {
+    return this.page.getByRole("dialog").last();
+  }
+
+  get toast() {
+    return this.page.locator(".toast");
+  }
+
+  /** The rows of the Memories view. */
   get memories() {
-    return this.page.locator(".memories").getByRole("listitem");
+    return this.page.getByRole("list", { name: "Memories" }).getByRole("listitem");
+  }
+
+  get chats() {
+    return this.page.getByRole("list", { name: "Chats" }).getByRole("listitem");
+  }
+
+  async open(view: "Memories" | "Review" | "Chats" | "Try" | "Overview" | "Import and export" | "Settings") {
+    const link = this.page.getByRole("navigation").getByRole("link", { name: view, exact: true });
+    await link.click();
+    await expect(link).toHaveAttribute("aria-current", "page");
+  }
+
+  /** Presses a button of the uppermost dialog. */
+  press(name: string) {
+    return this.dialog.getByRole("button", { name, exact: true }).click();
+  }
+
+  choose(label: string, option: string) {
+    return this.page.getByRole("combobox", { name: label, exact: true }).last().selectOption({ label: option });
   }
 
   async addNote(text: string) {
-    const field = this.page.getByRole("textbox", { name: "Add a note" });
-    await field.fill(text);
-    await field.press("Enter");
-    await expect(this.section("Add a note")).toContainText("Remembered.");
+    await this.open("Memories");
+    await this.button("Add a memory").click();
+    await this.dialog.getByRole("textbox").fill(text);
+    await this.page.keyboard.press("Enter");
+    await expect(this.dialog).toHaveCount(0);
   }
 
-  /** Resolves when the import has ended, well or badly. */
-  async import(content: string, name = "conversations.json") {
+  async openMemory(text: string) {
+    await this.memories.getByRole("button", { name: text }).click();
+    await expect(this.section("History")).toContainText("Said");
+  }
+
+  async pick(files: Record<string, string | Buffer>) {
+    await this.open("Import and export");
     const choosing = this.page.waitForEvent("filechooser");
-    await this.page.getByRole("button", { name: "Choose a file" }).click();
-    await (await choosing).setFiles({ name, mimeType: "application/json", buffer: Buffer.from(content) });
-    await expect(
-      this.section("Import")
-        .getByText(/^New from|^Nothing in/)
-        .or(this.page.getByRole("alert")),
-    ).toBeVisible();
+    await this.button("Choose files").click();
+    const picked = Object.entries(files).map(([name, content]) => ({
+      name,
+      mimeType: "",
+      buffer: Buffer.from(content),
+    }));
+    await (await choosing).setFiles(picked);
   }
 
-  async forget(text: string, button = "Forget this memory") {
-    await this.memories.filter({ hasText: text }).getByRole("button", { name: "Forget", exact: true }).click();
-    await this.page.getByRole("button", { name: button }).click();
+  /** Resolves when the import has ended, well or badly, and leaves its report on the screen. */
+  async import(content: string | Buffer, name = "conversations.json") {
+    await this.pick({ [name]: content });
+    await expect(this.section("Import").locator(".report, [role=alert], form").first()).toBeVisible();
+  }
+
+  /** Ends on the Memories view. */
+  async forget(text: string) {
+    await this.open("Memories");
+    await this.openMemory(text);
+    await this.press("Forget");
+    // An export ends the wait in which forgetting can be undone.
+    await this.backup();
+    await this.open("Memories");
     await expect(this.memories.filter({ hasText: text })).toHaveCount(0);
   }
 
+  async download() {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button("Download").click()]);
+    return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
+  }
+
   async backup() {
-    const downloading = this.page.waitForEvent("download");
-    await this.page.getByRole("button", { name: "Export a backup" }).click();
-    return readFile(await (await downloading).path(), "utf8");
+    await this.open("Import and export");
+    return String((await this.download()).bytes);
+  }
+
+  /** Waits until every message has been read for memories. */
+  async indexed() {
+    await this.open("Overview");
+    await expect(this.section("Indexing")).toContainText("Everything is indexed.");
   }
 
   /** The backup's records of one type: the store as any other program sees it. */

@@ -1,0 +1,82 @@
+// `node bench/speed/lists.mjs [ROWS]`: how the built page's list of memories scrolls, on a real store of that many.
+
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { chromium } from "@playwright/test";
+import serveFolder from "sirv";
+import { findChromium } from "../../tools/lib/chromium.mjs";
+import { root } from "../../tools/lib/run.mjs";
+
+const ROWS = Number(process.argv[2] ?? 100_000);
+const [FRAMES, PIXELS_A_FRAME, JUMPS] = [600, 40, 20];
+
+/** Rows of one to three lines. @param {number} row */
+const note = (row) =>
+  `- Note ${row}: ${"the archive box holds old receipts and letters, ".repeat(1 + (row % 4))}shelf ${row}`;
+
+/** Runs in the page. @param {number[]} plan */
+async function measure([frames, pixels, jumps]) {
+  const frame = () => new Promise(requestAnimationFrame);
+  const isFilled = () =>
+    [...document.querySelectorAll(".paged > li")].some(
+      (row) => row.getBoundingClientRect().bottom > 0 && row.getBoundingClientRect().top < innerHeight,
+    ) &&
+    ![...document.querySelectorAll(".waiting")].some(
+      (row) => row.getBoundingClientRect().bottom > 0 && row.getBoundingClientRect().top < innerHeight,
+    );
+
+  const jumpMillis = [];
+  for (let jump = jumps; jump > 0; jump--) {
+    const start = performance.now();
+    scrollTo(0, (document.body.scrollHeight * jump) / jumps);
+    do await frame();
+    while (!isFilled());
+    jumpMillis.push(performance.now() - start);
+  }
+
+  const frameMillis = [];
+  let unfilled = 0;
+  for (let last = await frame(); frameMillis.length < frames; ) {
+    scrollBy(0, pixels);
+    const now = await frame();
+    frameMillis.push(now - last);
+    last = now;
+    if (!isFilled()) unfilled++;
+  }
+  return { frameMillis, jumpMillis, unfilled, drawn: document.querySelectorAll(".paged > li").length };
+}
+
+/** @param {number[]} times */
+function spread(times) {
+  const at = (/** @type {number} */ share) =>
+    times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1]?.toFixed(1);
+  return `median ${at(0.5)} ms, p95 ${at(0.95)} ms, worst ${at(1)} ms`;
+}
+
+// The weights never arrive, so that hours of embedding do not share the processor with what is measured.
+const files = serveFolder(join(root, "dist/www"), { dev: true });
+const server = createServer((request, response) => request.url?.endsWith("weights.bin") || files(request, response));
+await once(server.listen(0, "127.0.0.1"), "listening");
+const browser = await chromium.launch({ executablePath: findChromium() });
+try {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  page.setDefaultTimeout(0);
+  await page.goto(`http://127.0.0.1:${Object(server.address()).port}/?lang=en#files`);
+  const buffer = Buffer.from(Array.from({ length: ROWS }, (_, row) => note(row)).join("\n"));
+  await page.locator("input[type=file]").setInputFiles({ name: "notes.md", mimeType: "text/markdown", buffer });
+  console.log(await page.locator(".report p, [role=alert]").first().textContent());
+
+  const start = performance.now();
+  await page.getByRole("link", { name: "Memories", exact: true }).click();
+  const rows = await page.locator("[aria-setsize]").first().getAttribute("aria-setsize");
+  console.log(`A list of ${rows} appears in ${Math.round(performance.now() - start)} ms`);
+  const { frameMillis, jumpMillis, unfilled, drawn } = await page.evaluate(measure, [FRAMES, PIXELS_A_FRAME, JUMPS]);
+  console.log(`A frame, scrolling ${PIXELS_A_FRAME} px in each: ${spread(frameMillis)}`);
+  console.log(`Frames with a row still to come: ${unfilled} of ${FRAMES}. Rows in the document: ${drawn}`);
+  console.log(`A jump, until its rows are there: ${spread(jumpMillis)}`);
+} finally {
+  await browser.close();
+  server.closeAllConnections();
+  server.close();
+}

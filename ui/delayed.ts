@@ -1,0 +1,108 @@
+// Forgetting and rating cannot be taken back, so they wait a few seconds, in which they can be called off. What waits
+// is noted in localStorage, by id alone: it happens even if the page is closed first.
+
+import { computed, signal } from "@preact/signals";
+import type { Forget, Forgotten } from "../js/index.ts";
+import { describeFailure, type Library } from "./library.ts";
+import { attempt, toast, UNDO_MILLIS, withdrawToast } from "./parts/toast.tsx";
+
+const PREFIX = "aforesaid-delayed-";
+
+type Step = { forget: Forget } | { rate: string; helpful: boolean };
+
+interface Job {
+  due: number;
+  steps: Step[];
+}
+
+const noted = () =>
+  new Map(
+    Object.entries(localStorage)
+      .filter(([key]) => key.startsWith(PREFIX))
+      .map(([key, job]) => [key, JSON.parse(job) as Job]),
+  );
+
+const jobs = signal(noted());
+/** The jobs that began in this tab. */
+const own = new Set<string>();
+
+/** The ids of the memories and chats that are about to be forgotten. */
+export const doomed = computed(() => {
+  const steps = [...jobs.value.values()].flatMap((job) => job.steps);
+  return new Set<string>(steps.flatMap((step) => ("forget" in step ? Object.values(step.forget) : [])));
+});
+
+/** What the last forgetting could not reach. */
+export const aftermath = signal<Forgotten[]>([]);
+
+export function delay(library: Library, steps: Step[], saying: string) {
+  const key = PREFIX + crypto.randomUUID();
+  const job: Job = { due: Date.now() + UNDO_MILLIS, steps };
+  localStorage.setItem(key, JSON.stringify(job));
+  own.add(key);
+  watch(library);
+  toast(saying, () => strike(key), key);
+}
+
+/** Takes up what this page, another tab or an earlier visit has left waiting. */
+export function resumeDelayed(library: Library) {
+  addEventListener("storage", () => watch(library));
+  // The extension's engine outlives its panel, and would go on recalling the memory until the panel was next opened.
+  // There is no time to wait for a lock, and forgetting twice does no harm.
+  addEventListener("pagehide", () => {
+    const steps = [...own].flatMap((key) => noted().get(key)?.steps ?? []);
+    perform(
+      library,
+      steps.filter((step) => "forget" in step),
+    );
+  });
+  watch(library);
+}
+
+/** A backup must not hold what the user has just asked to forget. */
+export async function finishDelayed(library: Library) {
+  await Promise.all([...noted().keys()].map((key) => run(library, key)));
+}
+
+function watch(library: Library) {
+  jobs.value = noted();
+  for (const [key, { due }] of jobs.value) {
+    setTimeout(() => attempt(() => run(library, key)), Math.min(due - Date.now(), UNDO_MILLIS));
+  }
+}
+
+function strike(key: string) {
+  localStorage.removeItem(key);
+  jobs.value = noted();
+}
+
+/** Under a lock, since every tab sees the job, and a rating must count once. */
+function run(library: Library, key: string) {
+  return navigator.locks.request(key, async () => {
+    const job = noted().get(key);
+    if (!job) return;
+    withdrawToast(key);
+    try {
+      await perform(library, job.steps);
+    } finally {
+      strike(key);
+    }
+  });
+}
+
+async function perform(library: Library, steps: Step[]) {
+  const outcomes = await Promise.all(
+    steps.map(async (step) => {
+      try {
+        if ("forget" in step) return [await library.forget(step.forget)];
+        await library.rate(step.rate, step.helpful);
+      } catch (error) {
+        // It went with an earlier step, or just before the page was closed.
+        if (describeFailure(error).code !== "not_found") throw error;
+      }
+      return [];
+    }),
+  );
+  const unreached = outcomes.flat().filter(({ sentTo, lookalikes }) => sentTo.length + lookalikes.length > 0);
+  if (unreached.length > 0) aftermath.value = unreached;
+}

@@ -1,0 +1,74 @@
+import { effect } from "@preact/signals";
+import { type ComponentChildren, type ComponentType, render } from "preact";
+import { resumeDelayed } from "../delayed.ts";
+import { isImporting } from "../files/importing.ts";
+import { type Host, Surroundings } from "../host.ts";
+import { describeFailure, type Library } from "../library.ts";
+import { progressed } from "../overview/indexing.tsx";
+import { Alert } from "../parts/alert.tsx";
+import { dialogs, RaisedDialogs } from "../parts/dialog.tsx";
+import { Logo } from "../parts/icon.tsx";
+import { Toaster } from "../parts/toast.tsx";
+import { language, phrases } from "../phrases.ts";
+import { useKnownScopes } from "../scope.tsx";
+import { refresh, throttled } from "../tasks.ts";
+import { common } from "../words.ts";
+import "../app.css";
+
+/** Background work reports many times a second. */
+const REFRESH_MILLIS = 700;
+
+const words = phrases({ starting: ["Starting…", "正在启动…", "正在啟動…"] });
+
+/** Fills the document with `Content`, and with all that the library's parts need around them. */
+export async function mount(opening: Promise<Library>, host: Host, Content: ComponentType) {
+  effect(() => {
+    document.documentElement.lang = language.value;
+    document.title = common.name;
+  });
+  document.body.replaceChildren();
+  render(<Splash status={words.starting} />, document.body);
+  try {
+    const library = await opening;
+    follow(library);
+    resumeDelayed(library);
+    render(
+      <Surroundings value={{ library, host }}>
+        <Content />
+        <Overlays />
+      </Surroundings>,
+      document.body,
+    );
+  } catch (error) {
+    render(<Splash status={<Alert failure={describeFailure(error)} />} />, document.body);
+  }
+}
+
+function follow(library: Library) {
+  const react = { records: throttled(refresh, REFRESH_MILLIS), progress: throttled(progressed, REFRESH_MILLIS) };
+  // An import takes far smaller steps while it is being asked questions.
+  library.onChange(({ type }) => isImporting() || react[type]());
+  // What is found by meaning changes when the model comes up.
+  library.ready().then(refresh, refresh);
+  addEventListener("focus", react.records);
+}
+
+function Splash({ status }: { status: ComponentChildren }) {
+  return (
+    <main class="splash">
+      <Logo />
+      <h1>{common.name}</h1>
+      <div role="status">{status}</div>
+    </main>
+  );
+}
+
+function Overlays() {
+  useKnownScopes();
+  return (
+    <>
+      <RaisedDialogs />
+      <Toaster active={dialogs.value.length === 0} />
+    </>
+  );
+}

@@ -1,0 +1,105 @@
+import type { Edit, Evidence, Memory } from "../../js/index.ts";
+import { openChat } from "../chats/sheet.tsx";
+import { SiteLink } from "../chats/site-link.tsx";
+import { useLibrary } from "../host.ts";
+import { Alert } from "../parts/alert.tsx";
+import { Dialog, raise } from "../parts/dialog.tsx";
+import { Choice, Field, optionsOf, Toggle } from "../parts/fields.tsx";
+import { excerpt, Marked, type Ranges } from "../parts/marked.tsx";
+import { Section } from "../parts/section.tsx";
+import { attempt } from "../parts/toast.tsx";
+import { knownScopes } from "../scope.tsx";
+import { useQuery } from "../tasks.ts";
+import { common, kinds, roles, tiers } from "../words.ts";
+import { MemoryActions } from "./actions.tsx";
+import { SmallPrint, useSource } from "./card.tsx";
+import { changesTo } from "./changes.ts";
+import { Timeline } from "./timeline.tsx";
+import { words } from "./words.ts";
+import { rewordMemory } from "./writing.tsx";
+
+const CONTEXT_LENGTH = 300;
+
+export const openMemory = (id: string) => raise((close) => <MemorySheet id={id} onClose={close} />);
+
+function MemorySheet({ id, onClose }: { id: string; onClose: () => void }) {
+  const library = useLibrary();
+  const { answer: memory, failure } = useQuery(() => library.get(id), [id]);
+  return (
+    <Dialog sheet title={words.memory} onClose={onClose}>
+      <Alert failure={failure} />
+      {memory && <Details memory={memory} onClose={onClose} />}
+    </Dialog>
+  );
+}
+
+function Details({ memory, onClose }: { memory: Memory; onClose: () => void }) {
+  const changes = changesTo(useLibrary());
+  const edit = (edit: Edit) => attempt(() => changes.edit(memory, edit));
+  const source = useSource(memory);
+  const evidence = memory.evidence.at(-1);
+  return (
+    <>
+      <div>
+        <p class="said lead">{memory.text}</p>
+        <SmallPrint memory={memory} source={source} />
+      </div>
+      {memory.toVerify && <p class="notice said">{memory.toVerify}</p>}
+      <div class="row">
+        <button type="button" onClick={() => rewordMemory(memory)}>
+          {common.edit}
+        </button>
+        <MemoryActions memories={[memory]} onDone={(forgotten) => forgotten && onClose()} />
+      </div>
+      <div class="row fields">
+        <Field label={words.kind}>
+          <Choice value={memory.kind} options={optionsOf(kinds)} onChange={(kind) => edit({ kind })} />
+        </Field>
+        <Field label={words.use}>
+          <Choice value={memory.tier} options={optionsOf(tiers)} onChange={(tier) => edit({ tier })} />
+        </Field>
+      </div>
+      {knownScopes().length > 1 && (
+        <Toggle
+          label={words.accountWide}
+          checked={memory.accountWide}
+          onChange={(accountWide) => edit({ accountWide })}
+        />
+      )}
+      {evidence && source && !source.isNote && <Context evidence={evidence} />}
+      <Section title={words.history}>
+        <Timeline memory={memory} />
+      </Section>
+    </>
+  );
+}
+
+/** The quote in its message, between that message's neighbours. Where their text is no longer kept, the quote alone. */
+function Context({ evidence: { conversation, message, quote } }: { evidence: Evidence }) {
+  const library = useLibrary();
+  const { answer } = useQuery(() => library.messages(conversation, { around: message, limit: 3 }), [message]);
+  const messages = answer?.messages.filter(({ text }) => text) ?? [];
+  const start = messages.find(({ key }) => key === message)?.text.indexOf(quote) ?? -1;
+  const ranges: Ranges = start < 0 ? [] : [[start, start + quote.length]];
+  return (
+    <Section title={words.source}>
+      {start < 0 && <blockquote class="said">{quote}</blockquote>}
+      <ol class="transcript">
+        {messages.map(({ key, role, speaker, text }) => (
+          <li key={key} class={role}>
+            <b>{speaker ?? roles[role]}</b>
+            <p class="said">
+              <Marked {...excerpt(text, CONTEXT_LENGTH + quote.length, key === message ? ranges : [])} />
+            </p>
+          </li>
+        ))}
+      </ol>
+      <div class="row">
+        <button type="button" onClick={() => openChat(conversation, message)}>
+          {words.readChat}
+        </button>
+        <SiteLink conversation={conversation} />
+      </div>
+    </Section>
+  );
+}

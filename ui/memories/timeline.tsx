@@ -1,0 +1,94 @@
+import type { Action, Edit, Memory } from "../../js/index.ts";
+import { useLibrary } from "../host.ts";
+import { Alert } from "../parts/alert.tsx";
+import { phrases } from "../phrases.ts";
+import { scopeName } from "../scope.tsx";
+import { useQuery } from "../tasks.ts";
+import { kinds, statuses, tiers } from "../words.ts";
+import { openMemory } from "./sheet.tsx";
+
+const words = phrases({
+  said: ["Said", "首次提到", "首次提到"],
+  saidAgain: ["Said again", "再次提到", "再次提到"],
+  confirmed: ["Confirmed", "已确认", "已確認"],
+  demoted: ["Set aside as out of date", "因过时而搁置", "因過時而擱置"],
+  used: ["Sent to a chat", "附到了一个对话", "附到了一個對話"],
+  helpful: ["Rated helpful", "评为有用", "評為有用"],
+  unhelpful: ["Rated not helpful", "评为没用", "評為沒用"],
+  reworded: ["Reworded", "改写", "改寫"],
+  moved: [(scope: string) => `Moved to ${scope}`, "移到{0}", "移到{0}"],
+  pinned: ["Pinned", "已固定", "已釘選"],
+  unpinned: ["Unpinned", "取消固定", "取消釘選"],
+  widened: ["Valid in every project", "在所有项目里有效", "在所有專案裡有效"],
+  narrowed: ["Valid in its own scope only", "只在本范围有效", "只在本範圍有效"],
+});
+
+interface Moment {
+  at: string | undefined;
+  label: string;
+  text?: string | undefined;
+  /** The other memory of the topic that it tells of. */
+  other?: string;
+}
+
+/** What was said of a memory's topic and what the user did to it, newest first. */
+export function Timeline({ memory }: { memory: Memory }) {
+  const library = useLibrary();
+  const { answer, failure } = useQuery(
+    () => Promise.all([library.history(memory.id), library.actions(memory.id)]),
+    [memory.id],
+  );
+  const [topic, actions] = answer ?? [[], []];
+  const others = topic.filter(({ id }) => id !== memory.id);
+  const millis = ({ at }: Moment) => (at ? Date.parse(at) : 0);
+  const moments: Moment[] = [
+    ...others.map(({ id, at, status, text }) => ({ at, label: statuses[status], text, other: id })),
+    ...memory.evidence.map(({ at, quote }, index) => ({
+      at,
+      label: index ? words.saidAgain : words.said,
+      text: quote,
+    })),
+    ...actions.map(describe),
+  ];
+  moments.sort((one, other) => millis(one) - millis(other)).reverse();
+  return (
+    <>
+      <Alert failure={failure} />
+      <ol class="timeline">
+        {moments.map(({ at, label, text, other }, index) => (
+          <li key={moments.length - index} class={other && "other"}>
+            <b>{label}</b> {at && <time dateTime={at}>{at.slice(0, 10)}</time>}
+            {other ? (
+              <button type="button" class="opener said" onClick={() => openMemory(other)}>
+                {text}
+              </button>
+            ) : (
+              text && <p class="said">{text}</p>
+            )}
+          </li>
+        ))}
+      </ol>
+    </>
+  );
+}
+
+function describe({ at, deed }: Action): Moment {
+  if (deed === "confirm") return { at, label: words.confirmed };
+  if (deed === "demote") return { at, label: words.demoted };
+  if ("rate" in deed) return { at, label: deed.rate.helpful ? words.helpful : words.unhelpful };
+  if ("edit" in deed) return { at, label: describeEdit(deed.edit), text: deed.edit.text };
+  return { at, label: words.used };
+}
+
+function describeEdit({ text, kind, tier, scope, status, pinned, accountWide }: Edit) {
+  const parts = [
+    text && words.reworded,
+    kind && kinds[kind],
+    tier && tiers[tier],
+    scope && words.moved(scopeName(scope)),
+    status && statuses[status],
+    pinned !== undefined && (pinned ? words.pinned : words.unpinned),
+    accountWide !== undefined && (accountWide ? words.widened : words.narrowed),
+  ];
+  return parts.filter(Boolean).join(" · ");
+}

@@ -1,0 +1,35 @@
+import { useSignal } from "@preact/signals";
+import type { ImportReport } from "../../js/index.ts";
+import { Report } from "../files/report.tsx";
+import { useLibrary } from "../host.ts";
+import { Alert } from "../parts/alert.tsx";
+import { bound, submitted } from "../parts/fields.tsx";
+import { Section } from "../parts/section.tsx";
+import { useAction } from "../tasks.ts";
+import { words } from "./words.ts";
+
+export function Learn({ scope }: { scope: string }) {
+  const library = useLibrary();
+  const text = useSignal("");
+  const report = useSignal<ImportReport | undefined>(undefined);
+  const { start, busy, failure } = useAction();
+
+  async function learn() {
+    report.value = undefined;
+    report.value = await library.import(new Blob([text.value], { type: "text/plain" }), { scope });
+    text.value = "";
+  }
+
+  return (
+    <Section title={words.learn} hint={words.learnHint}>
+      <form class="stack" onSubmit={submitted(() => start(learn))}>
+        <textarea required rows={3} aria-label={words.conversation} placeholder={words.example} {...bound(text)} />
+        <button type="submit" aria-disabled={busy}>
+          {words.read}
+        </button>
+      </form>
+      <div role="status">{report.value && <Report report={report.value} />}</div>
+      <Alert failure={failure} />
+    </Section>
+  );
+}

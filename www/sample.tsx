@@ -1,0 +1,52 @@
+import type { Aforesaid } from "../js/index.ts";
+import type { Library } from "../ui/library.ts";
+import { Alert } from "../ui/parts/alert.tsx";
+import { language } from "../ui/phrases.ts";
+import { prompt } from "../ui/prompt/view.tsx";
+import { knownScopes, shownScope } from "../ui/scope.tsx";
+import { useAction } from "../ui/tasks.ts";
+import { SAMPLES } from "./samples.ts";
+import { words } from "./words.ts";
+
+const PREFIX = "aforesaid-sample-";
+const DAY_MILLIS = 86_400_000;
+
+export const sampleScope = () => knownScopes().find((scope) => scope.startsWith(PREFIX));
+
+async function addSample(library: Pick<Aforesaid, "observe" | "configure">) {
+  const { chats, question } = SAMPLES[language.value];
+  // An account of its own, so that nothing of it is suggested elsewhere. A new one, since a forgotten scope stays so.
+  const scope = PREFIX + Date.now();
+  await library.configure({ scopeNames: { [scope]: words.sample } });
+  for (const [daysAgo, title, ...turns] of chats) {
+    const messages = turns.map((text, index) => ({
+      role: index % 2 ? ("assistant" as const) : ("user" as const),
+      text,
+      at: new Date(Date.now() - daysAgo * DAY_MILLIS + index * 60_000).toISOString(),
+    }));
+    await library.observe({ id: `sample-${crypto.randomUUID()}`, title, scope, messages });
+  }
+  shownScope.value = scope;
+  prompt.value ||= question;
+}
+
+async function removeSample(library: Library, scope: string) {
+  await library.forget({ scope });
+  await library.configure({ scopeNames: { [scope]: null } });
+}
+
+/** Adds the sample, or removes it. */
+export function SampleButton({ library, look }: { library: Library; look?: string }) {
+  const { start, busy, failure } = useAction();
+  const scope = sampleScope();
+  // On the page, the library is the whole engine.
+  const change = () => (scope ? removeSample(library, scope) : addSample(library as Aforesaid));
+  return (
+    <>
+      <button type="button" class={look} aria-disabled={busy} onClick={() => start(change)}>
+        {scope ? words.removeSample : words.addSample}
+      </button>
+      <Alert failure={failure} />
+    </>
+  );
+}
