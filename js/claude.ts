@@ -15,8 +15,8 @@ interface TextBlock {
 }
 
 export interface ApiMessage {
-  role: string;
-  content: string | readonly Block[];
+  role: "user" | "assistant" | "system";
+  content?: string | readonly Block[];
 }
 
 /** Each is a block of memories, or "". */
@@ -31,7 +31,10 @@ export interface Parts {
 
 export interface Turn<Message extends ApiMessage> {
   /** To send. What earlier turns were given is still in place, so a cached prefix stays valid. */
-  messages: (Message | { role: "user"; content: (TextBlock | Exclude<Message["content"], string>[number])[] })[];
+  messages: (
+    | Message
+    | { role: "user"; content: (TextBlock | Exclude<Message["content"], string | undefined>[number])[] }
+  )[];
   /** What this turn's prompt was given. */
   parts: Parts;
   items: RecallItem[];
@@ -148,7 +151,7 @@ type Content = Pick<ApiMessage, "content">;
 
 const textBlock = (text: string): TextBlock => ({ type: "text", text });
 const isText = (block: Block): block is TextBlock => block.type === "text";
-const blocksOf = ({ content }: Content) => (typeof content === "string" ? [textBlock(content)] : content);
+const blocksOf = ({ content = [] }: Content) => (typeof content === "string" ? [textBlock(content)] : content);
 
 /** Documents, tools' results and thinking are nobody's own words. */
 function textsOf(message: Content): string[] {
@@ -177,4 +180,4 @@ function hasContent(message: Content): boolean {
   return typeof content === "string" || (Array.isArray(content) && content.every(isBlock));
 }
 
-const isMessage = (message: ApiMessage) => hasContent(message) && typeof message.role === "string";
+const isMessage = (message: ApiMessage) => message?.role === "system" || (hasContent(message) && "role" in message);

@@ -1,6 +1,6 @@
 import type { Embedder } from "./embedding.ts";
 import { AforesaidError } from "./errors.ts";
-import { Crash, connect, type Thread } from "./rpc.ts";
+import { type Connection, Crash, connect, type Thread } from "./rpc.ts";
 
 /** Each worker holds a copy of the model, so one is worth starting only for this many texts. */
 const TEXTS_A_WORKER = 8;
@@ -8,7 +8,7 @@ const MOST_WORKERS = 4;
 
 /** Stateless workers that embed in bulk, started when needed. */
 export class Pool {
-  readonly #workers = new Map<number, ReturnType<typeof connect<Embedder>>>();
+  readonly #workers = new Map<number, Connection<Embedder>>();
   readonly #spawn: () => Thread;
   readonly #setUp: Parameters<Embedder["load"]>;
   readonly size: number;

@@ -17,9 +17,22 @@ const NO_TIMEOUT = -1;
 
 type Functions = Record<string, (...args: never[]) => unknown>;
 
+/** Functions as another thread calls them. birpc has such a type, but the package's users do not have birpc. */
+type Remote<T> = {
+  [Name in keyof T]: T[Name] extends (...args: infer Args) => infer Answer
+    ? ((...args: Args) => Promise<Awaited<Answer>>) & { asEvent(...args: Args): void }
+    : never;
+};
+
+export interface Connection<T> {
+  remote: Remote<T>;
+  /** Stops the thread. Calls that are under way reject with `error`. */
+  end(error: Error): void;
+}
+
 /** Answers calls of `functions`, which may grow later. Gives the other end's functions, to be called for no answer. */
-export function serve<Events extends object = object>(port: Port, functions: object) {
-  return createBirpc<Events, object>(functions, {
+export function serve<Events extends object = object>(port: Port, functions: object): Remote<Events> {
+  return createBirpc<object, object>(functions, {
     post: port.post,
     on: (receive) => void port.listen(receive),
     resolver:
@@ -37,12 +50,12 @@ export function serve<Events extends object = object>(port: Port, functions: obj
       const error = AforesaidError.from(message.e);
       return { ...message, e: { name: error.name, code: error.code, message: error.message } };
     },
-  });
+  }) as Remote<Events>;
 }
 
-/** The functions that `thread` serves. After `end`, calls that are under way reject rather than hang. */
-export function connect<Remote extends object>(thread: Thread, events: object = {}) {
-  const remote = createBirpc<Remote, object>(events, {
+/** Calls the functions that `thread` serves, and lets it call `events`. */
+export function connect<T>(thread: Thread, events: object = {}): Connection<T> {
+  const remote = createBirpc<object, object>(events, {
     post: thread.post,
     on: (receive) => void thread.listen(receive),
     timeout: NO_TIMEOUT,
@@ -51,7 +64,7 @@ export function connect<Remote extends object>(thread: Thread, events: object = 
     remote.$close(error);
     thread.stop();
   };
-  return { remote, end };
+  return { remote: remote as Remote<T>, end };
 }
 
 /** What a call gets when its thread panics or dies. */

@@ -43,8 +43,8 @@ export function serveStore(port: Port, platform: Platform): (error: unknown) => 
   let desk: Desk | undefined;
   const functions: Opener = {
     async open({ store, pack, setback }) {
-      const onChange = (change: Change) => void news.changed.asEvent(change);
-      const onWorking = (working: boolean) => void news.working.asEvent(working);
+      const onChange = (change: Change) => news.changed.asEvent(change);
+      const onWorking = (working: boolean) => news.working.asEvent(working);
       const { module, model } = await platform.start(pack, news.loaded.asEvent);
       const embedding = pack &&
         model && { model, pool: new Pool(platform.spareCores, platform.spawnEmbedder, module, pack) };
@@ -62,6 +62,6 @@ export function serveStore(port: Port, platform: Platform): (error: unknown) => 
   const news = serve<News>(port, functions);
   return (error) => {
     const cause = String(Object(error).message ?? error);
-    void news.crashed.asEvent(cause, desk?.background.blame(cause));
+    news.crashed.asEvent(cause, desk?.background.blame(cause));
   };
 }

@@ -108,7 +108,7 @@ class Supervisor {
       calls++;
       keepAlive();
       try {
-        return await remote.$call(method, ...args);
+        return await remote[method]?.(...args);
       } finally {
         calls--;
         keepAlive();

@@ -15,6 +15,7 @@ async function lint() {
   await run("Clippy, wasm", "cargo", ["clippy", "--target", "wasm32-unknown-unknown", "--all-features", ...STRICT]);
   await runPackage("Biome", "@biomejs/biome", ["ci", "--error-on-warnings"]);
   await runPackage("TypeScript", "typescript", ["--project", "tsconfig.json"]);
+  await runPackage("publint", "publint", ["--strict", "--pack", "npm"]);
   await checkNotices();
 }
 

@@ -15,10 +15,19 @@ async function test() {
   await (await import("./wasm.mjs")).buildWasm({ conformance: join(root, "dist/conformance") });
 
   await run("Rust tests", "cargo", ["test", "--locked"]);
-  // Node 20 expands no patterns.
-  const nodeTests = readdirSync(join(root, "tests/node")).filter((file) => file.endsWith(".test.mjs"));
-  await run("Node tests", process.execPath, ["--test", ...nodeTests.map((file) => join("tests/node", file))]);
+  await runNodeTests("Node tests", "tests/node");
+  await runNodeTests("Package tests", "tests/package");
   await runPackage("Browser tests", "@playwright/test", ["test"]);
+}
+
+/**
+ * @param {string} label
+ * @param {string} folder
+ */
+function runNodeTests(label, folder) {
+  // Node 20 expands no patterns.
+  const files = readdirSync(join(root, folder)).filter((file) => file.endsWith(".test.mjs"));
+  return run(label, process.execPath, ["--test", ...files.map((file) => join(folder, file))]);
 }
 
 await whenMain(import.meta.url, test);

@@ -10,6 +10,8 @@ export async function mockClaude(replies = []) {
   const requests = [];
   let cached = [];
   const server = createServer(async (request, response) => {
+    response.setHeader("access-control-allow-origin", "*").setHeader("access-control-allow-headers", "*");
+    if (request.method === "OPTIONS") return response.end();
     if (request.method !== "POST" || !request.url.endsWith("/v1/messages")) return response.writeHead(404).end();
     const body = await json(request);
     const blocks = prefixOf(body);
