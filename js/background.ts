@@ -129,6 +129,10 @@ export class Background {
     if (this.#setback && this.#setback.count > 1 + MOST_SET_ASIDE) {
       throw new AforesaidError("internal", `background work keeps crashing, and has stopped: ${this.#setback.cause}`);
     }
+    if (this.#setback?.cornered) {
+      await this.#slice(() => engine.setAside(now()));
+      this.#setback.cornered = false;
+    }
     const next = await this.#slice(async () => {
       const job = await engine.nextJob(this.#singly > 0 ? 1 : TEXTS_A_WORKER * pool.size, now());
       return job && { job, texts: job.texts };

@@ -11,6 +11,8 @@ import { Engine, type Model, type Request, Store } from "./wasm/aforesaid.js";
 
 /** The longest text that `embed` takes whole. */
 const EMBED_TOKENS = 512;
+/** A caller who has a prompt already should not wait behind the warm-up. */
+const WARM_UP_AFTER_MILLIS = 500;
 
 /** What the parts of an owner share. */
 export interface Desk {
@@ -90,10 +92,11 @@ export async function own({ place, embedding, setback, onChange, onWorking }: Su
       return answer;
     },
 
-    /** Code and rules are compiled on first use. This has that done while the weights are still coming. */
+    /** Code and rules are compiled on first use. This has that done before the user's first prompt. */
     warmUp(): void {
       const request: Request = { recall: { prompt: "What did we decide? 我们定了什么？", options: {} } };
-      queue.urgent(() => engine.call(JSON.stringify(request), now())).catch(() => {});
+      const recall = () => closing.signal.aborted || engine.call(JSON.stringify(request), now());
+      setTimeout(() => queue.background(recall).catch(() => {}), WARM_UP_AFTER_MILLIS);
     },
 
     ...fileOwner(desk),

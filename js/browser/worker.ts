@@ -6,9 +6,13 @@ import { holdLifeline, portOf, threadOf } from "./threads.ts";
 const reportCrash = serveStore(portOf(self), {
   async start(pack, onProgress) {
     if (!pack) return { module: await instantiate(globalThis) };
-    const manifest = fetch(pack.manifest).catch(() => undefined);
-    const module = await instantiate(globalThis);
-    const model = loadModel(pack, globalThis, onProgress);
+    const compiling = instantiate(globalThis);
+    // Asked for while the core compiles. A body is not downloaded far ahead of its reader.
+    const responses = new Map(Object.values(pack).map((file) => [file, fetch(file, { priority: "low" })]));
+    for (const response of responses.values()) response.catch(() => {});
+    const manifest = responses.get(pack.manifest)?.catch(() => undefined);
+    const module = await compiling;
+    const model = loadModel(pack, { fetch: (url) => responses.get(url.href) ?? fetch(url) }, onProgress);
     // A missing model fails here, before any store is made. A damaged one fails in `ready`.
     model.catch(() => {});
     if (!(await manifest)?.ok) await model;

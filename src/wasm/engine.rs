@@ -54,6 +54,12 @@ impl Engine {
         Ok(self.0.next_job(size, now.parse()?).await?.map(Job))
     }
 
+    /// Takes the next item out of the backlog, unread.
+    #[wasm_bindgen(js_name = setAside)]
+    pub async fn set_aside(&mut self, now: String) -> Result<()> {
+        self.0.set_aside(now.parse()?).await
+    }
+
     /// `vectors` holds one for each of the job's texts, end to end.
     #[wasm_bindgen(js_name = finishJob)]
     pub async fn finish_job(&mut self, job: Job, vectors: Vec<f32>, now: String) -> Result<()> {

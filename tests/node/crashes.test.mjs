@@ -46,7 +46,7 @@ test("a store in RAM says that a crash has emptied it, even if another store's c
   assert.equal(outcomes[1], "fine");
 });
 
-for (const fault of ["TRAP-IN-MODEL"]) {
+for (const fault of ["TRAP-IN-JOB", "TRAP-IN-MODEL"]) {
   test(`a message that crashes every job (${fault}) holds up no other, and is still found`, async () => {
     const { idle, backlog, texts, found } = await withFaults(`
       await say("before", "We decided to use Hugo for the blog.");
@@ -65,3 +65,16 @@ for (const fault of ["TRAP-IN-MODEL"]) {
     assert.match(texts, /BullMQ.*Hugo/);
   });
 }
+
+test("when every job crashes, the background work stops and says why, and calls go on", async () => {
+  const { idle, left, notices } = await withFaults(`
+    const messages = Array.from({ length: 9 }, (_, day) => ({ role: "user", text: "We chose TRAP-IN-JOB on day " + day }));
+    await memory.observe({ id: "poison", messages });
+    return { idle: await outcome(memory.idle()), left: await memory.backlog(), notices: await memory.notices() };`);
+  assert.match(idle, /^internal: background work keeps crashing.*unreachable/);
+  assert.equal(left.messages, 6);
+  assert.deepEqual(
+    notices.map(({ kind }) => kind),
+    ["skipped"],
+  );
+});
