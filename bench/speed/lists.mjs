@@ -1,6 +1,8 @@
-// `node bench/speed/lists.mjs [ROWS]`: how the built page's list of memories scrolls, on a real store of that many.
+// `node bench/speed/lists.mjs PROFILE`: how the built page's list of memories scrolls, on a real store of 100,000.
+// The store takes minutes to make, so it is kept in that folder for the next run.
 
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
@@ -8,7 +10,10 @@ import serveFolder from "sirv";
 import { findChromium } from "../../tools/lib/chromium.mjs";
 import { root } from "../../tools/lib/run.mjs";
 
-const ROWS = Number(process.argv[2] ?? 100_000);
+const PROFILE = process.argv[2];
+if (!PROFILE) throw new Error("name a folder for the browser's profile");
+
+const ROWS = 100_000;
 const [FRAMES, PIXELS_A_FRAME, JUMPS] = [600, 40, 20];
 
 /** Rows of one to three lines. @param {number} row */
@@ -18,13 +23,13 @@ const note = (row) =>
 /** Runs in the page. @param {number[]} plan */
 async function measure([frames, pixels, jumps]) {
   const frame = () => new Promise(requestAnimationFrame);
-  const isFilled = () =>
-    [...document.querySelectorAll(".paged > li")].some(
-      (row) => row.getBoundingClientRect().bottom > 0 && row.getBoundingClientRect().top < innerHeight,
-    ) &&
-    ![...document.querySelectorAll(".waiting")].some(
-      (row) => row.getBoundingClientRect().bottom > 0 && row.getBoundingClientRect().top < innerHeight,
-    );
+  function isFilled() {
+    const inSight = [...document.querySelectorAll(".paged > li")].filter((row) => {
+      const { top, bottom } = row.getBoundingClientRect();
+      return bottom > 0 && top < innerHeight;
+    });
+    return inSight.length > 0 && !inSight.some((row) => row.matches(".waiting"));
+  }
 
   const jumpMillis = [];
   for (let jump = jumps; jump > 0; jump--) {
@@ -58,14 +63,25 @@ function spread(times) {
 const files = serveFolder(join(root, "dist/www"), { dev: true });
 const server = createServer((request, response) => request.url?.endsWith("weights.bin") || files(request, response));
 await once(server.listen(0, "127.0.0.1"), "listening");
-const browser = await chromium.launch({ executablePath: findChromium() });
+const isNew = !existsSync(PROFILE);
+const browser = await chromium.launchPersistentContext(PROFILE, {
+  executablePath: findChromium(),
+  // A store belongs to an address, so the address stays the same whatever the port.
+  args: [`--host-resolver-rules=MAP localhost 127.0.0.1:${Object(server.address()).port}, MAP * ~NOTFOUND`],
+  viewport: { width: 1280, height: 800 },
+  // Its cache would hold the last build.
+  serviceWorkers: "block",
+});
 try {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  const page = await browser.newPage();
   page.setDefaultTimeout(0);
-  await page.goto(`http://127.0.0.1:${Object(server.address()).port}/?lang=en#files`);
-  const buffer = Buffer.from(Array.from({ length: ROWS }, (_, row) => note(row)).join("\n"));
-  await page.locator("input[type=file]").setInputFiles({ name: "notes.md", mimeType: "text/markdown", buffer });
-  console.log(await page.locator(".report p, [role=alert]").first().textContent());
+  await page.goto("http://localhost/?lang=en#files");
+  await page.getByRole("navigation").getByRole("link").first().waitFor();
+  if (isNew) {
+    const buffer = Buffer.from(Array.from({ length: ROWS }, (_, row) => note(row)).join("\n"));
+    await page.locator("input[type=file]").setInputFiles({ name: "notes.md", mimeType: "text/markdown", buffer });
+    console.log(await page.locator(".report p, [role=alert]").first().textContent());
+  }
 
   const start = performance.now();
   await page.getByRole("link", { name: "Memories", exact: true }).click();
