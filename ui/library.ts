@@ -36,6 +36,7 @@ export const WRITES = [
   "rate",
   "merge",
   "check",
+  "summarise",
   "moveChats",
   "keep",
   "forget",

@@ -6,6 +6,11 @@ export const update = signal<ServiceWorker | null>(null);
 /** Whether the page is served from its caches. */
 export const isCached = () => Boolean(navigator.serviceWorker?.controller);
 
+/** The model reaches its cache a moment after the page has read it, unless there is no room. */
+export async function isModelCached(pack = "model/") {
+  return isCached() && (await caches.match(`${pack}weights.bin`)) !== undefined;
+}
+
 /** Resolves once the page's requests go through its service worker, or it is clear that they will not. */
 export async function goOffline() {
   // A private window may have no service workers, and the page works there all the same.

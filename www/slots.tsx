@@ -1,6 +1,7 @@
 // The parts of the library that only the page has.
 
 import { signal, useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
 import type { LoadProgress } from "../js/index.ts";
 import { running } from "../ui/files/importing.ts";
 import { whereStored } from "../ui/frame/navigation.tsx";
@@ -12,7 +13,8 @@ import { shownScope } from "../ui/scope.tsx";
 import { LanguageChoice } from "../ui/settings/language.tsx";
 import { useAction, useQuery } from "../ui/tasks.ts";
 import { percent } from "../ui/words.ts";
-import { isCached, update } from "./offline.ts";
+import { ownPack } from "./model.tsx";
+import { isModelCached, update } from "./offline.ts";
 import { SampleButton, sampleScope } from "./sample.tsx";
 import { words } from "./words.ts";
 
@@ -73,7 +75,7 @@ export const Welcome: Slot = ({ library }) => (
 
 export const PageSettings: Slot = ({ library }) => {
   const { answer: isPersistent } = useQuery(() => navigator.storage.persisted(), []);
-  const { answer: hasModel } = useQuery(() => library.ready().then(() => true), []);
+  const worksOffline = useWorksOffline();
   const wasRefused = useSignal(false);
   const { start } = useAction();
 
@@ -89,7 +91,7 @@ export const PageSettings: Slot = ({ library }) => {
   return (
     <Section title={words.page} hint={whereStored.page}>
       <p>
-        {isCached() && hasModel ? words.offline : words.notOffline} {isPersistent ? words.persistent : words.evictable}
+        {worksOffline ? words.offline : words.notOffline} {isPersistent ? words.persistent : words.evictable}
       </p>
       <div class="row">
         {installer.value && (
@@ -110,3 +112,17 @@ export const PageSettings: Slot = ({ library }) => {
     </Section>
   );
 };
+
+/** A cache does not tell of its changes, so it is looked at until the model is there. */
+function useWorksOffline() {
+  const works = useSignal(false);
+  useEffect(() => {
+    async function look() {
+      works.value ||= await isModelCached(ownPack);
+    }
+    look();
+    const timer = setInterval(look, 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return works.value;
+}

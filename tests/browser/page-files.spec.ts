@@ -80,7 +80,7 @@ test("an import shows its progress, can be cancelled, and goes on after its page
   await www.button("Resume").click();
   await www.page.waitForURL("about:blank");
   await www.page.goto(address);
-  await expect(www.page.getByText("An import did not finish.")).toBeVisible();
+  await expect(www.page.getByText("An import may not have finished.")).toBeVisible();
   await www.open("Import and export");
   await expect(www.section("Import")).toContainText(/long\.json was at [1-9]\d?%/);
   await www.pick(files);

@@ -1,4 +1,4 @@
-// The page as a whole: offline, in several tabs, its settings, and what holds in every view.
+// The page as a whole: several tabs, sample data, its settings, and what holds in every view.
 
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -6,36 +6,6 @@ import { root } from "../../tools/lib/run.mjs";
 import { NOTE, QUESTION } from "./support/examples.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { LibraryPage } from "./support/library-page.ts";
-
-test("after one visit the page opens, imports and recalls by meaning with the network off", async ({
-  www,
-  context,
-  site,
-}) => {
-  const downloads: string[] = [];
-  context.on("request", (request) => request.serviceWorker() && downloads.push(request.url()));
-  await www.open("Settings");
-  await expect(www.section("This page")).toContainText("It works with the network off.");
-  await expect.poll(() => www.page.evaluate(async () => Boolean(await caches.match("model/weights.bin")))).toBe(true);
-  const session = await context.newCDPSession(www.page);
-  const { installabilityErrors } = await session.send("Page.getInstallabilityErrors");
-  expect(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito")).toEqual([]);
-
-  await context.setOffline(true);
-  await context.route("**", (route) => (route.request().serviceWorker() ? route.abort() : route.continue()));
-  const offline = new LibraryPage(await context.newPage());
-  await offline.page.goto(new URL("index.html?lang=en", www.page.url()).href);
-  await www.page.close();
-  site.addChat("Photo resizer", ["Remember: thumbnails are resized by a BullMQ worker", "Noted."]);
-  await offline.import(site.export());
-  await offline.indexed();
-  await offline.open("Memories");
-  await offline.page.getByRole("searchbox").fill("image scaling queue");
-  await expect(offline.page.getByText("Closest matches first")).toBeVisible();
-  await expect(offline.memories).toContainText(["BullMQ"]);
-  expect(await offline.backup()).toContain("BullMQ");
-  expect(downloads.filter((url) => url.endsWith("weights.bin"))).toHaveLength(1);
-});
 
 test("two tabs show each other's changes", async ({ www, context, address }) => {
   const other = new LibraryPage(await context.newPage());
@@ -68,7 +38,10 @@ test("sample data stays in a scope of its own, is counted, and can be removed an
   await expect(www.memories.filter({ hasText: "PostgreSQL" })).toBeVisible();
 });
 
-test("settings are kept, and change the block and what is stored", async ({ www, site }) => {
+test("settings are kept, and change the block and what is stored", async ({ www, site, consoleErrors }) => {
+  site.addChat("Roof", ["The roof needs new slates before winter.", "Get two quotes."], {
+    at: new Date().toISOString(),
+  });
   site.addChat("Eggs", ["How long do I boil an egg?", "Seven minutes."], { at: "2020-05-06T09:00:00Z" });
   await www.import(site.export());
   await www.addNote(`${NOTE}, says Zoë Marsh`);
@@ -83,6 +56,13 @@ test("settings are kept, and change the block and what is stored", async ({ www,
   await www.page.getByRole("textbox", { name: "Address" }).fill(new URL("v1", www.page.url()).href);
   await www.page.getByRole("textbox", { name: "Model name" }).fill("small");
   await www.button("Turn on").click();
+  await www.open("Chats");
+  await www.chats.getByRole("button").first().click();
+  await www.press("Ask the summariser");
+  await expect(www.dialog.getByRole("alert")).toContainText(/The summariser gave no usable answer.*404/);
+  await www.press("Close");
+  await www.open("Settings");
+  await www.page.getByText("Advanced").click();
   await www.button("Turn off").click();
   await expect(www.button("Turn on")).toBeVisible();
 
@@ -97,6 +77,7 @@ test("settings are kept, and change the block and what is stored", async ({ www,
   await www.page.getByRole("textbox", { name: "Your prompt" }).fill(QUESTION);
   await expect(www.page.getByRole("figure")).toContainText("says [USER_NAME]");
   await expect.poll(() => www.backup()).not.toContain("Seven minutes");
+  expect(consoleErrors.splice(0).filter((error) => !error.includes("404"))).toEqual([]);
 });
 
 test("a pack of the user's own is tried before it takes the model's place", async ({ www, consoleErrors }) => {
@@ -127,41 +108,6 @@ test("a pack of the user's own is tried before it takes the model's place", asyn
   expect(consoleErrors.splice(0).filter((error) => !error.includes("404"))).toEqual([]);
 });
 
-test("a store that the browser cleared says so, and works on", async ({ www, context }) => {
-  await www.addNote(NOTE);
-  await www.indexed();
-  const session = await context.newCDPSession(www.page);
-  await session.send("Storage.clearDataForOrigin", {
-    origin: new URL(www.page.url()).origin,
-    storageTypes: "indexeddb",
-  });
-  await www.addNote("I prefer window seats on trains");
-  await expect(www.page.getByText("The browser cleared this store.")).toBeVisible();
-  await expect(www.memories).toHaveText([/trains/]);
-  await www.button("Close").click();
-  await expect(www.page.getByText("The browser cleared this store.")).toHaveCount(0);
-});
-
-test("a full store says so, and keeps what was typed", async ({ page, context, address }) => {
-  await page.goto(new URL("icon.svg", address).href);
-  const session = await context.newCDPSession(page);
-  const limit = (quotaSize?: number) =>
-    session.send("Storage.overrideQuotaForOrigin", { origin: new URL(address).origin, quotaSize });
-  await page.goto(address);
-  const www = new LibraryPage(page);
-  await www.indexed();
-  await limit(1);
-  await www.open("Memories");
-  await www.button("Add a memory").click();
-  await page.keyboard.type(`${NOTE}\n`);
-  await expect(www.dialog.getByRole("alert")).toContainText("The browser could not store that.");
-  await expect(page.getByText("Storage is full")).toBeAttached();
-  await limit();
-  await www.press("Add");
-  await expect(www.memories).toContainText([NOTE]);
-  await expect(page.getByText("Storage is full")).toHaveCount(0);
-});
-
 test("markup in a memory, a title, a message or a file's name stays text", async ({ www, site }) => {
   const markup = "<img src=x onerror=alert(1)> [a](b)";
   const staysText = async (where) => {
@@ -184,15 +130,6 @@ test("markup in a memory, a title, a message or a file's name stays text", async
   await www.page.goto(new URL("#prompt", www.page.url()).href);
   await www.page.getByRole("textbox", { name: "Your prompt" }).fill(QUESTION);
   await staysText(www.page.getByRole("figure"));
-});
-
-test("a missing model is named", async ({ page, context, address, consoleErrors }) => {
-  await context.route("**/model/**", (route) => route.fulfill({ status: 404 }));
-  await page.goto(address);
-  await expect(page.getByRole("alert").first()).toContainText("The model could not be loaded.");
-  await page.close();
-  // The browser itself logs each 404.
-  expect(consoleErrors.splice(0).filter((error) => !error.includes("404"))).toEqual([]);
 });
 
 test.describe("in Traditional Chinese, in the dark, on a phone", () => {

@@ -9,9 +9,9 @@ import { Dialog, raise } from "../parts/dialog.tsx";
 import { optionsOf } from "../parts/fields.tsx";
 import { Folded } from "../parts/folded.tsx";
 import { Section } from "../parts/section.tsx";
-import { attempt } from "../parts/toast.tsx";
+import { attempt, toast } from "../parts/toast.tsx";
 import { ScopeTag } from "../scope.tsx";
-import { useQuery } from "../tasks.ts";
+import { useAction, useQuery } from "../tasks.ts";
 import { common, roles } from "../words.ts";
 import { ChatActions } from "./actions.tsx";
 import { keepReply } from "./kept.tsx";
@@ -28,10 +28,17 @@ export const openChat = (id: string, around?: string) =>
 function ChatSheet({ id, around, onClose }: { id: string; around: string | undefined; onClose: () => void }) {
   const library = useLibrary();
   const { answer, failure } = useQuery(
-    () => Promise.all([library.conversation(id), library.list({ conversation: id, limit: MOST_MEMORIES })]),
+    () =>
+      Promise.all([
+        library.conversation(id),
+        library.list({ conversation: id, limit: MOST_MEMORIES }),
+        library.settings(),
+      ]),
     [id],
   );
-  const [chat, memories = []] = answer ?? [];
+  const [chat, memories = [], settings] = answer ?? [];
+  const summarising = useAction();
+  const summarise = async () => toast(words.proposed((await library.summarise(id)).length));
 
   async function brief() {
     const { text } = await library.handOff(id);
@@ -40,7 +47,8 @@ function ChatSheet({ id, around, onClose }: { id: string; around: string | undef
 
   return (
     <Dialog sheet title={chat?.title || common.untitled} onClose={onClose}>
-      <Alert failure={failure} />
+      <Alert failure={failure ?? summarising.failure} />
+      {answer && !chat && <p>{words.absent}</p>}
       {chat && (
         <>
           <div class="row">
@@ -48,6 +56,11 @@ function ChatSheet({ id, around, onClose }: { id: string; around: string | undef
             <button type="button" onClick={() => attempt(brief)}>
               {words.handOff}
             </button>
+            {settings?.summariser && (
+              <button type="button" aria-disabled={summarising.busy} onClick={() => summarising.start(summarise)}>
+                {words.summarise}
+              </button>
+            )}
             <ChatActions ids={[id]} onDone={(forgotten) => forgotten && onClose()} />
             <ScopeTag scope={chat.scope} />
           </div>

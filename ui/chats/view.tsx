@@ -80,7 +80,7 @@ function Browser() {
         selection={selection}
         total={total}
         summary={query ? common.closest : common.chats(total)}
-        loadAll={async (limit) => (await load({ offset: 0, limit })).rows}
+        loadAll={query ? undefined : async (limit) => (await load({ offset: 0, limit })).rows}
       >
         <ChatActions ids={selection.rows.map(({ id }) => id)} onDone={selection.clear} />
       </SelectionBar>

@@ -15,6 +15,13 @@ export const words = phrases({
   ],
   openOn: [(site: string) => `Open on ${site}`, "在 {0} 打开", "在 {0} 開啟"],
   handOff: ["Brief for a new chat", "生成交接摘要", "產生交接摘要"],
+  summarise: ["Ask the summariser", "用摘要模型提取", "用摘要模型擷取"],
+  proposed: [
+    (count: number) => `${counted(count, "new memory", "new memories")} to review.`,
+    "新增 {0} 条待确认的记忆。",
+    "新增 {0} 則待確認的記憶。",
+  ],
+  absent: ["This chat is not stored here.", "这里没有保存这个对话。", "這裡沒有儲存這個對話。"],
   summary: ["Summary", "摘要", "摘要"],
   messages: ["Messages", "消息", "訊息"],
   earlier: ["Earlier messages", "更早的消息", "更早的訊息"],

@@ -13,6 +13,7 @@ import { language, phrases } from "../phrases.ts";
 import { useKnownScopes } from "../scope.tsx";
 import { refresh, throttled } from "../tasks.ts";
 import { common } from "../words.ts";
+import { route } from "./route.ts";
 import "../app.css";
 
 /** Background work reports many times a second. */
@@ -46,8 +47,8 @@ export async function mount(opening: Promise<Library>, host: Host, Content: Comp
 
 function follow(library: Library) {
   const react = { records: throttled(refresh, REFRESH_MILLIS), progress: throttled(progressed, REFRESH_MILLIS) };
-  // An import takes far smaller steps while it is being asked questions.
-  library.onChange(({ type }) => isImporting() || react[type]());
+  // An import takes far smaller steps while it is being asked questions, and its own view has none to ask.
+  library.onChange(({ type }) => (isImporting() && route.value.view === "files") || react[type]());
   // What is found by meaning changes when the model comes up.
   library.ready().then(refresh, refresh);
   addEventListener("focus", react.records);

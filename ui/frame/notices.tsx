@@ -44,7 +44,7 @@ const words = phrases({
   restore: ["Import a backup", "导入备份", "匯入備份"],
   repair: ["Check the store", "检查存储", "檢查儲存內容"],
   importing: [(share: string) => `Importing: ${share}`, "正在导入：{0}", "正在匯入：{0}"],
-  unfinished: ["An import did not finish.", "有一次导入没有完成。", "有一次匯入沒有完成。"],
+  unfinished: ["An import may not have finished.", "有一次导入可能没有完成。", "有一次匯入可能沒有完成。"],
   show: ["Show", "查看", "查看"],
   forgotten: ["Forgotten.", "已忘记。", "已忘記。"],
   alreadySent: [

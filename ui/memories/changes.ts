@@ -23,9 +23,11 @@ function reversal(before: Memory, after: Memory): Edit {
 export function changesTo(library: Library) {
   async function apply(steps: Step[], saying: string) {
     const reversals: [id: string, edit: Edit][] = [];
+    // A selection may be older than the last change to its memories.
+    const stored = await Promise.all(steps.map(([{ id }]) => library.get(id)));
     for (const [index, [memory, change]] of steps.entries()) {
       if (index % QUIET_RUN === QUIET_RUN - 1) toast(words.working(index, steps.length));
-      const edit = reversal(memory, await change());
+      const edit = reversal(stored[index] ?? memory, await change());
       if (Object.keys(edit).length > 0) reversals.unshift([memory.id, edit]);
     }
     async function undo() {

@@ -8,7 +8,7 @@ import { kinds, statuses, tiers } from "../words.ts";
 import { openMemory } from "./sheet.tsx";
 
 const words = phrases({
-  said: ["Said", "首次提到", "首次提到"],
+  said: ["Said", "提到", "提到"],
   saidAgain: ["Said again", "再次提到", "再次提到"],
   confirmed: ["Confirmed", "已确认", "已確認"],
   demoted: ["Set aside as out of date", "因过时而搁置", "因過時而擱置"],
@@ -28,7 +28,7 @@ interface Moment {
   label: string;
   text?: string | undefined;
   /** The other memory of the topic that it tells of. */
-  other?: string;
+  other?: Memory;
 }
 
 /** What was said of a memory's topic and what the user did to it, newest first. */
@@ -42,7 +42,7 @@ export function Timeline({ memory }: { memory: Memory }) {
   const others = topic.filter(({ id }) => id !== memory.id);
   const millis = ({ at }: Moment) => (at ? Date.parse(at) : 0);
   const moments: Moment[] = [
-    ...others.map(({ id, at, status, text }) => ({ at, label: statuses[status], text, other: id })),
+    ...others.map((other) => ({ at: other.at, label: words.said, text: other.text, other })),
     ...memory.evidence.map(({ at, quote }, index) => ({
       at,
       label: index ? words.saidAgain : words.said,
@@ -57,9 +57,10 @@ export function Timeline({ memory }: { memory: Memory }) {
       <ol class="timeline">
         {moments.map(({ at, label, text, other }, index) => (
           <li key={moments.length - index} class={other && "other"}>
-            <b>{label}</b> {at && <time dateTime={at}>{at.slice(0, 10)}</time>}
+            <b>{label}</b> {at && <time dateTime={at}>{at.slice(0, 10)}</time>}{" "}
+            {other && <span class="tag">{statuses[other.status]}</span>}
             {other ? (
-              <button type="button" class="opener said" onClick={() => openMemory(other)}>
+              <button type="button" class="opener said" onClick={() => openMemory(other.id)}>
                 {text}
               </button>
             ) : (

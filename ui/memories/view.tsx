@@ -101,7 +101,7 @@ function Browser() {
         total={total}
         summary={query ? common.closest : common.memories(total)}
         aside={review}
-        loadAll={async (limit) => (await find({ offset: 0, limit })).rows}
+        loadAll={query ? undefined : async (limit) => (await find({ offset: 0, limit })).rows}
       >
         <MemoryActions memories={selection.rows} onDone={selection.clear} />
       </SelectionBar>

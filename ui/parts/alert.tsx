@@ -13,6 +13,11 @@ const failures: Record<string, string> = phrases({
     "浏览器无法保存，请检查这台设备的剩余空间。",
     "瀏覽器無法儲存，請檢查這台裝置的剩餘空間。",
   ],
+  summariser_failed: [
+    "The summariser gave no usable answer.",
+    "摘要模型没有给出可用的回答。",
+    "摘要模型沒有給出可用的回答。",
+  ],
   store_damaged: ["The stored memories are damaged.", "保存的记忆已损坏。", "儲存的記憶已損壞。"],
   store_busy: [
     "Another tab is busy with these memories. Try again.",

@@ -57,7 +57,8 @@ interface BarProps<Row extends { id: string }> extends Props<Row> {
   total: number;
   summary: string;
   aside?: ComponentChildren;
-  loadAll: (limit: number) => Promise<Row[]>;
+  /** Absent from a search, whose last results may have nothing to do with it. */
+  loadAll: ((limit: number) => Promise<Row[]>) | undefined;
   children: ComponentChildren;
 }
 
@@ -70,9 +71,11 @@ export function SelectionBar<Row extends { id: string }>(props: BarProps<Row>) {
       <div class="list-head">
         <p role="status">{summary}</p>
         {aside}
-        <button type="button" class="link" onClick={() => attempt(async () => selection.set(await loadAll(MOST)))}>
-          {total > MOST ? words.first(MOST) : words.all}
-        </button>
+        {loadAll && (
+          <button type="button" class="link" onClick={() => attempt(async () => selection.set(await loadAll(MOST)))}>
+            {total > MOST ? words.first(MOST) : words.all}
+          </button>
+        )}
       </div>
       {count > 0 && (
         <fieldset class="bulk" aria-label={words.selected(count)}>

@@ -1,5 +1,5 @@
 import { type Signal, useSignal } from "@preact/signals";
-import type { Checkup } from "../../js/index.ts";
+import type { Checkup, Memory } from "../../js/index.ts";
 import { useLibrary } from "../host.ts";
 import type { Library } from "../library.ts";
 import { Alert } from "../parts/alert.tsx";
@@ -13,8 +13,8 @@ import { Deck } from "./deck.tsx";
 import { type Answer, idOf, type Question } from "./questions.ts";
 import { words } from "./words.ts";
 
-/** Pending memories in one sitting. The list does not fill up again by itself, so that it can be finished. */
-const SITTING = 20;
+/** How many of each are asked in one sitting. The list does not fill up again by itself, so that it can be finished. */
+const SITTING = { conflict: 5, pending: 20, toVerify: 5 };
 
 export function Review() {
   function onKeyDown({ key, ctrlKey, metaKey, altKey, target }: KeyboardEvent) {
@@ -40,7 +40,7 @@ function Sitting({ scope }: { scope: string | undefined }) {
   const { answer: review, failure } = useQuery(async () => {
     const asOf = revision.value;
     const suggested = await stillCurrent(library, checkup.value);
-    return { ...(await library.review({ scope, limit: SITTING * sittings.value })), suggested, asOf };
+    return { ...(await library.review({ scope, limit: SITTING.pending * sittings.value })), suggested, asOf };
   }, [sittings.value, checkup.value]);
 
   // A card goes at once, so that the next key press is for the next card.
@@ -54,18 +54,23 @@ function Sitting({ scope }: { scope: string | undefined }) {
 
   if (!review) return <Alert failure={failure} />;
   const isOpen = (question: Question) => review.asOf >= (answered.value.get(idOf(question)) ?? 0);
-  const single = (reason: "pending" | "toVerify") => review[reason].map((memory) => ({ reason, memories: [memory] }));
-  const pending = single("pending").filter(isOpen);
-  const listed = new Set(pending.map(idOf));
-  const done = [...answered.value.keys()].filter((id) => id.startsWith("pending") && !listed.has(id)).length;
-  const shown = pending.slice(0, Math.max(0, SITTING * sittings.value - done));
-  const waiting = review.counts.pending - shown.length - (review.pending.length - pending.length);
-  const questions: Question[] = [
-    ...review.conflicts.map((memories) => ({ reason: "conflict" as const, memories })),
-    ...shown,
-    ...single("toVerify"),
-    ...review.suggested,
-  ].filter(isOpen);
+
+  function sitting(reason: keyof typeof SITTING, listed: Memory[][], count: number) {
+    const open = listed.map((memories): Question => ({ reason, memories })).filter(isOpen);
+    const ids = new Set(open.map(idOf));
+    const done = [...answered.value.keys()].filter((id) => id.startsWith(reason) && !ids.has(id));
+    const shown = open.slice(0, Math.max(0, SITTING[reason] * sittings.value - done.length));
+    return { shown, waiting: count - (listed.length - open.length) - shown.length };
+  }
+
+  const singly = (memories: Memory[]) => memories.map((memory) => [memory]);
+  const parts = [
+    sitting("conflict", review.conflicts, review.counts.conflicts),
+    sitting("pending", singly(review.pending), review.counts.pending),
+    sitting("toVerify", singly(review.toVerify), review.counts.toVerify),
+  ];
+  const questions = [...parts.flatMap(({ shown }) => shown), ...review.suggested.filter(isOpen)];
+  const waiting = parts.reduce((sum, part) => sum + part.waiting, 0);
 
   return (
     <>

@@ -12,9 +12,9 @@ export const words = phrases({
   enough: ["That will do for now", "先到这里就好", "先到這裡就好"],
   rest: [
     (count: number) =>
-      `${figure(count)} more can wait. None is used unless you agree, and each is offered when a prompt needs it.`,
-    "另外 {0} 条不必现在看。没有你的同意不会使用，提问用得上时会再建议。",
-    "另外 {0} 則不必現在看。沒有你的同意不會使用，提問用得上時會再建議。",
+      `${figure(count)} more can wait. A memory that you have not confirmed is offered when a prompt needs it.`,
+    "另外 {0} 条不必现在看。还没确认的记忆，会在提问用得上时再建议。",
+    "另外 {0} 則不必現在看。還沒確認的記憶，會在提問用得上時再建議。",
   ],
   more: ["Show more", "再看一些", "再看一些"],
 
