@@ -6,7 +6,11 @@ import { bundle, startFolder } from "./lib/app.mjs";
 import { whenMain } from "./lib/run.mjs";
 import { readJson } from "./setup.mjs";
 
-const PAGES = { library: "extension/pages/library.ts", panel: "extension/pages/library.ts" };
+const PAGES = {
+  library: "extension/pages/library.ts",
+  panel: "extension/pages/panel/main.ts",
+  welcome: "extension/pages/welcome/main.tsx",
+};
 const CONTENT_SCRIPTS = { content: "extension/content/main.ts", editor: "extension/content/editor.ts" };
 
 /** What runs the engine and the background. Whatever opens the engine is a module, to import the library beside it. */

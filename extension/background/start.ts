@@ -28,9 +28,16 @@ export function startBackground(wake: () => Promise<void>, errands: Errands) {
 
   forwardCommands();
   followOverallState();
-  chrome.runtime.onInstalled.addListener(addMenu);
+  chrome.runtime.onInstalled.addListener(() => Promise.all([addMenu(), welcomeOnce()]));
   chrome.runtime.onStartup.addListener(() => backUpIfDue(errands));
   chrome.storage.local.onChanged.addListener((changes) => BACKUP_KEY in changes && backUpIfDue(errands));
+}
+
+/** The event's reason will not do: a copy that is loaded for one run is installed anew at every start. */
+async function welcomeOnce() {
+  if ((await chrome.storage.local.get("welcomed")).welcomed) return;
+  await chrome.storage.local.set({ welcomed: true });
+  await chrome.tabs.create({ url: "/welcome.html" });
 }
 
 function addressOf({ conversation, memory, onSite }: Extract<Notice, { notice: "open" }>) {

@@ -1,7 +1,7 @@
 // Serves the one engine to every claude.ai tab and every page of the extension.
 
 import { type BirpcReturn, createBirpc } from "birpc";
-import { Keeper, type Housing } from "./keeper.ts";
+import { type Housing, Keeper } from "./keeper.ts";
 import {
   besidePort,
   CHANGES,
@@ -22,14 +22,15 @@ type Tab = BirpcReturn<ChatEvents, ChatService>;
 export function hostEngine(housing: Housing) {
   const tabs = new Set<Tab>();
   const pages = new BroadcastChannel(CHANGES);
-  let telling: ReturnType<typeof setTimeout> | undefined;
+  let aboutToTell = false;
   const keeper = new Keeper(housing, (change) => {
     pages.postMessage(change);
-    telling ??= setTimeout(tellTabs, TELL_MILLIS);
+    if (!aboutToTell) setTimeout(tellTabs, TELL_MILLIS);
+    aboutToTell = true;
   });
 
   function tellTabs() {
-    telling = undefined;
+    aboutToTell = false;
     // A tab may have closed a moment ago, and then needs no telling.
     for (const tab of tabs) tab.changed.asEvent().catch(() => {});
   }

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type BrowserContext, chromium, expect, type Page } from "@playwright/test";
@@ -37,6 +37,33 @@ export class Extension {
     await this.serviceWorker();
   }
 
+  /** Starts on a fresh profile, where the extension opens its first-run page, and gives that page. */
+  async install() {
+    await this.start();
+    const find = () => this.context.pages().find((page) => page.url().endsWith("/welcome.html"));
+    await expect.poll(find).toBeDefined();
+    return find();
+  }
+
+  /**
+   * Makes the browser say yes to a request for these, as it does once the user has agreed: nobody can click its prompt
+   * here. Downloads then go to the folder that is returned.
+   */
+  async consentTo({ permissions = [], origins = [] }: { permissions?: string[]; origins?: string[] }) {
+    await this.#stop();
+    const [file, downloads] = [join(this.#profile, "Default/Preferences"), join(this.#profile, "Downloads")];
+    const preferences = JSON.parse(readFileSync(file, "utf8"));
+    const settings = preferences.extensions.settings[new URL(EXTENSION_ORIGIN).host];
+    settings.runtime_granted_permissions = { api: permissions, explicit_host: origins };
+    writeFileSync(file, JSON.stringify({ ...preferences, download: { default_directory: downloads } }));
+    await this.start();
+    // Playwright would otherwise take the files, under names of its own.
+    await (await this.context.browser().newBrowserCDPSession()).send("Browser.setDownloadBehavior", {
+      behavior: "default",
+    });
+    return downloads;
+  }
+
   async restart(folder = FOLDER) {
     await this.#stop();
     await this.start(folder);
@@ -66,6 +93,24 @@ export class Extension {
     const page = await this.context.newPage();
     await page.goto(`${EXTENSION_ORIGIN}/library.html?lang=en`);
     return new LibraryPage(page);
+  }
+
+  /** The panel's page in a tab behind `beside`, so that it follows that tab as the real panel would. */
+  async openPanel(beside: Page, language = "en") {
+    const page = await this.context.newPage();
+    await page.setViewportSize({ width: 380, height: 800 });
+    await page.goto(`${EXTENSION_ORIGIN}/panel.html?lang=${language}`);
+    await beside.bringToFront();
+    return new LibraryPage(page);
+  }
+
+  /** The toolbar icon's mark and title for the active tab. */
+  expectIcon() {
+    const read = async () => {
+      const [{ id: tabId }] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
+      return `${await chrome.action.getBadgeText({ tabId })}|${await chrome.action.getTitle({ tabId })}`;
+    };
+    return expect.poll(async () => (await this.serviceWorker()).evaluate(read));
   }
 
   /** A new chat, in the account that the notes belong to. */

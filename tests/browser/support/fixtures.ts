@@ -16,6 +16,8 @@ interface Fixtures {
   /** Any entry that is left here fails the test. */
   consoleErrors: string[];
   site: Site;
+  /** More command-line arguments for the browser that has the extension. */
+  switches: string[];
   /** A browser with a fresh profile and the built extension, in which claude.ai is the stand-in. */
   extension: Extension;
   /** The built page's address. It is not at the server's root, since the page has to work under any path. */
@@ -42,10 +44,19 @@ export const test = base.extend<Fixtures>({
     await use(context);
   },
 
-  async extension({ site, consoleErrors, launchOptions, channel, locale, timezoneId, colorScheme }, use) {
-    const options = { ...launchOptions, channel, locale, timezoneId, colorScheme };
+  switches: [[], { option: true }],
+
+  async extension({ site, switches, consoleErrors, launchOptions, channel, locale, timezoneId, colorScheme }, use) {
+    const options = {
+      ...launchOptions,
+      args: [...launchOptions.args, ...switches],
+      channel,
+      locale,
+      timezoneId,
+      colorScheme,
+    };
     const extension = new Extension(options, site, consoleErrors);
-    await extension.start();
+    await (await extension.install()).close();
     await use(extension);
     await extension.discard();
   },

@@ -1,0 +1,70 @@
+// The first-run page.
+
+import { Import } from "../../../ui/files/import.tsx";
+import { mount } from "../../../ui/frame/mount.tsx";
+import { Icon, type IconName, Logo } from "../../../ui/parts/icon.tsx";
+import { Section } from "../../../ui/parts/section.tsx";
+import { LanguageChoice } from "../../../ui/settings/language.tsx";
+import { common } from "../../../ui/words.ts";
+import { CLAUDE } from "../../site.ts";
+import { AccessNotice } from "../banner.tsx";
+import { extensionHost } from "../host.ts";
+import { library } from "../remote.ts";
+import { WeeklyBackup } from "../settings/backup.tsx";
+import { Shortcuts } from "../settings/view.tsx";
+import { Trial } from "./trial.tsx";
+import { words } from "./words.ts";
+
+function Welcome() {
+  return (
+    <div class="first-run">
+      <header class="row spread">
+        <p class="brand">
+          <Logo />
+          {common.name}
+        </p>
+        <LanguageChoice />
+      </header>
+      <main>
+        <div class="opening">
+          <h1>{words.title}</h1>
+          <p>{words.lead}</p>
+          <div class="row">
+            <a class="button primary" href={`${CLAUDE}/new`} target="_blank" rel="noopener">
+              {words.openClaude}
+            </a>
+            <a href="library.html" target="_blank" rel="noopener">
+              {words.openLibrary}
+            </a>
+          </div>
+        </div>
+        <AccessNotice />
+        <div class="promises">
+          <Fact icon="chat" title={words.reads} text={words.readsText} />
+          <Fact icon="lock" title={words.stays} text={words.staysText} />
+          <Fact icon="search" title={words.misses} text={words.missesText} />
+        </div>
+        <Trial />
+        <Import />
+        <WeeklyBackup />
+        <Section title={words.shortcuts} hint={words.shortcutsHint}>
+          <Shortcuts />
+        </Section>
+      </main>
+    </div>
+  );
+}
+
+function Fact({ icon, title, text }: { icon: IconName; title: string; text: string }) {
+  return (
+    <div>
+      <h2>
+        <Icon name={icon} />
+        {title}
+      </h2>
+      <p>{text}</p>
+    </div>
+  );
+}
+
+mount(Promise.resolve(library), extensionHost, Welcome);
