@@ -28,7 +28,8 @@ export async function library() {
       entryPoints: { [name]: source },
       outdir: out,
       bundle: true,
-      splitting: true,
+      // Before version 8, Vite refuses a worker in pieces. What it imports lazily is still run lazily.
+      splitting: name !== "worker",
       format: "esm",
       ...(name in FOR_NODE
         ? { platform: "node", target: "node20", external: INSTALLED, chunkNames: "node-[name]-[hash]" }

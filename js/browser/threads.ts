@@ -1,6 +1,10 @@
 import type { Port } from "../rpc.ts";
 import type { OwnerThread } from "../supervisor.ts";
 
+const NOT_LOADED =
+  "its worker's script did not load. It must be served from this origin, and Vite before version 8 needs " +
+  '"aforesaid" in optimizeDeps.exclude';
+
 interface Endpoint {
   postMessage(message: unknown): void;
   addEventListener(type: "message", listener: (event: MessageEvent) => void): void;
@@ -34,7 +38,7 @@ export function threadOf(worker: Worker): OwnerThread {
       worker.addEventListener("error", (event) => {
         // Otherwise it would also be this thread's uncaught error.
         event.preventDefault();
-        handle(event.message ?? "its worker's script did not load");
+        handle(event.message ?? NOT_LOADED);
       });
       worker.addEventListener("message", ({ data: { lifeline } }) => {
         if (lifeline) navigator.locks.request(lifeline, { signal }, () => handle("its worker died")).catch(() => {});

@@ -1,3 +1,4 @@
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type Driver from "better-sqlite3";
@@ -16,15 +17,18 @@ export async function openPlace(folder: string, onChange: (change: Change) => vo
   let expected = file.revision();
   let polling: NodeJS.Timeout | undefined;
   const look = () => {
-    const revision = file.revision();
-    if (revision !== expected) onChange({ type: "records" });
-    expected = revision;
+    try {
+      const revision = file.revision();
+      if (revision !== expected) onChange({ type: "records" });
+      expected = revision;
+    } catch {
+      // Uncaught, it would end every store's thread. The next call reports it.
+    }
   };
   return {
     rows: Store.inHost(file),
     async alone(name, signal, work) {
-      // The system lets go of a database's lock when its process dies, however that happens.
-      const lock = new Database(join(folder, `${name}.lock`), { timeout: 0 });
+      const lock = openLock(Database, folder, name);
       try {
         while (!acquire(lock)) await sleep(POLL_MILLIS.lock, undefined, { signal });
         return await work();
@@ -43,6 +47,17 @@ export async function openPlace(folder: string, onChange: (change: Change) => vo
       file.close();
     },
   };
+}
+
+/** An empty database: the system lets go of its lock when its process dies, however that happens. */
+function openLock(Database: typeof Driver, folder: string, name: string): Driver.Database {
+  try {
+    // The folder may have been deleted since it was opened.
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return new Database(join(folder, `${name}.lock`), { timeout: 0 });
+  } catch (error) {
+    throw AforesaidError.from(error, "storage_failed");
+  }
 }
 
 function acquire(lock: Driver.Database): boolean {

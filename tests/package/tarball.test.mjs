@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -30,6 +30,7 @@ const tarball = join(
 const web = await projectWith(tarball, ["--omit=optional"]);
 symlinkSync(join(root, "node_modules/@anthropic-ai"), join(web, "node_modules/@anthropic-ai"), "junction");
 const app = join(web, "chat");
+appendFileSync(join(app, "main.js"), "window.memory = memory;\n");
 
 test("the tarball does the main job in Node", async () => {
   await assertMainJob(await projectWith(tarball));
@@ -135,7 +136,14 @@ async function chatTwice(page) {
     assert.match(claude.requests[1].body.messages[0].content[0].text, /^\[Known memories\].*\n.*BullMQ/);
     await page.getByRole("button", { name: "Forget" }).click();
     await expect(page.getByRole("listitem")).toHaveCount(0);
+    assert.deepEqual(await page.evaluate(useLazyParts), ["invalid_file", true]);
   } finally {
     claude.close();
   }
+}
+
+/** The readers of zip and age are loaded on demand, the one by the page and the other by the worker. */
+async function useLazyParts() {
+  const zip = await memory.import(new Blob(["PK\x03\x04"])).catch(({ code }) => code);
+  return [zip, (await (await memory.export({ passphrase: "a few good words" })).text()).startsWith("age-encryption")];
 }
