@@ -26,14 +26,30 @@ export interface Chat {
 export interface Options {
   /** The merged layout has message ids, and times on the user's messages. The older one has neither. */
   layout: "merged" | "older";
+  /** What a redesign has left: every test id, only ARIA roles and hidden headings, or nothing to go by. */
+  markup: "usual" | "roles" | "bare";
+  /** The language of labels and hidden headings. */
+  labels: "en" | "de";
   /** How many rows stay mounted, besides the last two. */
   mountedRows: number;
+  /** How many messages load at a time. Older ones are put in front, and every row is numbered anew. */
+  loadedRows: number;
+  /** In how many pieces a reply streams. */
+  replyPieces: number;
   /** Whether the editor's element leads to its Tiptap instance, as it does by default. */
   exposeEditor: boolean;
+  /** Line breaks within a paragraph become spaces, as they do on the site in Firefox. */
+  flattensBreaks: boolean;
+  /** The editor is thrown away and made anew after each send. */
+  remountsEditor: boolean;
+  /** A send takes the page's own copy of the draft, which lags behind the editor. */
+  copiesDraftLate: boolean;
+  /** A longer paste becomes an attachment. */
+  longestPaste: number;
 }
 
 /** The page waits at each of these for as long as a test holds it. */
-export type Moment = "chat-loads" | "header-loads" | "reply-starts" | "reply-ends";
+export type Moment = "chat-loads" | "header-loads" | "project-loads" | "reply-starts" | "reply-ends";
 
 const assets = buildSync({
   entryPoints: [fileURLToPath(new URL("page/app.tsx", import.meta.url))],
@@ -49,7 +65,19 @@ const PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="v
 <script type="module" src="/app.js"></script><body><div id="root"></div></body></html>`;
 
 export class Site {
-  readonly options: Options = { layout: "merged", mountedRows: 1000, exposeEditor: true };
+  readonly options: Options = {
+    layout: "merged",
+    markup: "usual",
+    labels: "en",
+    mountedRows: 5000,
+    loadedRows: 5000,
+    replyPieces: 2,
+    exposeEditor: true,
+    flattensBreaks: false,
+    remountsEditor: false,
+    copiesDraftLate: false,
+    longestPaste: 20_000,
+  };
   readonly chats = new Map<string, Chat>();
   /** The text of every message sent, in order. */
   readonly received: string[] = [];
@@ -112,14 +140,15 @@ export class Site {
   }
 
   async #call(action: string, argument: string, route: Route) {
-    if (action === "start")
-      return { ...this.options, organisation: this.organisation, chats: [...this.chats.values()] };
+    const listed = () => [...this.chats.values()].map(({ id, title, project }) => ({ id, title, project }));
+    if (action === "start") return { ...this.options, organisation: this.organisation, chats: listed() };
+    if (action === "project") return listed().filter(({ project }) => project === argument);
     if (action === "chat") return this.chats.get(argument);
     if (action === "reach") return this.#held.get(argument as Moment);
     if (this.refusesMessages) return undefined;
 
     // The page posts the chat as it is to be, short of the reply.
-    const chat: Chat = route.request().postDataJSON();
+    const chat: Chat = await route.request().postDataJSON();
     if (action === "send") this.received.push(chat.messages.at(-1).text);
     chat.title = this.chats.get(chat.id)?.title ?? this.nextTitle;
     chat.messages.push({ id: randomUUID(), role: "assistant", text: this.nextReply, at: new Date().toISOString() });

@@ -1,8 +1,10 @@
 // The stand-in's page. It navigates without loading, and reuses elements as React does.
 
+import { useSignal } from "@preact/signals";
 import { render } from "preact";
 import { Composer } from "./composer.tsx";
-import { chat, headerLoaded, navigate, sidebar, start } from "./state.ts";
+import { hooks, label } from "./markup.ts";
+import { chat, headerLoaded, navigate, projectChats, sidebar, start } from "./state.ts";
 import { Transcript } from "./transcript.tsx";
 import "./app.css";
 
@@ -18,8 +20,29 @@ function Link({ to, name }: { to: string; name: string }) {
   );
 }
 
-function App() {
+function Header() {
+  const sharing = useSignal(false);
   const project = chat.value?.project;
+  return (
+    <header class="heading" {...hooks({ "data-testid": "chat-header" })}>
+      {headerLoaded.value && project && <Link to={`/project/${project}`} name="A project /" />}
+      {headerLoaded.value && chat.value?.title}
+      {chat.value && (
+        <button type="button" {...hooks({ "data-testid": "share-button" })} onClick={() => (sharing.value = true)}>
+          {label("share")}
+        </button>
+      )}
+      {sharing.value && (
+        <dialog ref={(dialog) => void dialog?.showModal()} onClose={() => (sharing.value = false)}>
+          <h2>{label("share")}</h2>
+          <p>Anyone with the link can read this chat.</p>
+        </dialog>
+      )}
+    </header>
+  );
+}
+
+function App() {
   return (
     <>
       <nav>
@@ -32,10 +55,10 @@ function App() {
         ))}
       </nav>
       <main>
-        <div data-testid="chat-header">
-          {headerLoaded.value && project && <Link to={`/project/${project}`} name="A project /" />}
-          {headerLoaded.value && chat.value?.title}
-        </div>
+        <Header />
+        {projectChats.value.map(({ id, title }) => (
+          <Link key={id} to={`/chat/${id}`} name={title} />
+        ))}
         <Transcript />
         <Composer />
       </main>

@@ -3,57 +3,109 @@ import { Editor } from "@tiptap/core";
 import type { Node } from "@tiptap/pm/model";
 import StarterKit from "@tiptap/starter-kit";
 import { useEffect, useRef } from "preact/hooks";
-import { options, phase, send } from "./state.ts";
+import { hooks, label, roles } from "./markup.ts";
+import { options, phase, send, stop } from "./state.ts";
 
 /** In a narrower window Enter makes a new line. */
 const LEAST_WIDTH_TO_SEND = 500;
+const COMMANDS = ["review", "translate"];
+const COPY_MILLIS = 50;
 
 export function Composer() {
   const mount = useRef<HTMLDivElement>(null);
   const editor = useRef<Editor>(null);
-  const empty = useSignal(true);
+  const lateCopy = useRef<Node>(null);
+  const text = useSignal("");
+  const attachments = useSignal(0);
+  const mounts = useSignal(0);
+
+  /** The menu opens on a slash at the end of the draft, wherever that is. */
+  const menu = () => {
+    const typed = /(?:^|\s)\/(\w*)$/.exec(text.value)?.[1];
+    return typed === undefined ? [] : COMMANDS.filter((name) => name.startsWith(typed));
+  };
 
   async function submit() {
-    const { doc } = editor.current.state;
-    if (phase.value !== "idle" || !doc.textContent.trim()) return;
+    const doc = options.copiesDraftLate ? lateCopy.current : editor.current.state.doc;
+    if (phase.value !== "idle" || !(editor.current.state.doc.textContent.trim() || attachments.value)) return;
     editor.current.commands.clearContent(true);
+    attachments.value = 0;
+    if (options.remountsEditor) mounts.value++;
     if (!(await send(markdownOf(doc)))) editor.current.commands.setContent(doc.toJSON());
   }
 
+  function onEnter() {
+    const [command] = menu();
+    if (command) return editor.current.commands.insertContent(`${command.slice(text.value.split("/").at(-1).length)} `);
+    if (innerWidth < LEAST_WIDTH_TO_SEND) return false;
+    submit();
+    return true;
+  }
+
+  function onUpdate() {
+    const { doc, tr } = editor.current.state;
+    text.value = doc.textContent;
+    setTimeout(() => (lateCopy.current = doc), COPY_MILLIS);
+    if (!options.flattensBreaks) return;
+    doc.descendants(({ type }, at) => void (type.name === "hardBreak" && tr.insertText(" ", at, at + 1)));
+    if (tr.docChanged) editor.current.view.dispatch(tr);
+  }
+
   useEffect(() => {
+    if (options.markup === "bare") return;
     editor.current = new Editor({
       element: mount.current,
       extensions: [StarterKit.configure({ trailingNode: false })],
       injectCSS: false,
       autofocus: true,
-      onUpdate: ({ editor }) => {
-        empty.value = editor.isEmpty;
-      },
+      onUpdate,
       editorProps: {
-        attributes: { "data-testid": "chat-input", role: "textbox", "aria-label": "Write your prompt to Claude" },
-        handleKeyDown(_view, { key, shiftKey, isComposing }) {
-          if (key !== "Enter" || shiftKey || isComposing || innerWidth < LEAST_WIDTH_TO_SEND) return false;
-          submit();
-          return true;
-        },
+        attributes: { ...hooks({ "data-testid": "chat-input" }), role: "textbox", "aria-label": label("editor") },
+        handleKeyDown: (_view, { key, shiftKey, isComposing }) =>
+          key === "Enter" && !shiftKey && !isComposing && onEnter(),
+        handlePaste: (_view, { clipboardData }) =>
+          clipboardData.getData("text/plain").length > options.longestPaste && ++attachments.value > 0,
       },
     });
-    if (!options.exposeEditor) Reflect.deleteProperty(editor.current.view.dom, "editor");
+    const { view } = editor.current;
+    if (!options.exposeEditor) Reflect.deleteProperty(view.dom, "editor");
+    if (options.markup === "roles") view.dom.className = "";
     // The site pulls stray keystrokes into its editor.
-    document.addEventListener("keydown", ({ key, target }) => {
-      if (key.length === 1 && !(target instanceof HTMLTextAreaElement)) editor.current.view.focus();
-    });
-  }, []);
+    const pull = ({ key, target }: KeyboardEvent) => {
+      if (key.length === 1 && !(target instanceof HTMLTextAreaElement)) view.focus();
+    };
+    addEventListener("keydown", pull, true);
+    return () => {
+      removeEventListener("keydown", pull, true);
+      editor.current.destroy();
+    };
+  }, [mounts.value]);
 
+  const canSend = text.value.trim() !== "" || attachments.value > 0;
   return (
-    <div data-cds="ChatComposer">
-      <div data-cds="ChatComposerEditor" ref={mount} />
-      {phase.value === "idle" ? (
-        <button type="button" data-testid="chat-input-send" disabled={empty.value} onClick={submit}>
+    <div class="composer" {...hooks({ "data-cds": "ChatComposer" })}>
+      {attachments.value > 0 && <div data-testid="file-thumbnail">Pasted</div>}
+      <div class="writing" {...hooks({ "data-cds": "ChatComposerEditor" })} ref={mount}>
+        {options.markup === "bare" && <textarea aria-label={label("editor")} />}
+      </div>
+      {menu().length > 0 && <div role="listbox">{menu().join(" ")}</div>}
+      {phase.value === "idle" || phase.value === "sent" ? (
+        <button
+          type="button"
+          {...hooks({ "data-testid": "chat-input-send" })}
+          {...roles({ "aria-label": label("send") })}
+          disabled={!canSend}
+          onClick={submit}
+        >
           Send
         </button>
       ) : (
-        <button type="button" data-testid="chat-input-stop">
+        <button
+          type="button"
+          {...hooks({ "data-testid": "chat-input-stop" })}
+          {...roles({ "aria-label": label("stop") })}
+          onClick={stop}
+        >
           Stop
         </button>
       )}

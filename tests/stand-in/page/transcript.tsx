@@ -1,37 +1,49 @@
 import { useSignal } from "@preact/signals";
 import type { Message } from "../site.ts";
 import { ReplyText, UserText } from "./markdown.tsx";
-import { chat, firstMountedRow, options, phase, retry, send } from "./state.ts";
+import { hooks, label, roles } from "./markup.ts";
+import { chat, firstLoadedRow, firstMountedRow, options, phase, retry, scrollUp, send, streamed } from "./state.ts";
 
 /** Only a window of the rows is mounted, and the last two. */
 export function Transcript() {
   const messages = chat.value?.messages ?? [];
-  const first = firstMountedRow.value;
+  const [first, loaded] = [firstMountedRow.value, firstLoadedRow.value];
   const mounted = (index: number) =>
     (index >= first && index < first + options.mountedRows) || index >= messages.length - 2;
-  const scrollUp = () => {
-    firstMountedRow.value = Math.max(0, first - options.mountedRows);
-  };
   return (
-    <div data-testid="transcript-list">
+    <div class="transcript" {...hooks({ "data-testid": "transcript-list" })}>
       {first > 0 && (
         <button type="button" onClick={scrollUp}>
           Scroll up
         </button>
       )}
-      {messages.map(
-        (message, index) =>
-          mounted(index) && (
-            <div key={index} data-testid="transcript-row" data-index={index}>
-              {message.role === "user" ? (
-                <UserMessage message={message} index={index} />
-              ) : (
-                <Reply message={message} index={index} isLast={index === messages.length - 1} />
-              )}
-            </div>
-          ),
-      )}
+      <div {...roles({ role: "feed" })}>
+        {messages.map(
+          (message, index) =>
+            mounted(index) && (
+              <div key={index} {...hooks({ "data-testid": "transcript-row", "data-index": index - loaded })}>
+                <div {...roles({ role: "article", "aria-posinset": index - loaded + 1 })}>
+                  {message.role === "user" ? (
+                    <UserMessage message={message} index={index} />
+                  ) : (
+                    <Reply message={message} index={index} isLast={index === messages.length - 1} />
+                  )}
+                </div>
+              </div>
+            ),
+        )}
+      </div>
     </div>
+  );
+}
+
+function HiddenHeading({ who, text }: { who: "said" | "responded"; text: string }) {
+  return (
+    options.markup !== "bare" && (
+      <h2 class={options.markup === "usual" ? "sr-only" : "unseen"}>
+        {label(who)} {text.slice(0, 200)}
+      </h2>
+    )
   );
 }
 
@@ -50,30 +62,34 @@ function UserMessage({ message, index }: { message: Message; index: number }) {
     editing.value = true;
   };
   return (
-    <div data-cds={merged ? "UserMessage" : undefined} data-turn-key={merged ? message.id : undefined}>
-      <h2 class="sr-only">You said: {message.text}</h2>
-      <div data-testid="user-message">
-        <UserText source={message.text} />
+    <>
+      <HiddenHeading who="said" text={message.text} />
+      <div {...hooks(merged ? { "data-cds": "UserMessage", "data-turn-key": message.id } : {})}>
+        <div class="bubble" {...hooks({ "data-testid": "user-message" })}>
+          <UserText source={message.text} />
+        </div>
+        <div class="actions" {...hooks({ "data-cds": "MessageActions" })}>
+          {merged && message.at && <time dateTime={message.at}>{message.at.slice(0, 10)}</time>}
+          <button type="button" onClick={edit}>
+            Edit
+          </button>
+        </div>
       </div>
-      <div data-cds="MessageActions">
-        {merged && message.at && <time dateTime={message.at}>{message.at.slice(0, 10)}</time>}
-        <button type="button" onClick={edit}>
-          Edit
-        </button>
-      </div>
-    </div>
+    </>
   );
 }
 
 function Reply({ message, index, isLast }: { message: Message; index: number; isLast: boolean }) {
-  const streaming = { idle: "false", waiting: undefined, streaming: "true" }[isLast ? phase.value : "idle"];
+  const now = isLast ? phase.value : "idle";
+  const streaming = hooks({ "data-is-streaming": { idle: "false", streaming: "true" }[now] });
+  const source = now === "streaming" ? streamed.value : message.text;
   const text = (
-    <div class="standard-markdown">
-      <ReplyText source={message.text} />
+    <div {...hooks({ class: now === "idle" ? "standard-markdown" : "progressive-markdown" })}>
+      <ReplyText source={source} />
     </div>
   );
   const actions = (
-    <div data-testid="message-actions">
+    <div class="actions" {...hooks({ "data-testid": "message-actions" })}>
       {isLast && (
         <button type="button" onClick={retry}>
           Retry
@@ -83,7 +99,7 @@ function Reply({ message, index, isLast }: { message: Message; index: number; is
   );
   if (options.layout === "older") {
     return (
-      <div data-is-streaming={streaming}>
+      <div {...streaming}>
         <div class="font-claude-response">{text}</div>
         {actions}
       </div>
@@ -91,12 +107,12 @@ function Reply({ message, index, isLast }: { message: Message; index: number; is
   }
   const key = index === 1 ? `${chat.value.messages[0].id}-hub-reply` : message.id;
   return (
-    <div data-testid="assistant-message" data-is-streaming={streaming} data-turn-key={key}>
-      <h2 class="sr-only">Claude responded: {message.text}</h2>
-      <div data-cds="TurnStatus">
-        <div data-cds="Prose">Thought for a moment</div>
+    <div {...streaming} {...hooks({ "data-testid": "assistant-message", "data-turn-key": key })}>
+      <HiddenHeading who="responded" text={source} />
+      <div class="actions" {...hooks({ "data-cds": "TurnStatus" })} {...roles({ role: "status" })}>
+        <div {...hooks({ "data-cds": "Prose" })}>Thought for a moment</div>
       </div>
-      <div data-cds="Prose">{text}</div>
+      <div {...hooks({ "data-cds": "Prose" })}>{text}</div>
       {actions}
     </div>
   );
