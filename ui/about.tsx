@@ -18,7 +18,7 @@ const en = {
   titled: (title: string) => `from “${title}”`,
 };
 
-const WORDS: Record<Language, typeof en> = {
+export const WORDS: Record<Language, typeof en> = {
   en,
   "zh-Hans": {
     kinds: {

@@ -4,6 +4,7 @@ import { BACKUP_KEY } from "../backup.ts";
 import { answerWith } from "../engine/messages.ts";
 import type { Errands, Notice } from "../engine/protocol.ts";
 import { CLAUDE } from "../site.ts";
+import { serveTabAssets } from "../tab-assets/serve.ts";
 import { backUpIfDue } from "./backup.ts";
 import { addMenu, forwardCommands } from "./commands.ts";
 import { followOverallState, showState } from "./icon.ts";
@@ -26,6 +27,7 @@ export function startBackground(wake: () => Promise<void>, errands: Errands) {
     }
   });
 
+  serveTabAssets();
   forwardCommands();
   followOverallState();
   chrome.runtime.onInstalled.addListener(() => Promise.all([addMenu(), welcomeOnce()]));

@@ -1,6 +1,6 @@
 // Which of the store's accounts this tab belongs to.
 
-import { computed, signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals-core";
 import { ask } from "./engine.ts";
 import { ORGANISATION_COOKIE } from "./selectors.ts";
 

@@ -1,95 +1,132 @@
-// Hands a chat's finished turns to the engine, with what only the page can tell: when each was said, and what it replaced.
+// Hands a chat's finished turns to the engine: once the page has settled, once the scope is known, and only what is new.
 
-import { effect, type ReadonlySignal } from "@preact/signals";
+import { effect, type ReadonlySignal, signal, untracked } from "@preact/signals-core";
 import { withLocalOffset } from "../../js/clock.ts";
 import { ask } from "./engine.ts";
 import { Settled } from "./settled.ts";
 import type { Shown, Transcript } from "./transcript.ts";
+import { Turns, type Witnessed } from "./turns.ts";
 
 /** The page first draws a chat from its cache, and changes a message's key just after a send. */
 const SETTLE_MILLIS = 400;
+/** Saved messages that go along on each side of new ones. By them the engine tells one "ok" from another. */
+const NEIGHBOURS = 50;
 
 interface Reading {
   title: string | undefined;
-  runs: Shown[][];
+  rows: Witnessed[];
+}
+
+interface Context {
+  conversation: string;
+  /** Undefined while the chat is held. */
+  scope: ReadonlySignal<string | undefined>;
+  paused: ReadonlySignal<boolean>;
+  /** A turn that we watched being said is on its way to the store. */
+  onTurn(turn: Witnessed[], scope: string): void;
 }
 
 export class Capture {
-  readonly #conversation: string;
-  readonly #reading = new Settled<Reading>(SETTLE_MILLIS, sameReading);
-  /** Every message seen, with the time if we watched it being said. */
-  readonly #witnessed = new Map<string, Date | null>();
-  /** What the engine was last told stands in each place of the chat. */
-  readonly #occupants = new Map<string, { text: string; id: string | undefined }>();
+  readonly #context: Context;
+  readonly #turns = new Turns();
+  readonly #reading = new Settled<Reading>(SETTLE_MILLIS, sameReading, (reading) => {
+    this.#turns.settle();
+    this.#waiting.value = [...this.#waiting.peek(), reading];
+  });
+  readonly #waiting = signal<Reading[]>([]);
+  /** What the engine has been given, with the id that it answered. */
+  readonly #saved = new Map<string, string | undefined>();
+  #savedAs: { scope: string; title: string | undefined } | undefined;
+  #last: Witnessed[] = [];
+  #left = false;
   readonly #stop: () => void;
-  #live = false;
 
-  constructor(conversation: string, scope: ReadonlySignal<string | undefined>, onSaved: () => void) {
-    this.#conversation = conversation;
+  constructor(context: Context) {
+    this.#context = context;
     this.#stop = effect(() => {
-      const reading = this.#reading.believed.value;
-      if (reading && scope.value) this.#save(reading, scope.value).then(onSaved);
+      const [waiting, scope, paused] = [this.#waiting.value, context.scope.value, context.paused.value];
+      if (!paused && !scope) return;
+      if (waiting.length > 0) this.#waiting.value = [];
+      // With nothing waiting, the pause has ended or the chat has moved.
+      const readings = waiting.length > 0 ? waiting : [this.#reading.believed.peek()];
+      if (scope && !paused) untracked(() => readings.map((reading) => reading && this.#save(reading, scope)));
+      if (this.#left) this.#stop();
     });
   }
 
-  /** The next new turn is being said now, and is not an old one coming into view. */
-  expectTurn() {
-    this.#live = true;
+  see(transcript: Transcript, title: string | undefined, sent: boolean) {
+    const places = new Set(transcript.rows.map(({ position }) => position));
+    const scrolledAway = this.#reading.believed.peek() && this.#last.some(({ position }) => !places.has(position));
+    // Neither a turn that the next one follows at once, nor rows that scroll past, get the time to settle.
+    if (scrolledAway || (transcript.open && this.#last.at(-1)?.said)) this.flush();
+    this.#last = this.#turns.see(transcript, sent);
+    this.#reading.see({ rows: this.#last, title });
   }
 
-  see({ runs, answering }: Transcript, title: string | undefined) {
-    const lastRun = runs.at(-1) ?? [];
-    const lastTurn = lastRun.slice(lastRun.findLastIndex(({ role }) => role === "user"));
-    const said = this.#live && !answering ? lastTurn.filter((message) => !this.#witnessed.has(identity(message))) : [];
-    for (const message of runs.flat()) {
-      if (!this.#witnessed.has(identity(message))) {
-        this.#witnessed.set(identity(message), said.includes(message) ? new Date() : null);
-      }
-    }
-    this.#live = answering || (this.#live && said.length === 0);
-    this.#reading.see({ runs, title });
-  }
-
-  /** Saves what has not settled yet, because the user is leaving. */
   flush() {
     this.#reading.believeNow();
   }
 
+  /** What still waits for the account goes on waiting. */
   stop() {
     this.flush();
-    this.#stop();
+    this.#left = true;
+    if (this.#waiting.peek().length === 0) this.#stop();
   }
 
-  async #save({ runs, title }: Reading, scope: string) {
-    await Promise.all(runs.map((run) => this.#saveRun(run, title, scope)));
+  #save({ rows, title }: Reading, scope: string) {
+    if (scope !== this.#savedAs?.scope) this.#saved.clear();
+    const renamed = title !== undefined && title !== this.#savedAs?.title;
+    this.#savedAs = { scope, title };
+    const isNew = (row: Shown) => !this.#saved.has(identity(row));
+    const turn = rows.filter((row) => row.said && isNew(row));
+    const isDue = (row: Shown) => isNew(row) || (renamed && row === rows.at(-1));
+    for (const run of runsOf(rows)) {
+      const [first, last] = [run.findIndex(isDue), run.findLastIndex(isDue)];
+      if (first >= 0) this.#observe(run.slice(Math.max(0, first - NEIGHBOURS), last + 1 + NEIGHBOURS), title, scope);
+    }
+    if (turn.length > 0) this.#context.onTurn(turn, scope);
   }
 
-  async #saveRun(run: Shown[], title: string | undefined, scope: string) {
-    const placed = run.map((message, index) => ({ ...message, place: `${message.position} ${run[index - 1]?.text}` }));
-    const messages = placed.map((message) => {
-      const { id, role, text, time, place } = message;
-      const witnessed = this.#witnessed.get(identity(message));
-      const before = this.#occupants.get(place);
-      // Flipping between old versions also changes what stands in a place, but says nothing new.
-      const replaces = witnessed && before && before.text !== text ? before.id : undefined;
-      const at = time && !Number.isNaN(Date.parse(time)) ? new Date(time) : witnessed;
+  async #observe(run: Witnessed[], title: string | undefined, scope: string) {
+    const messages = run.map((row) => {
+      const { id, role, text, said } = row;
+      const [at, old] = [timeOf(row), said?.replaces];
+      const replaces = old && (this.#saved.get(identity(old)) ?? old.id);
       return { id, role, text, at: at ? withLocalOffset(at) : null, replaces };
     });
-    const saved = await ask("observe", { id: this.#conversation, title, scope, messages });
-    if (!saved) return;
-    for (const [index, { place, text }] of placed.entries()) {
-      this.#occupants.set(place, { text, id: saved.messages[index] ?? undefined });
+    const keys = run.map(identity);
+    for (const key of keys) this.#saved.set(key, this.#saved.get(key));
+    const saved = await ask("observe", { id: this.#context.conversation, title, scope, messages });
+    for (const [index, key] of keys.entries()) {
+      if (saved) this.#saved.set(key, saved.messages[index] ?? undefined);
+      else this.#saved.delete(key);
     }
   }
 }
 
-/** Short enough to look up on every change of the page, and a clash costs only a time. */
-function identity({ position, role, text }: Shown) {
-  return `${position} ${role} ${text.length} ${text.slice(0, 80)} ${text.slice(-80)}`;
+/** Undefined for an old message on a page that shows no times. */
+export function timeOf({ time, said }: Witnessed) {
+  return time && !Number.isNaN(Date.parse(time)) ? new Date(time) : said?.at;
+}
+
+/** The stretches of messages that follow one another in the chat. */
+function runsOf(rows: Witnessed[]) {
+  const runs: Witnessed[][] = [];
+  for (const row of rows) {
+    const run = runs.at(-1);
+    if (run?.at(-1)?.position === row.position - 1) run.push(row);
+    else runs.push([row]);
+  }
+  return runs;
+}
+
+function identity({ position, id, time, text }: Shown) {
+  return `${position} ${id} ${time} ${text}`;
 }
 
 function sameReading(one: Reading, other: Reading) {
-  const [these, those] = [one.runs.flat(), other.runs.flat()];
   const same = ({ text, id, time }: Shown, twin?: Shown) => text === twin?.text && id === twin.id && time === twin.time;
-  return one.title === other.title && these.length === those.length && these.every((it, at) => same(it, those[at]));
+  const { rows, title } = other;
+  return one.title === title && one.rows.length === rows.length && one.rows.every((row, at) => same(row, rows[at]));
 }

@@ -1,50 +1,89 @@
-// The prompt box: finding it, reading it, and putting the block in front of a message as it leaves.
+// The prompt box: finding it, reading it, and putting text into it.
 
-import { EDIT_EVENT, INSERT, TAKE_BACK } from "./editor-events.ts";
+import { signal } from "@preact/signals-core";
+import { EDIT_EVENT, EDIT_MARK, type Edit } from "./editor-events.ts";
 import { markdownOf } from "./markdown.ts";
-import { COMPOSERS, EDITORS, ROW, SEND_BUTTON } from "./selectors.ts";
+import { ARTICLE, COMPOSERS, DIALOG, EDITORS, ROW, SEND_BUTTON } from "./selectors.ts";
 
 /** The key code of any key that an input method has taken. */
 const IME_KEY = 229;
 
+/** Undefined on the pages that we do not read. */
+export const promptBox = signal<HTMLElement | undefined>(undefined);
+export const draft = signal("");
+
 export function findEditor() {
-  const editors = EDITORS.flatMap((selector) => [...document.querySelectorAll<HTMLElement>(selector)]);
-  return editors.find((editor) => !editor.closest(ROW));
+  for (const selector of EDITORS) {
+    const editors = [...document.querySelectorAll<HTMLElement>(selector)];
+    const editor = editors.find((editor) => !editor.closest(`${ROW}, ${ARTICLE}, ${DIALOG}`));
+    if (editor) return editor;
+  }
 }
 
 export function boxAround(editor: HTMLElement) {
-  return COMPOSERS.map((selector) => editor.closest(selector)).find(Boolean) ?? editor;
+  const named = COMPOSERS.map((selector) => editor.closest(selector)).find(Boolean);
+  let box = named ?? editor;
+  while (!named && box.parentElement && !box.querySelector("button")) box = box.parentElement;
+  return box.querySelector(`${ROW}, ${ARTICLE}`) ? editor : box;
 }
 
 export function draftIn(editor: HTMLElement) {
   return editor.textContent.trim() && markdownOf(editor);
 }
 
-/** Whether the user did something that the page may take as a send. A script's events get no block to read. */
-export function maySend(event: Event, editor: HTMLElement) {
-  if (!event.isTrusted || !(event.target instanceof Element)) return false;
-  if (!(event instanceof KeyboardEvent)) return event.target.closest(SEND_BUTTON) !== null;
-  const composing = event.isComposing || event.keyCode === IME_KEY;
-  return event.key === "Enter" && !event.shiftKey && !composing && editor.contains(event.target);
+/** What the draft is about to be, near enough to recall for. */
+export function draftAfterPaste(editor: HTMLElement, pasted: string) {
+  const selection = getSelection();
+  if (!selection?.rangeCount) return pasted;
+  const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
+  const [before, after] = [new Range(), new Range()];
+  for (const range of [before, after]) range.selectNodeContents(editor);
+  before.setEnd(startContainer, startOffset);
+  after.setStart(endContainer, endOffset);
+  return `${before}${pasted}${after}`.trim();
 }
 
-/**
- * Puts the block in front of the draft at once, and leaves the user's own event to go on: we never hold, cancel or
- * repeat a send. If the page then does not send, the block is taken back. Resolves to whether it left.
- */
-export async function prepend(editor: HTMLElement, block: string) {
-  const lines = [...block.trimEnd().split("\n"), ""];
-  const request = (detail: string) => !editor.dispatchEvent(new CustomEvent(EDIT_EVENT, { detail, cancelable: true }));
-  const throughEditor = request(INSERT + lines.join("\n"));
-  // Where the page keeps its editor out of reach, ProseMirror picks the paragraphs up from the DOM.
-  if (!throughEditor) editor.prepend(...lines.map(paragraph));
+/** Whether the user did something that the page may take as a send. */
+export function maySend(event: Event, editor: HTMLElement) {
+  const { target } = event;
+  if (!(target instanceof Element)) return false;
+  if (event instanceof KeyboardEvent) {
+    const composing = event.isComposing || event.keyCode === IME_KEY;
+    return event.key === "Enter" && !event.shiftKey && !composing && editor.contains(target);
+  }
+  if (target.closest(SEND_BUTTON)) return true;
+  const box = boxAround(editor);
+  const buttons = [...box.querySelectorAll("button")].filter((button) => !button.closest("[inert]"));
+  return !box.querySelector(SEND_BUTTON) && buttons.at(-1)?.contains(target) === true;
+}
 
-  await new Promise((resolve) => setTimeout(resolve));
-  const leading = [...editor.children].slice(0, lines.length);
-  const stayed = editor.isConnected && lines.every((line, index) => leading[index]?.textContent === line);
-  if (throughEditor) request(TAKE_BACK);
-  else if (stayed) for (const line of leading) line.remove();
-  return !stayed;
+/** False where the page keeps its editor out of reach. ProseMirror then picks paragraphs up from the DOM. */
+function request(editor: HTMLElement, edit: Edit, lines: string[] = []) {
+  const detail = [EDIT_MARK + edit, ...lines].join("\n");
+  return !editor.dispatchEvent(new CustomEvent(EDIT_EVENT, { detail, cancelable: true }));
+}
+
+/** Puts the block in front of the draft at once. Gives the function that takes it back, if it is still there. */
+export function prepend(editor: HTMLElement, block: string) {
+  const lines = [...block.trimEnd().split("\n"), ""];
+  if (request(editor, "prepend", lines)) return () => void request(editor, "takeBack");
+  editor.prepend(...lines.map(paragraph));
+  return () => {
+    const leading = [...editor.children].slice(0, lines.length);
+    if (lines.every((line, index) => leading[index]?.textContent === line)) for (const line of leading) line.remove();
+  };
+}
+
+/** Adds to the draft, and replaces nothing of it. A line break never goes in as a key or a command, which could send. */
+export function insert(editor: HTMLElement, text: string) {
+  const lines = text.split(/\r?\n/);
+  if (request(editor, "insert", lines)) return;
+  if (!draftIn(editor)) editor.replaceChildren();
+  const added = lines.map(paragraph);
+  editor.append(...added);
+  editor.focus();
+  getSelection()?.selectAllChildren(added.at(-1) ?? editor);
+  getSelection()?.collapseToEnd();
 }
 
 function paragraph(line: string) {

@@ -3,6 +3,8 @@
 /** React takes in an update at once only during events that it deems discrete, so a name of our own would not do. */
 export const EDIT_EVENT = "change";
 
-/** The event's detail: this, followed by the lines to put in front of the draft. */
-export const INSERT = "aforesaid:insert:";
-export const TAKE_BACK = "aforesaid:take-back";
+/** Opens the event's detail. The edit's name, a line break and its text follow. */
+export const EDIT_MARK = "aforesaid:";
+
+/** Lines in front of the draft, the same lines out again, or text at the caret. */
+export type Edit = "prepend" | "takeBack" | "insert";

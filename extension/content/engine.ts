@@ -60,7 +60,7 @@ function inTurn<T>(chat: Chat, save: () => Promise<T>) {
   return saved;
 }
 
-// A closing tab cannot wait for the engine to start. This listener does not capture, so the last turn is in by now.
-addEventListener("pagehide", () => {
+/** A closing tab cannot wait for the engine to start, so the background sees to what is left. */
+export function handOver() {
   if (unsaved.size > 0) tell({ notice: "unsaved", chats: [...unsaved] });
-});
+}

@@ -1,107 +1,148 @@
-// The content script: follows the page, and joins its parts.
+// The content script: joins its parts to the user's events, the extension's commands and the toolbar icon.
 
-import { batch, effect, signal } from "@preact/signals";
-import { isOrphaned } from "../engine/link.ts";
-import { account, bindIfNeeded, checkOrganisation } from "./account.ts";
-import { boxAround, draftIn, findEditor, maySend, prepend } from "./composer.ts";
-import { ask, revision } from "./engine.ts";
-import { showsOwnMessages } from "./provenance.ts";
-import { currentRoute, type Route, sameRoute } from "./route.ts";
-import { WATCHED_ATTRIBUTES } from "./selectors.ts";
+import { effect, untracked } from "@preact/signals-core";
+import { watchPreferences } from "../preferences.ts";
+import { account, bindIfNeeded } from "./account.ts";
+import { assets, loadAssets, say } from "./assets.ts";
+import { sidebarChats } from "./chat-links.ts";
+import { serveCommands, type TabState } from "./commands.ts";
+import { draft, draftAfterPaste, maySend, prepend, promptBox } from "./composer.ts";
+import { failures, handOver, report, revision, wakeEngine } from "./engine.ts";
+import { toggleFold } from "./fold.ts";
+import { diagnostic, fault } from "./health.ts";
+import { editorHolds, followPage, layout, look, orphaned } from "./page.ts";
+import { newChatIn } from "./route.ts";
+import { toggleSearch } from "./search.ts";
+import { noteSelection, rememberSelection } from "./selection.ts";
+import { noteClick } from "./share.ts";
 import { mountStrip } from "./strip/mount.tsx";
-import { Visit } from "./visit.ts";
+import { visit } from "./visit.ts";
+import { fill } from "./writing.ts";
 
-const visit = signal<Visit | undefined>(undefined);
-const draft = signal("");
-const orphaned = signal(false);
-const listening = new AbortController();
-let editor: HTMLElement | undefined;
-/** For these two spells the editor holds text that is not the user's draft: an input method's spelling, or our block. */
-let composing = false;
-let blockInEditor = false;
+/** The panel hears of a change within this time. */
+const REPORT_MILLIS = 500;
 
-const strip = mountStrip({ visit, draft, orphaned, returnFocus: () => editor?.focus() });
-
-function look() {
-  if (isOrphaned()) retire();
-  const route = currentRoute();
-  editor = route && findEditor();
-  if (!orphaned.value) follow(route);
-  if (!editor) draft.value = "";
-  else if (!composing && !blockInEditor) draft.value = draftIn(editor);
-  strip.placeAbove(editor && boxAround(editor));
-}
-
-function follow(route: Route | undefined) {
-  const own = showsOwnMessages(route);
-  // A page that has drawn nothing yet may still be about to set its organisation.
-  if (editor || (route && own)) checkOrganisation();
-  if (!sameRoute(route, visit.value?.route)) {
-    visit.value?.leave();
-    visit.value = route && new Visit(route, draft, visit.value);
-  }
-  batch(() => visit.value?.look(own));
-}
-
-async function beforeSend(event: Event) {
-  if (!editor || blockInEditor || !maySend(event, editor)) return;
-  composing = false;
+/**
+ * Puts the block in front of the draft at once, and leaves the user's own event to go on: we never hold, cancel or
+ * repeat a send. If the page then does not send, the block is taken back.
+ */
+function beforeSend(event: Event) {
+  if (!promptBox.value || editorHolds.block || !maySend(event, promptBox.value)) return;
+  editorHolds.spelling = false;
   look();
-  const sender = visit.value;
-  if (!editor || !sender || !draft.value) return;
-  sender.sending(draft.value);
-  const recall = sender.offer.current.value;
-  if (!recall?.block) return;
-
-  blockInEditor = true;
-  const left = await prepend(editor, recall.block);
-  blockInEditor = false;
-  // By now a new chat may have its address, and with it another visit.
-  const { justSent } = (visit.value ?? sender).offer;
-  if (left) justSent.value = [...justSent.value, ...recall.items.map(({ id }) => id)];
-  look();
+  const block = draft.value && visit.value?.sending();
+  // Without its words the strip has shown nothing.
+  if (!block || !promptBox.value || !assets.value) return;
+  editorHolds.block = true;
+  let takeBack: (() => void) | undefined;
+  setTimeout(() => {
+    takeBack?.();
+    editorHolds.block = false;
+    look();
+  });
+  takeBack = prepend(promptBox.value, block);
 }
 
-/** An orphan cannot know what has been forgotten since, so it lets go of sends and only says what happened. */
-function retire() {
-  listening.abort();
-  visit.value?.leave();
-  visit.value = undefined;
-  orphaned.value = true;
+function beforePaste({ target, clipboardData }: ClipboardEvent) {
+  const [editor, text] = [promptBox.value, clipboardData?.getData("text/plain")];
+  if (text && editor?.contains(target as Node)) visit.value?.offer.anticipate(draftAfterPaste(editor, text));
 }
 
-function listen(type: string, listener: (event: Event) => void) {
-  // Capturing on the window from the document's start puts us ahead of the page's own listeners.
-  addEventListener(type, listener, { capture: true, signal: listening.signal });
-}
-
-listen("keydown", beforeSend);
-listen("click", beforeSend);
-listen("compositionstart", () => {
-  composing = true;
-});
-listen("compositionend", () => {
-  composing = false;
-  look();
-});
-listen("focusin", () => {
+function onFocus({ target }: Event) {
+  loadAssets();
   look();
   bindIfNeeded();
+  if (promptBox.value?.contains(target as Node)) wakeEngine();
+}
+
+function listen<Type extends keyof DocumentEventMap>(
+  type: Type,
+  ...listeners: ((event: DocumentEventMap[Type]) => void)[]
+) {
+  const hear = (event: Event) => {
+    // The page's scripts can make events too.
+    if (!event.isTrusted || orphaned.peek()) return;
+    // Drawing the strip can move the focus, and must not come to depend on all that a listener reads.
+    for (const listener of listeners) untracked(() => listener(event as DocumentEventMap[Type]));
+  };
+  // Capturing on the window from the document's start puts us ahead of the page's own listeners.
+  addEventListener(type, hear, true);
+}
+
+function state(): TabState {
+  const here = visit.value;
+  return {
+    readable: here !== undefined,
+    conversation: here?.route.conversation,
+    scope: here?.scope.value,
+    newChat: newChatIn(here?.project.value),
+    sidebar: here ? sidebarChats() : [],
+    paused: here?.paused.value ?? false,
+    fault: fault.value,
+  };
+}
+
+function keepIconCurrent() {
+  let [isDue, reported] = [false, ""];
+  const tell = () => {
+    isDue = false;
+    const now = state();
+    const icon = now.fault || Object.values(failures.value).some(Boolean) ? "broken" : now.paused ? "paused" : "on";
+    const news = JSON.stringify([icon, now, revision.value]);
+    if (news !== reported) report(icon);
+    reported = news;
+  };
+  effect(() => {
+    [layout.value, revision.value, fault.value, failures.value, visit.value?.paused.value, visit.value?.scope.value];
+    if (!isDue) setTimeout(tell, REPORT_MILLIS);
+    isDue = true;
+  });
+}
+
+mountStrip();
+listen("keydown", beforeSend, toggleFold);
+listen("click", beforeSend, toggleFold, noteClick);
+listen("paste", beforePaste);
+listen("focusin", onFocus);
+listen("selectionchange", noteSelection);
+listen("compositionstart", () => {
+  editorHolds.spelling = true;
 });
-listen("pagehide", () => visit.value?.flush());
+listen("compositionend", () => {
+  editorHolds.spelling = false;
+  look();
+});
+addEventListener("pagehide", () => {
+  visit.value?.flush();
+  handOver();
+});
+
+serveCommands({
+  state,
+  fill,
+  diagnostic,
+  rememberSelection,
+  search: toggleSearch,
+  summarise: () => fill(say("summaryRequest")),
+  add() {
+    const armed = visit.value?.offer.armed;
+    if (armed) armed.value = !armed.value;
+  },
+  pause() {
+    const here = visit.value;
+    here?.pause(here.pauses.value[0] ?? "chat", !here.paused.value);
+  },
+});
 
 effect(() => {
   revision.value;
   // The user may have answered in another tab.
   bindIfNeeded();
   // Without its model the engine still answers by keyword but learns nothing, and the strip has to say so.
-  if (account.value) ask("ready");
+  if (account.value) wakeEngine();
 });
 
-navigation.addEventListener("currententrychange", look);
-new MutationObserver(look).observe(document, {
-  subtree: true,
-  childList: true,
-  characterData: true,
-  attributeFilter: WATCHED_ATTRIBUTES,
-});
+watchPreferences();
+loadAssets();
+followPage();
+keepIconCurrent();

@@ -11,6 +11,16 @@ export function markdownOf(container: Element): string {
   return blocksIn(container).join("\n\n");
 }
 
+/** What is left to compare of two texts whose marks and spacing were drawn in different ways. */
+export function lettersOf(text: string) {
+  return text.replace(/[^\p{L}\p{N}]+/gu, "");
+}
+
+/** The engine takes nothing in a quotation for the user's own word. */
+export function quoted(text: string) {
+  return text.replace(/^/gm, "> ");
+}
+
 function blocksIn(container: Element): string[] {
   const blocks: string[] = [];
   let line = "";
@@ -30,7 +40,7 @@ function block(element: Element): string {
   if (name === "p") return inlineIn(element).trimEnd();
   if (name === "pre") return fenced(element);
   if (name === "hr") return "---";
-  if (name === "blockquote") return markdownOf(element).replace(/^/gm, "> ");
+  if (name === "blockquote") return quoted(markdownOf(element));
   if (name === "ul" || name === "ol") return list(element);
   if (element instanceof HTMLTableElement) return table(element);
   if (element instanceof HTMLHeadingElement) return `${"#".repeat(Number(name[1]))} ${inlineIn(element)}`;

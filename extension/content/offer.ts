@@ -1,53 +1,76 @@
 // What would be added to the draft. The strip shows this, and a send takes this: there is no other copy.
 
-import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals-core";
 import type { SourcedRecall } from "../../ui/library.ts";
+import { preferences } from "../preferences.ts";
+import { holdsBlock, withItems } from "./block.ts";
+import { draft } from "./composer.ts";
 import { ask, revision } from "./engine.ts";
+import { lettersOf } from "./markdown.ts";
+import { isSummaryRequest } from "./summary.ts";
 
 /** How far a draft may move on from the one recalled for: the last few keystrokes, and never a quarter of it. */
 const DRIFT = { characters: 24, share: 0.25 };
+/** Stands for an empty draft, so that the engine says which of the picks it would add. */
+const NO_PROMPT = "…";
+
+export type Item = SourcedRecall["items"][number];
+
+export interface Question {
+  prompt: string;
+  scope: string;
+  exclude: string[];
+  include: string[];
+  recent: string[];
+}
 
 interface Context {
-  draft: ReadonlySignal<string>;
+  /** Undefined while the chat is held or paused. */
   scope: ReadonlySignal<string | undefined>;
   conversation: string | undefined;
   recent: () => string[];
 }
 
-interface Question {
-  draft: string;
-  scope: string;
-  exclude: string[];
-}
-
 export class Offer {
   /** By the user, for the rest of the chat. */
   readonly takenOut = signal<string[]>([]);
-  /** Gone out with a message whose turn is not saved yet, so the engine does not know. */
-  readonly justSent = signal<string[]>([]);
+  /** Seen in this chat's messages. The engine knows only once their turn is saved. */
+  readonly sent = signal<string[]>([]);
+  /** Ticked by the user, or owed from the last message. */
+  readonly picked = signal<string[]>([]);
+  /** In the shortcut mode, the user has asked for this draft's memories. */
+  readonly armed = signal(false);
   readonly #answer = signal<{ question: Question; recall: SourcedRecall } | undefined>(undefined);
   readonly #context: Context;
   #asking = false;
   #outdated = false;
+  /** Counts the questions, so that an answer that was overtaken is dropped. */
+  #asked = 0;
 
-  readonly #question = computed((): Question | undefined => {
-    const [draft, scope] = [this.#context.draft.value, this.#context.scope.value];
-    // A block in front of a slash command would turn it into plain text.
-    if (!draft || !scope || draft.startsWith("/")) return undefined;
-    return { draft, scope, exclude: [...this.takenOut.value, ...this.justSent.value] };
-  });
+  readonly question = computed(() => this.questionFor(draft.value));
 
   /** The last answer, which the strip keeps in view, dimmed, while a newer one is on its way. */
-  readonly latest = computed(() => this.#question.value && this.#answer.value?.recall);
-
-  /** The last answer, if it still holds for the draft as it is now. */
-  readonly current = computed(() => {
-    const [now, answer] = [this.#question.value, this.#answer.value];
-    if (!now || answer?.question.scope !== now.scope || !nearlyIdentical(answer.question.draft, now.draft)) {
-      return undefined;
-    }
-    return answer.recall.items.some(({ id }) => now.exclude.includes(id)) ? undefined : answer.recall;
+  readonly latest = computed((): SourcedRecall | undefined => {
+    const [now, answer] = [this.question.value, this.#answer.value];
+    if (!now || answer?.question.scope !== now.scope) return undefined;
+    // Taking out needs no engine.
+    const { block, tokens, items, suggestions } = answer.recall;
+    const stays = ({ id }: Item) => !now.exclude.includes(id) && (draft.value !== "" || now.include.includes(id));
+    return {
+      block: withItems(block, (index) => stays(items[index] as Item)),
+      tokens: items.reduce((rest, item) => (stays(item) ? rest : rest - item.tokens), tokens),
+      items: items.filter(stays),
+      suggestions: suggestions.filter(stays),
+    };
   });
+
+  /** The same, if it still holds for the draft as it is now. */
+  readonly current = computed(() => {
+    const [now, then] = [this.question.value, this.#answer.value?.question];
+    return now && then && nearlyIdentical(then.prompt, now.prompt) ? this.latest.value : undefined;
+  });
+
+  readonly isAdding = computed(() => this.armed.value || preferences.value?.mode === "send");
 
   readonly stop: () => void;
 
@@ -55,31 +78,89 @@ export class Offer {
     this.#context = context;
     this.stop = effect(() => {
       revision.value;
-      if (this.#question.value) this.#recall();
-      else this.#answer.value = undefined;
+      if (this.question.value) return void untracked(() => this.#keepAsking());
+      this.#answer.value = undefined;
+      this.armed.value = false;
     });
   }
 
+  /** Whether the answer was for this very draft, and not only for one like it. */
+  get isExact() {
+    return this.#answer.value?.question.prompt === draft.value;
+  }
+
+  /** Asks about a paste before the page has even taken it in, and ahead of any question that is out. */
+  anticipate(text: string) {
+    const question = this.questionFor(text);
+    if (question) this.#answerTo(question);
+  }
+
+  takeOut(id: string) {
+    batch(() => {
+      this.picked.value = this.picked.value.filter((other) => other !== id);
+      this.takenOut.value = [...this.takenOut.value, id];
+    });
+  }
+
+  pick(ids: string[]) {
+    batch(() => {
+      this.takenOut.value = this.takenOut.value.filter((id) => !ids.includes(id));
+      this.picked.value = [...new Set([...this.picked.value, ...ids])];
+      this.armed.value = true;
+    });
+  }
+
+  /** False if no block is being made, or the engine would leave this memory out of it. */
+  async pickIfWanted(id: string) {
+    const question = this.questionFor(NO_PROMPT);
+    const exclude = this.sent.value;
+    const recall = question && (await this.recall({ ...question, exclude, include: [...question.include, id] }));
+    const isWanted = recall?.items.some((item) => item.id === id);
+    if (isWanted) this.pick([id]);
+    return isWanted;
+  }
+
+  recall({ prompt, ...options }: Question) {
+    return ask("recall", prompt, { ...options, conversation: this.#context.conversation });
+  }
+
+  questionFor(text: string): Question | undefined {
+    const [scope, include] = [this.#context.scope.value, this.picked.value];
+    if (!scope || preferences.value?.mode === "off" || !(text || include.length)) return undefined;
+    // A block would turn a slash command into plain text, and a summary must be of the chat alone.
+    if (text.startsWith("/") || (!holdsBlock(text) && isSummaryRequest(text))) return undefined;
+    const exclude = [...this.takenOut.value, ...this.sent.value];
+    return { prompt: text || NO_PROMPT, scope, exclude, include, recent: this.#context.recent() };
+  }
+
   /** No pause before asking, since Enter may come at once. One question is out at a time, and then the newest. */
-  async #recall() {
+  async #keepAsking() {
     this.#outdated = true;
     if (this.#asking) return;
     this.#asking = true;
-    for (let question = this.#question.peek(); question && this.#outdated; question = this.#question.peek()) {
+    for (let question = this.question.peek(); question && this.#outdated; question = this.question.peek()) {
       this.#outdated = false;
-      const { draft, scope, exclude } = question;
-      const { conversation, recent } = this.#context;
-      const recall = await ask("recall", draft, { scope, conversation, exclude, recent: recent() });
-      this.#answer.value = recall && this.#question.peek() && { question, recall };
+      await this.#answerTo(question);
     }
     this.#asking = false;
   }
+
+  async #answerTo(question: Question) {
+    const number = ++this.#asked;
+    const recall = await this.recall(question);
+    const holds = (now = this.question.peek()) => now && nearlyIdentical(question.prompt, now.prompt);
+    if (number === this.#asked || (recall && holds() && !this.current.peek())) {
+      this.#answer.value = recall && this.question.peek() && { question, recall };
+    }
+  }
 }
 
-function nearlyIdentical(one: string, other: string) {
+function nearlyIdentical(oneDraft: string, otherDraft: string) {
+  if (oneDraft === otherDraft) return true;
+  const [one, other] = [lettersOf(oneDraft), lettersOf(otherDraft)];
   const [shorter, longer] = [Math.min(one.length, other.length), Math.max(one.length, other.length)];
   let [head, tail] = [0, 0];
   while (head < shorter && one[head] === other[head]) head++;
   while (head + tail < shorter && one.at(-1 - tail) === other.at(-1 - tail)) tail++;
-  return longer - head - tail <= Math.min(DRIFT.characters, longer * DRIFT.share);
+  return longer > 0 && longer - head - tail <= Math.min(DRIFT.characters, longer * DRIFT.share);
 }

@@ -1,4 +1,4 @@
-import { HEADERS, INCOGNITO_CHAT_KEY, PARAMETERS, PATHS, PROJECT_LINK } from "./selectors.ts";
+import { CHAT_TITLE, HEADERS, INCOGNITO_CHAT_KEY, PARAMETERS, PATHS, PROJECT_LINK } from "./selectors.ts";
 
 /** A Project's id, or null for none. Where it is not known, which is not the same, it is undefined. */
 export type Project = string | null;
@@ -22,10 +22,30 @@ export function sameRoute(one: Route | undefined, other: Route | undefined) {
   return one?.conversation === other?.conversation && one?.project === other?.project;
 }
 
-/** The Project that the chat's header names. A header that is absent or still blank says nothing. */
+export function newChatIn(project: Project | undefined) {
+  return `${location.origin}/${project ? `project/${project}` : "new"}`;
+}
+
+function findHeader() {
+  return HEADERS.map((selector) => document.querySelector(selector)).find(Boolean);
+}
+
+/** Without the slash that parts it from the chat's title. */
+export function projectName() {
+  return findHeader()
+    ?.querySelector(PROJECT_LINK)
+    ?.textContent.replace(/\/\s*$/, "")
+    .trim();
+}
+
+/** The Project that the chat's header names. A header that is absent, or has only its buttons so far, says nothing. */
 export function projectInHeader(): Project | undefined {
-  const header = HEADERS.map((selector) => document.querySelector(selector)).find(Boolean);
-  const link = header?.querySelector<HTMLAnchorElement>(PROJECT_LINK);
+  const header = findHeader();
+  if (!header) return undefined;
+  const link = header.querySelector<HTMLAnchorElement>(PROJECT_LINK);
   if (link) return PATHS.project.exec(link.pathname)?.[1];
-  return header?.textContent.trim() ? null : undefined;
+  const [text, title] = [header.textContent, CHAT_TITLE.exec(document.title)?.[1]];
+  const buttons = [...header.querySelectorAll("button")].map((button) => button.textContent);
+  const besides = buttons.reduce((rest, button) => rest.replace(button, ""), text);
+  return besides.trim() || (title && text.includes(title)) ? null : undefined;
 }

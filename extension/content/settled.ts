@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { signal } from "@preact/signals-core";
 
 /** A value read from the page, believed only once it has stayed the same for a while. */
 export class Settled<T> {
@@ -7,10 +7,12 @@ export class Settled<T> {
   #timer: ReturnType<typeof setTimeout> | undefined;
   readonly #millis: number;
   readonly #same: (one: T, other: T) => boolean;
+  readonly #onBelieved: ((value: T) => void) | undefined;
 
-  constructor(millis: number, same: (one: T, other: T) => boolean = Object.is) {
+  constructor(millis: number, same: (one: T, other: T) => boolean = Object.is, onBelieved?: (value: T) => void) {
     this.#millis = millis;
     this.#same = same;
+    this.#onBelieved = onBelieved;
   }
 
   /** Undefined means that the page does not say just now: it stops the wait, and what was believed stands. */
@@ -22,6 +24,8 @@ export class Settled<T> {
   }
 
   believeNow() {
-    if (this.#latest !== undefined) this.believed.value = this.#latest;
+    if (this.#latest === undefined || this.#latest === this.believed.peek()) return;
+    this.believed.value = this.#latest;
+    this.#onBelieved?.(this.#latest);
   }
 }

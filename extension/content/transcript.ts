@@ -1,23 +1,27 @@
-// Reads the messages that the page has mounted, which may be a few scattered rows of a long chat.
+// The chat as the page shows it just now, which may be a few scattered rows of a long one.
 
-import { markdownOf } from "./markdown.ts";
+import { contentOf, inherited, isRead, type Role } from "./messages.ts";
+import { belongsTo } from "./provenance.ts";
+import type { Route } from "./route.ts";
 import {
-  ANSWERING,
+  ARTICLE,
   BORROWED_ID,
   ID_ATTRIBUTE,
-  NOT_TEXT,
   POSITION_ATTRIBUTES,
-  REPLY,
   REPLY_TEXT,
   ROW,
+  STREAMING_FLAG,
   TIME,
   USER_MESSAGE,
 } from "./selectors.ts";
 
-const MESSAGE = `${USER_MESSAGE}, ${REPLY}`;
+/** A long chat is read in slices of this length, so that the page never stutters. */
+const SLICE_MILLIS = 8;
+/** On a page with no streaming flag, a reply has ended when it has not grown for this long. */
+const STILL_MILLIS = 3000;
 
 export interface Shown {
-  role: "user" | "assistant";
+  role: Role;
   text: string;
   /** Among the loaded rows. It changes when older ones load, so it is no id. */
   position: number;
@@ -26,62 +30,70 @@ export interface Shown {
 }
 
 export interface Transcript {
-  /** Finished turns, as runs of messages that follow one another in the chat. */
-  runs: Shown[][];
+  /** Those with text. An unfinished turn is at the end, since the last rows always stay mounted. */
+  rows: Shown[];
+  /** Where in `rows` the last turn starts. */
+  lastTurn: number;
   /** Claude is at work on a reply. */
   answering: boolean;
+  /** That, or the last message has no reply. */
+  open: boolean;
 }
 
-export function readTranscript(): Transcript {
-  const answering = document.querySelector(ANSWERING) !== null;
-  const elements = outermost(document, MESSAGE);
-  // The last rows always stay mounted, so an unfinished turn is the last one here.
-  const lastTurn = elements.findLastIndex((element) => element.matches(USER_MESSAGE));
-  const reply = elements.slice(lastTurn + 1).at(-1);
-  const finished = !answering && reply && textOf(reply) ? elements : elements.slice(0, Math.max(lastTurn, 0));
-
-  const runs: Shown[][] = [];
-  for (const message of finished.map(read).filter(({ text }) => text)) {
-    const run = runs.at(-1);
-    if (run?.at(-1)?.position === message.position - 1) run.push(message);
-    else runs.push([message]);
+/**
+ * Undefined when the page shows no chat, or some of another. `isFlagged` is whether it says that Claude is answering,
+ * and `lookAgain` asks for another call after a while.
+ */
+export function readTranscript(
+  messages: Element[],
+  route: Route,
+  isFlagged: boolean,
+  lookAgain: (millis: number) => void,
+): Transcript | undefined {
+  const until = performance.now() + SLICE_MILLIS;
+  // The newest first, since those are in view and may need folding.
+  for (const message of messages.toReversed().filter((message) => !isRead(message))) {
+    contentOf(message);
+    if (performance.now() > until) return void lookAgain(0);
   }
-  return { runs, answering };
+  const asked = messages.filter((message) => contentOf(message).role === "user");
+  if (asked.length === 0 || !asked.map((message) => belongsTo(message, route)).every(Boolean)) return undefined;
+
+  const rows = messages.flatMap(describe);
+  const lastTurn = rows.findLastIndex(({ role }) => role === "user");
+  const answering = isFlagged || isGrowing(rows.at(-1), route, lookAgain);
+  const open = answering || rows.at(-1)?.role !== "assistant";
+  return { rows, lastTurn: Math.max(lastTurn, 0), answering, open };
 }
 
-function read(element: Element, ordinal: number): Shown {
-  const id = inherited(element, ID_ATTRIBUTE);
-  const times = [...(element.closest(ROW)?.querySelectorAll<HTMLTimeElement>(TIME) ?? [])];
-  return {
-    role: element.matches(USER_MESSAGE) ? "user" : "assistant",
-    text: textOf(element),
-    position: Number(POSITION_ATTRIBUTES.map((name) => inherited(element, name)).find(Boolean) ?? ordinal),
-    id: id && !BORROWED_ID.test(id) ? id : undefined,
-    time: times.find((time) => !time.closest(`${USER_MESSAGE}, ${REPLY_TEXT}`))?.dateTime,
-  };
+function describe(message: Element, ordinal: number): Shown[] {
+  const { role, text } = contentOf(message);
+  if (!role || !text) return [];
+  const id = inherited(message, ID_ATTRIBUTE);
+  const times = (message.closest(ROW) ?? message.closest(ARTICLE))?.querySelectorAll<HTMLTimeElement>(TIME);
+  let position: string | null | undefined;
+  for (const name of POSITION_ATTRIBUTES) position ??= inherited(message, name);
+  return [
+    {
+      role,
+      text,
+      position: Number(position ?? ordinal),
+      id: id && !BORROWED_ID.test(id) ? id : undefined,
+      time: [...(times ?? [])].find((time) => !time.closest(`${USER_MESSAGE}, ${REPLY_TEXT}`))?.dateTime,
+    },
+  ];
 }
 
-function inherited(element: Element, attribute: string) {
-  return element.closest(`[${attribute}]`)?.getAttribute(attribute);
-}
+let latest: { route: Route; row: Shown | undefined; grewAt: number } | undefined;
 
-function outermost(root: ParentNode, selector: string) {
-  return [...root.querySelectorAll(selector)].filter((element) => !element.parentElement?.closest(selector));
-}
-
-/** The page changes many times a second while a reply streams, and the rest of the chat does not. */
-const converted = new WeakMap<Element, { content: string; text: string }>();
-
-function textOf(message: Element) {
-  const content = message.textContent;
-  const known = converted.get(message);
-  if (known?.content === content) return known.text;
-  const parts = message.matches(USER_MESSAGE) || !message.querySelector(REPLY_TEXT) ? [message] : proseOf(message);
-  const text = parts.map(markdownOf).join("\n\n").trim();
-  converted.set(message, { content, text });
-  return text;
-}
-
-function proseOf(reply: Element) {
-  return outermost(reply, REPLY_TEXT).filter((part) => !part.closest(NOT_TEXT));
+function isGrowing(row: Shown | undefined, route: Route, lookAgain: (millis: number) => void) {
+  if (latest?.route.conversation !== route.conversation) latest = undefined;
+  const before = latest?.row;
+  const grew = before && row?.role === "assistant" && row.text !== before.text;
+  const follows = grew && (before.role === "user" || row.text.startsWith(before.text.slice(0, 8)));
+  latest = { route, row, grewAt: follows ? performance.now() : (latest?.grewAt ?? -Infinity) };
+  const left = latest.grewAt + STILL_MILLIS - performance.now();
+  if (left <= 0 || document.querySelector(STREAMING_FLAG)) return false;
+  lookAgain(left);
+  return true;
 }

@@ -1,86 +1,152 @@
 // One stay on one route: its scope, what is captured from it, and what is offered to its prompt box.
 
-import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals-core";
+import { type Pause, preferences, setPaused } from "../preferences.ts";
 import { account } from "./account.ts";
-import { Capture } from "./capture.ts";
+import { holdsBlock } from "./block.ts";
+import { Capture, timeOf } from "./capture.ts";
+import { ProjectList } from "./chat-links.ts";
+import { draft } from "./composer.ts";
+import { type Attempt, Delivery, isOutcome } from "./delivery.ts";
+import { ask } from "./engine.ts";
 import { Offer } from "./offer.ts";
-import { type Project, projectInHeader, type Route } from "./route.ts";
-import { CHAT_TITLE, USER_MESSAGE } from "./selectors.ts";
+import { watchForMemories } from "./remembering.ts";
+import { type Project, projectInHeader, projectName, type Route } from "./route.ts";
+import { CHAT_TITLE, PATHS } from "./selectors.ts";
 import { Settled } from "./settled.ts";
-import { readTranscript } from "./transcript.ts";
+import { proposeSummary } from "./summary.ts";
+import type { Shown, Transcript } from "./transcript.ts";
 
 /** A header with no link to a Project may only be half drawn. */
 const HEADER_MILLIS = 1000;
 
+export type Reach = "chat" | "project" | "everything";
+
+/** Undefined on the pages that we do not read. */
+export const visit = signal<Visit | undefined>(undefined);
+
 export class Visit {
   readonly route: Route;
   readonly offer: Offer;
+  readonly delivery: Delivery;
+  /** Some message that we have seen here holds a block. */
+  holdsMemories = false;
   readonly #capture: Capture | undefined;
+  readonly #projectList: ProjectList | undefined;
+  readonly #stops: (() => void)[];
   readonly #header = new Settled<Project>(HEADER_MILLIS);
   /** What the header says at this moment. A Project that we did not know of holds the chat at once. */
   readonly #headerNow = signal<Project | undefined>(undefined);
-  readonly #startedIn = signal<Project | undefined>(undefined);
+  /** From where the chat was started, or from the user. */
+  readonly statedProject = signal<Project | undefined>(undefined);
+  /** The pause of a chat that has no id yet. */
+  readonly #pausedUnborn = signal(false);
   /** The prompt box that this chat may have been started from, until its first message shows. */
-  #parent: { project: Project; draft: string } | undefined;
+  #parent: Visit | undefined;
   /** The previous page's title, which stays up for a while. */
   readonly #oldTitle: string | undefined;
   #title: string | undefined;
-  #lastDraftSent: string | undefined;
+  #attempt: Attempt | undefined;
+  #lastAsked: Shown | undefined;
   #recent: string[] = [];
 
   /** Undefined while the chat is held: it is then neither saved nor recalled into. */
   readonly project = computed(() => {
-    const [believed, now, startedIn] = [this.#header.believed.value, this.#headerNow.value, this.#startedIn.value];
-    const known = believed || (startedIn === undefined ? believed : startedIn);
+    const [believed, now, stated] = [this.#header.believed.value, this.#headerNow.value, this.statedProject.value];
+    const known = believed || (stated === undefined ? believed : stated);
     return now && now !== known ? undefined : known;
   });
 
-  readonly #scope = computed(() => {
-    if (!account.value || this.project.value === undefined) return undefined;
+  readonly scope = computed(() => {
+    if (!account.value || this.project.value === undefined || !preferences.value) return undefined;
     return this.project.value === null ? account.value : `${account.value}/${this.project.value}`;
   });
 
-  constructor(route: Route, draft: ReadonlySignal<string>, previous: Visit | undefined) {
+  /** The pauses that hold here, widest first. */
+  readonly pauses = computed(() =>
+    (["everything", "project", "chat"] as const).filter((reach) => {
+      const pause = this.#pauseOf(reach);
+      return pause ? preferences.value?.paused.includes(pause) : reach === "chat" && this.#pausedUnborn.value;
+    }),
+  );
+
+  readonly paused = computed(() => this.pauses.value.length > 0);
+
+  constructor(route: Route, previous: Visit | undefined) {
     const { conversation, project } = route;
     this.route = route;
-    this.#startedIn.value = project;
+    this.statedProject.value = project;
     this.#oldTitle = previous ? previous.#title : undefined;
-    this.offer = new Offer({ draft, scope: this.#scope, conversation, recent: () => this.#recent });
+    const scope = computed(() => (this.paused.value ? undefined : this.scope.value));
+    this.offer = new Offer({ scope, conversation, recent: () => this.#recent });
+    this.delivery = new Delivery(this.offer);
+    this.#projectList = PATHS.project.test(location.pathname) ? new ProjectList(scope) : undefined;
+    this.#stops = [this.offer.stop, this.delivery.stop, () => this.#projectList?.stop(), () => this.#capture?.stop()];
     if (!conversation) return;
 
-    this.#capture = new Capture(conversation, this.#scope, () => {
-      if (!readTranscript().answering) this.offer.justSent.value = [];
+    this.#parent = previous?.route.conversation ? undefined : previous;
+    const { since, stop } = watchForMemories(conversation);
+    const stopNaming = effect(() => {
+      const name = this.#header.believed.value && scope.value && projectName();
+      if (name && scope.value) ask("nameScope", scope.value, name);
     });
-    if (previous?.route.project !== undefined && previous.#lastDraftSent !== undefined) {
-      this.#parent = { project: previous.route.project, draft: previous.#lastDraftSent };
-      this.offer.takenOut.value = previous.offer.takenOut.value;
-      this.offer.justSent.value = previous.offer.justSent.value;
-    }
+    this.#stops.push(stop, stopNaming);
+    this.#capture = new Capture({
+      conversation,
+      scope: this.scope,
+      paused: this.paused,
+      onTurn(turn, scope) {
+        since.value ??= turn[0] && timeOf(turn[0])?.getTime();
+        proposeSummary(turn, conversation, scope);
+      },
+    });
   }
 
-  look(showsOwnMessages: boolean) {
+  /** `transcript` is undefined unless the page shows this chat's messages. */
+  look(transcript: Transcript | undefined) {
     this.#title = document.title;
+    this.#projectList?.look();
     if (!this.#capture) return;
-    const header = showsOwnMessages ? projectInHeader() : undefined;
+    const header = transcript && projectInHeader();
     // A link that goes away is more likely hidden by a narrow window than removed by the user.
     this.#header.see(header === null && this.project.peek() ? undefined : header);
     this.#headerNow.value = header;
-    if (!showsOwnMessages) return;
+    if (!transcript) return;
 
-    if (this.#parent && isFirstMessage(this.#parent.draft)) {
-      this.#startedIn.value = this.#parent.project;
-      this.#capture.expectTurn();
-    }
+    const { rows, lastTurn, answering, open } = transcript;
+    const asked = rows[lastTurn];
+    if (this.#parent && asked && lastTurn === 0) this.#takeOver(this.#parent, asked);
     this.#parent = undefined;
-    const transcript = readTranscript();
-    this.#recent = (transcript.runs.at(-1) ?? []).slice(-2).map(({ text }) => text);
-    this.#capture.see(transcript, this.#title === this.#oldTitle ? undefined : CHAT_TITLE.exec(this.#title)?.[1]);
+    this.#lastAsked = asked;
+    this.#recent = (open ? rows.slice(0, lastTurn) : rows).slice(-2).map(({ text }) => text);
+    this.holdsMemories ||= rows.some(({ role, text }) => role === "user" && holdsBlock(text));
+
+    const attempt = this.#attempt;
+    const sent = attempt !== undefined && asked !== undefined && isOutcome(attempt, asked);
+    if (sent) {
+      this.#attempt = undefined;
+      this.delivery.arrived(attempt, asked);
+    }
+    // What is said during a pause stays on the page, where it would be read as soon as a wider pause ends.
+    if ((sent || answering) && this.paused.peek() && !this.pauses.peek().includes("chat")) this.pause("chat", true);
+    const title = this.#title === this.#oldTitle ? undefined : CHAT_TITLE.exec(this.#title)?.[1];
+    this.#capture.see(transcript, title, sent);
   }
 
-  /** The user pressed Enter or Send on this draft. Only the page knows whether it will go. */
-  sending(draft: string) {
-    this.#lastDraftSent = draft;
-    this.#capture?.expectTurn();
+  /** The user pressed Enter or Send. Only the page knows whether the draft will go. Gives the block for it. */
+  sending() {
+    const { offer } = this;
+    const adds = offer.isAdding.value && !this.paused.value;
+    const added = adds ? offer.current.value : undefined;
+    const unanswered = adds && !offer.isExact ? { prompt: draft.value, recent: this.#recent } : undefined;
+    this.#attempt = { draft: draft.value, after: this.#lastAsked, added, unanswered };
+    return added?.block;
+  }
+
+  pause(reach: Reach, isPaused: boolean) {
+    const pause = this.#pauseOf(reach);
+    if (pause) setPaused(pause, isPaused);
+    else if (reach === "chat") this.#pausedUnborn.value = isPaused;
   }
 
   flush() {
@@ -89,14 +155,26 @@ export class Visit {
 
   leave() {
     this.#header.see(undefined);
-    this.#capture?.stop();
-    this.offer.stop();
+    this.#parent = undefined;
+    for (const stop of this.#stops) stop();
   }
-}
 
-/** Compares the last letters alone, since the page draws marks in its own way and a block may be in front. */
-function isFirstMessage(draft: string) {
-  const letters = (text: string) => text.slice(-400).replace(/\P{L}/gu, "");
-  const [first, second] = document.querySelectorAll(USER_MESSAGE);
-  return first !== undefined && !second && letters(first.textContent).endsWith(letters(draft).slice(-20));
+  #pauseOf(reach: Reach): Pause | undefined {
+    const { conversation } = this.route;
+    if (reach === "chat") return conversation ? `chat:${conversation}` : undefined;
+    if (reach === "project") return this.project.value && this.scope.value ? `project:${this.scope.value}` : undefined;
+    return reach;
+  }
+
+  #takeOver(parent: Visit, firstMessage: Shown) {
+    const attempt = parent.#attempt;
+    const isChild = attempt !== undefined && isOutcome(attempt, firstMessage);
+    // A message may also go by voice, so a pause is kept on less evidence than the rest.
+    if (parent.#pausedUnborn.value) this.pause("chat", true);
+    if (!isChild) return;
+    this.#attempt = attempt;
+    this.offer.takenOut.value = parent.offer.takenOut.value;
+    this.offer.picked.value = parent.offer.picked.value;
+    this.statedProject.value = parent.route.project;
+  }
 }

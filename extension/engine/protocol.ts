@@ -49,6 +49,8 @@ export interface ChatService extends Pick<Aforesaid, (typeof TAB_CALLS)[number] 
   /** The active and pending memories that were said in a chat. */
   memoriesOf(conversation: string): Promise<Memory[]>;
   originOf(conversation: string): Promise<Conversation["origin"] | undefined>;
+  /** Names a Project's scope, unless it has a name. */
+  nameScope(scope: string, name: string): Promise<void>;
   /** Dismisses a memory, or takes that back. */
   setStatus(id: string, status: "dismissed" | "active"): Promise<Memory>;
 }

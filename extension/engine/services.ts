@@ -41,6 +41,11 @@ export function chatService(keeper: Keeper): ChatService {
         const lists = (["active", "pending"] as const).map((status) => engine.list({ conversation, status }));
         return (await Promise.all(lists)).flat();
       }),
+    nameScope: (scope, name) =>
+      briefly(async (engine) => {
+        const { scopeNames } = await engine.settings();
+        if (!scopeNames[scope]) await engine.configure({ scopeNames: { ...scopeNames, [scope]: name } });
+      }),
     setStatus: (id, status) => briefly((engine) => engine.edit(id, { status })),
   };
 }

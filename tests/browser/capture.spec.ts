@@ -131,19 +131,6 @@ for (const layout of ["merged", "older"] as const) {
   });
 }
 
-test("a long chat that is only ever partly on the page ends up whole and in order", async ({ extension, site }) => {
-  site.options.mountedRows = 4;
-  const said = Array.from({ length: 12 }, (_, index) => `Message number ${index}`);
-  const old = site.addChat("Long", said, { at: AT });
-  const chat = await extension.openChat(`/chat/${old.id}`);
-  const library = await extension.openLibrary();
-  for (const count of [4, 8]) {
-    await library.storedChat(old.id, count);
-    await chat.page.getByRole("button", { name: "Scroll up" }).click();
-  }
-  expect(texts(await library.storedChat(old.id, 12))).toEqual(said);
-});
-
 test("a turn is saved even if the user leaves the moment it ends", async ({ extension, site }) => {
   const chat = await extension.openChatKnowing();
   await chat.say("Leaving by the sidebar");
@@ -152,4 +139,75 @@ test("a turn is saved even if the user leaves the moment it ends", async ({ exte
   await chat.goto("/settings");
   const library = await extension.openLibrary();
   for (const id of site.chats.keys()) await library.storedChat(id, 2);
+});
+
+for (const layout of ["merged", "older"] as const) {
+  test(`a long chat that loads and mounts in parts ends up whole and in order, ${layout} layout`, async ({
+    extension,
+    site,
+  }) => {
+    Object.assign(site.options, { layout, mountedRows: 4, loadedRows: 6 });
+    const said = Array.from({ length: 16 }, (_, index) => `Message number ${index}`);
+    const old = site.addChat("Long", said, { at: AT });
+    const chat = await extension.openChat(`/chat/${old.id}`);
+    const library = await extension.openLibrary();
+    await library.storedChat(old.id, 4);
+    // An Enter that sends nothing must not make the next row to come into view a new one.
+    await chat.write("/rev");
+    await chat.page.keyboard.press("Enter");
+    for (let step = 0; step < 6; step++) await chat.page.getByRole("button", { name: "Scroll up" }).click();
+    const stored = await library.storedChat(old.id, 16);
+    expect(texts(stored)).toEqual(said);
+    expect(stored.messages.filter(({ at }) => at > "2026")).toEqual([]);
+  });
+}
+
+test("a stopped reply is saved as far as it got, a failed send not at all, and repeats each time", async ({
+  extension,
+  site,
+}) => {
+  site.options.layout = "older";
+  const chat = await extension.openChatKnowing();
+  const end = site.hold("reply-ends");
+  site.nextReply = "Herons wade. Owls hunt it.";
+  await chat.write("Tell me about birds");
+  await chat.page.keyboard.press("Enter");
+  await expect(chat.page.getByTestId("transcript-row").last()).toContainText("Herons");
+  await chat.page.getByTestId("chat-input-stop").click();
+  await chat.send(async () => end());
+
+  site.refusesMessages = true;
+  await chat.write("This one fails");
+  await chat.page.keyboard.press("Enter");
+  await expect(chat.editor).toHaveText("This one fails");
+  Object.assign(site, { refusesMessages: false, nextReply: "Fine." });
+  for (const text of ["ok", "ok"]) await chat.say(text);
+  const [id] = site.chats.keys();
+  const { messages } = await (await extension.openLibrary()).storedChat(id, 6);
+  expect(texts({ messages })).toEqual(["Tell me about birds", "Herons wade.", "ok", "Fine.", "ok", "Fine."]);
+  expect(messages.filter(({ at, abandoned }) => !at || abandoned)).toEqual([]);
+});
+
+test("several tabs are saved at once, and one chat in two of them once", async ({ extension, site }) => {
+  const old = site.addChat("Herons", ["Tell me about herons", "They wade."]);
+  const tabs = [await extension.openChat(`/chat/${old.id}`), await extension.openChat(`/chat/${old.id}`)];
+  const fresh = await extension.openChat();
+  await Promise.all([tabs[0].say("What do they eat?"), fresh.say("Tell me about owls")]);
+  const library = await extension.openLibrary();
+  const [, id] = site.chats.keys();
+  expect(texts(await library.storedChat(id, 2))[0]).toBe("Tell me about owls");
+  expect(texts(await library.storedChat(old.id, 4))).toEqual(texts(site.chats.get(old.id)));
+});
+
+test("an old chat with no dates cannot supersede what was said since", async ({ extension, site }) => {
+  site.options.layout = "older";
+  const old = site.addChat("Invoices", ["We switched the invoice service from PostgreSQL to MariaDB.", "Noted."]);
+  const chat = await extension.openChatKnowing();
+  const library = await extension.openLibrary();
+  await chat.say("We decided to use PostgreSQL for the invoice service.");
+  await library.storedMemory("use PostgreSQL");
+  await chat.goto(`/chat/${old.id}`);
+  expect((await library.storedMemory("MariaDB")).at).toBeUndefined();
+  expect((await library.storedMemory("use PostgreSQL")).status).toBe("active");
+  await chat.expectStrip().toBe("");
 });

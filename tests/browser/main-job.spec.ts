@@ -1,5 +1,6 @@
 // Say it in one chat, and it is in the prompt box of the next.
 
+import { NOTE, parts, QUESTION } from "./support/examples.ts";
 import { expect, test } from "./support/fixtures.ts";
 
 const SAID = {
@@ -59,3 +60,13 @@ for (const [saidIn, { title, opening, reply, decision }] of Object.entries(SAID)
     });
   }
 }
+
+test("after an import, a new chat gets a block from it", async ({ extension, site }) => {
+  site.addChat("Invoices", [`Remember: ${NOTE}`, "Noted."], { at: new Date().toISOString() });
+  await (await extension.openLibrary()).import(site.export());
+  const chat = await extension.openChat();
+  await chat.clickInStrip("Yes, use them here");
+  await chat.writeUntilOffered(QUESTION, `from “Invoices”`);
+  await chat.send();
+  expect(parts(site.received[0])).toEqual({ lines: [expect.stringContaining(NOTE)], text: QUESTION });
+});

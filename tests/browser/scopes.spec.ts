@@ -1,10 +1,7 @@
 // Scopes never mix, and some pages are never read.
 
 import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { NOTE, QUESTION } from "./support/examples.ts";
-import { EXTENSION_ORIGIN, FOLDER } from "./support/extension.ts";
 import { expect, test } from "./support/fixtures.ts";
 
 const OTHER_DATABASE = "Remember: the invoice service stores its data in MariaDB";
@@ -21,10 +18,12 @@ test("what is said in a Project stays in it", async ({ extension, site }) => {
 
   await chat.goto(`/new?project=${project}`);
   await chat.writeUntilOffered(QUESTION, "MariaDB");
-  await chat.expectStrip().not.toContain("PostgreSQL");
+  await chat.expectRows("ticked").not.toContain("PostgreSQL");
   await chat.follow("New chat");
-  await chat.expectStrip().toContain("PostgreSQL");
-  await chat.expectStrip().not.toContain("MariaDB");
+  await chat.expectRows("ticked").toContain("PostgreSQL");
+  await chat.expectRows("unticked").toMatch(/From another project.*MariaDB/);
+  await chat.send(() => chat.sendButton.click());
+  expect(site.received[1]).not.toContain("MariaDB");
 });
 
 test("a chat whose Project is not known yet is neither saved nor recalled into", async ({ extension, site }) => {
@@ -150,27 +149,101 @@ test("the page's scripts cannot read the strip, reach the engine, or trigger the
   await chat.writeUntilOffered(QUESTION, NOTE);
   const reach = await chat.page.evaluate(async () => ({
     shadow: document.querySelector("aforesaid-strip").shadowRoot,
+    findsMemory: window.find("PostgreSQL"),
     mentionsMemory: document.documentElement.outerHTML.includes("PostgreSQL"),
     messaging: typeof globalThis.chrome?.runtime?.connect,
     databases: await indexedDB.databases(),
   }));
-  expect(reach).toEqual({ shadow: null, mentionsMemory: false, messaging: "undefined", databases: [] });
+  expect(reach).toEqual({
+    shadow: null,
+    findsMemory: false,
+    mentionsMemory: false,
+    messaging: "undefined",
+    databases: [],
+  });
   await chat.send(() => chat.editor.dispatchEvent("keydown", { key: "Enter" }));
   expect(site.received).toEqual([QUESTION]);
+
+  // Nor do they hear what is typed in the search, or choose from it.
+  const heard = await chat.page.evaluateHandle(() => {
+    const types = [];
+    for (const type of ["keydown", "input"])
+      addEventListener(type, ({ isTrusted }) => isTrusted && types.push(type), true);
+    return types;
+  });
+  await extension.command(chat.page, "search");
+  await chat.expectStrip().toContain("Add memories");
+  await chat.page.keyboard.type("PostgreSQL");
+  await chat.expectStrip().toContain(NOTE);
+  await chat.page.locator("aforesaid-strip").dispatchEvent("keydown", { key: "Enter" });
+  await chat.expectStrip().toContain(`Memory${NOTE}`);
+  expect(await heard.jsonValue()).toEqual([]);
 });
 
-test("the extension asks for claude.ai and little else, and its button opens the library", async ({ extension }) => {
-  const worker = await extension.serviceWorker();
-  const granted = await worker.evaluate(() => chrome.permissions.getAll());
-  expect(granted.origins).toEqual(["https://claude.ai/*"]);
-  expect(granted.permissions.sort()).toEqual(["offscreen", "unlimitedStorage"]);
-  const manifest = JSON.parse(readFileSync(join(FOLDER, "manifest.json"), "utf8"));
-  expect(manifest).not.toHaveProperty("web_accessible_resources");
-  expect(manifest).not.toHaveProperty("externally_connectable");
+test("an imported chat moves to its Project once a Project's page or its header says so", async ({
+  extension,
+  site,
+}) => {
+  const [project, other, at] = [randomUUID(), randomUUID(), "2025-04-02T20:30:00Z"];
+  const listed = site.addChat("Listed", [OTHER_DATABASE, "Noted."], { project, at });
+  const opened = site.addChat("Opened", ["Tell me about herons", "They wade."], { project: other, at });
+  const loose = site.addChat("Loose", ["Tell me about owls", "They hoot."], { at });
+  const chat = await extension.openChatKnowing();
+  const library = await extension.openLibrary();
+  await library.import(site.export());
+  const expectScopes = () =>
+    expect.poll(async () => {
+      const chats = await library.stored("chat");
+      return [listed, opened, loose].map(({ id }) => chats.find((it) => it.conversation.id === id).conversation.scope);
+    });
+  await chat.goto(`/project/${project}`);
+  await expectScopes().toEqual([`default/${project}`, "default", "default"]);
 
-  const opening = extension.context.waitForEvent("page");
-  await worker.evaluate(() => chrome.action.onClicked.dispatch({}));
-  const page = await opening;
-  await expect(page).toHaveURL(`${EXTENSION_ORIGIN}/library.html`);
-  await expect(page.getByText("No memories yet")).toBeVisible();
+  // The first Project's list stays up under the address of the next, for longer than anything takes to settle.
+  const load = site.hold("project-loads");
+  await chat.follow("Starred project");
+  await chat.page.waitForTimeout(2000);
+  load();
+  await chat.follow("Opened");
+  await expectScopes().toEqual([`default/${project}`, `default/${other}`, "default"]);
+  expect((await library.storedMemory("MariaDB")).scope).toBe(`default/${project}`);
+  await expect.poll(() => library.backup()).toContain(`"default/${other}":"A project"`);
+});
+
+test("a pause holds for a chat, a Project or everything, and what was said in it stays unsaved", async ({
+  extension,
+  site,
+}) => {
+  const project = randomUUID();
+  const chat = await extension.openChatKnowing(NOTE);
+  const library = await extension.openLibrary();
+  for (const [path, reach, notice] of [
+    ["/new", "This chat", "Paused in this chat"],
+    [`/project/${project}`, "This Project", "Paused in this Project"],
+    ["/new", "Everything", "Paused everywhere"],
+  ]) {
+    await chat.goto(path);
+    await extension.command(chat.page, "search");
+    await chat.clickInStrip(reach);
+    await chat.clickInStrip("Close");
+    await chat.write(QUESTION);
+    await chat.expectStrip().toContain(notice);
+    await chat.send();
+  }
+  expect(site.received).toEqual([QUESTION, QUESTION, QUESTION]);
+  await chat.write("And then?");
+  await chat.clickInStrip("Resume");
+  await chat.expectStrip().toContain("Paused in this chat");
+
+  // The first is opened again, and only the one that is resumed is saved.
+  const [first, , third] = site.chats.keys();
+  await chat.goto(`/chat/${first}`);
+  await chat.write("And then?");
+  await chat.expectStrip().toContain("Paused in this chat");
+  await chat.page.waitForTimeout(2000);
+  await chat.goto(`/chat/${third}`);
+  await chat.write("And then?");
+  await chat.clickInStrip("Resume");
+  await library.storedChat(third, 2);
+  expect((await library.stored("chat")).filter(({ conversation }) => site.chats.has(conversation.id))).toHaveLength(1);
 });

@@ -125,6 +125,16 @@ test("a message that the page gives back is not given a second block", async ({ 
   expect(parts(site.received[1])).toEqual({ lines: LINES, text: QUESTION });
 });
 
+test("a memory does not count as sent if its message failed", async ({ extension, site }) => {
+  const chat = await extension.openChatKnowing(NOTE);
+  await chat.say("Hello");
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  site.refusesMessages = true;
+  await chat.page.keyboard.press("Enter");
+  await expect(chat.editor).toContainText("Known memories");
+  await chat.writeUntilOffered(QUESTION, NOTE);
+});
+
 test("a slash command stays a command", async ({ extension, site }) => {
   const chat = await extension.openChatKnowing(NOTE);
   await chat.writeUntilOffered(QUESTION, NOTE);
@@ -132,24 +142,86 @@ test("a slash command stays a command", async ({ extension, site }) => {
   expect(site.received).toEqual([`/${QUESTION}`]);
 });
 
-test("a killed engine starts again by itself", async ({ extension, site }) => {
+test("Enter in the slash menu picks from it, and undo then knows nothing of the block", async ({ extension, site }) => {
   const chat = await extension.openChatKnowing(NOTE);
-  await extension.killEngine();
-  await chat.writeUntilOffered(QUESTION, NOTE);
-  await chat.send();
-  expect(parts(site.received[0])).toEqual({ lines: LINES, text: QUESTION });
+  await chat.writeUntilOffered(`${QUESTION} /rev`, NOTE);
+  await chat.page.keyboard.press("Enter");
+  await expect(chat.editor).toHaveText(`${QUESTION} /review `);
+  for (const key of ["z", "z", "Shift+z", "Shift+z"]) {
+    await chat.page.keyboard.press(`ControlOrMeta+${key}`);
+    expect(await chat.editor.textContent()).not.toContain("Known memories");
+  }
+  expect(site.received).toEqual([]);
 });
 
-test("after an update, an open tab sends messages untouched and says why", async ({ extension, site }) => {
+test("what came too late for a message is offered for the next, whatever that says", async ({ extension, site }) => {
   const chat = await extension.openChatKnowing(NOTE);
   await chat.writeUntilOffered(QUESTION, NOTE);
-  const worker = await extension.serviceWorker();
-  await Promise.all([
-    worker.waitForEvent("close"),
-    worker.evaluate(() => void setTimeout(() => chrome.runtime.reload())),
-  ]);
-  await chat.page.keyboard.type("?");
-  await chat.expectStrip().toContain("Reload this tab");
+  await chat.editor.clear();
+  const resume = await extension.stallEngine();
+  await chat.send(async () => {
+    await chat.paste(QUESTION);
+    await chat.page.keyboard.press("Enter");
+  });
+  await resume();
+  await chat.expectStrip().toContain("1 memory missed that message");
+  await chat.writeUntilOffered("Go on, please", `Missed your last message${NOTE}`);
   await chat.send();
-  expect(site.received).toEqual([`${QUESTION}?`]);
+  expect(site.received[0]).toBe(QUESTION);
+  expect(parts(site.received[1])).toEqual({ lines: LINES, text: "Go on, please" });
+  await chat.say("Thanks");
+  expect(site.received[2]).toBe("Thanks");
+});
+
+test("a block that the page left out is offered again, and can be put in by hand", async ({ extension, site }) => {
+  site.options.copiesDraftLate = true;
+  const chat = await extension.openChatKnowing(NOTE);
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  const pageCatchesUp = () => chat.page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 100)));
+  await pageCatchesUp();
+  await chat.send();
+  await chat.writeUntilOffered("Go on, please", `Missed your last message${NOTE}`);
+  await chat.clickInStrip("Put in the box");
+  await chat.expectRows("ticked").toBe("");
+  await pageCatchesUp();
+  await chat.send();
+  expect(site.received[0]).toBe(QUESTION);
+  expect(parts(site.received[1])).toEqual({ lines: LINES, text: "Go on, please" });
+});
+
+test("a paste is recalled for before the page has taken it in", async ({ extension, site }) => {
+  const chat = await extension.openChatKnowing(NOTE);
+  await chat.page.keyboard.type("Hm");
+  // With the paste kept from the editor, only the early question can find the note.
+  await chat.page.evaluate(() => {
+    const swallow = (event) => [event.preventDefault(), event.stopPropagation()];
+    document.addEventListener("paste", swallow, { capture: true, once: true });
+  });
+  await chat.paste(`. ${QUESTION}`);
+  await chat.expectStrip().toContain(NOTE);
+  const resume = await extension.stallEngine();
+  await chat.paste(`. ${QUESTION}`);
+  await chat.send();
+  await resume();
+  expect(parts(site.received[0])).toEqual({ lines: LINES, text: `Hm. ${QUESTION}` });
+});
+
+test("an attachment with no text goes without a block", async ({ extension, site }) => {
+  site.options.longestPaste = 100;
+  const chat = await extension.openChatKnowing(NOTE, STANDING_NOTE);
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  await chat.editor.clear();
+  await chat.paste(QUESTION.repeat(5));
+  await expect(chat.page.getByTestId("file-thumbnail")).toBeVisible();
+  await chat.send();
+  expect(site.received).toEqual([""]);
+});
+
+test("the block keeps its lines in an editor that flattens breaks and is made anew", async ({ extension, site }) => {
+  Object.assign(site.options, { flattensBreaks: true, remountsEditor: true });
+  const chat = await extension.openChatKnowing(NOTE);
+  await chat.say("Hello");
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  await chat.send(() => chat.sendButton.dblclick());
+  expect(site.received.slice(1).map(parts)).toEqual([{ lines: LINES, text: QUESTION }]);
 });

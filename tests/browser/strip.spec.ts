@@ -13,9 +13,9 @@ test("the strip shows each memory's date and source, and the cost, just above th
   await chat.expectStrip().toBe("");
   await chat.writeUntilOffered(QUESTION, NOTE);
   await chat.expectStrip().toMatch(/1 memory will be added.*about \d+ tokens[\s\S]+\d{4}-\d\d-\d\d.*your note/);
-  expect(await chat.inStrip((frame) => frame.parentNode.querySelector("[role=status]").textContent)).toContain(
-    "1 memory",
-  );
+  await chat.expectAnnounced().toContain("1 memory");
+  await chat.clickInStrip("Options");
+  await chat.expectAccessibleStrip();
   const box = await chat.page.locator("[data-cds=ChatComposer]").boundingBox();
   await expect
     .poll(() => chat.inStrip((frame) => frame.getBoundingClientRect().toJSON()))
@@ -26,11 +26,11 @@ test("a memory that is taken out stays out of the chat until it is put back", as
   const chat = await extension.openChatKnowing(NOTE, STANDING_NOTE);
   await chat.writeUntilOffered(QUESTION, NOTE);
   await chat.expectStrip().toContain("2 memories will be added");
-  await chat.clickInStrip(`Take out: ${NOTE}`);
+  await chat.clickInStrip(NOTE);
   await chat.expectStrip().toContain("1 memory will be added");
-  await chat.clickInStrip("Put back");
+  await chat.clickInStrip(NOTE);
   await chat.expectStrip().toContain("2 memories will be added");
-  await chat.clickInStrip(`Take out: ${NOTE}`);
+  await chat.clickInStrip(NOTE);
   await chat.expectStrip().toContain("1 memory will be added");
   await chat.send();
   expect(parts(site.received[0])).toEqual({ lines: [expect.stringContaining(STANDING_NOTE)], text: QUESTION });
@@ -42,15 +42,15 @@ test("a memory that is taken out stays out of the chat until it is put back", as
 });
 
 test("taking out works by keyboard, and at once, even while the engine is stalled", async ({ extension, site }) => {
-  const chat = await extension.openChatKnowing(NOTE);
+  const chat = await extension.openChatKnowing(NOTE, STANDING_NOTE);
   await chat.writeUntilOffered(QUESTION, NOTE);
   const resume = await extension.stallEngine();
-  // Past Send and the strip's heading.
-  for (const key of ["Tab", "Tab", "Tab", "Space"]) await chat.page.keyboard.press(key);
+  // Past Send and the strip's three buttons.
+  for (const key of ["Tab", "Tab", "Tab", "Tab", "Tab", "Space", "Escape"]) await chat.page.keyboard.press(key);
   await expect(chat.editor).toBeFocused();
   await chat.send();
   await resume();
-  expect(site.received).toEqual([QUESTION]);
+  expect(parts(site.received[0])).toEqual({ lines: [expect.stringContaining(STANDING_NOTE)], text: QUESTION });
 });
 
 test("a chat gets each memory once, and the block does not become a memory", async ({ extension, site }) => {
@@ -118,9 +118,99 @@ test.describe("in Chinese and the dark", () => {
     await chat.writeUntilOffered("发票服务用的是什么数据库？", "PostgreSQL");
     await chat.expectStrip().toMatch(/将附上 1 条记忆[\s\S]+你的笔记/);
     const isDark = () =>
-      chat.inStrip((frame) => Number(/\d+/.exec(getComputedStyle(frame.firstElementChild).backgroundColor)) < 128);
+      chat.inStrip((frame) => Number(/\d+/.exec(getComputedStyle(frame.querySelector(".card")).backgroundColor)) < 128);
     await expect.poll(isDark).toBe(true);
+    await chat.expectAccessibleStrip();
     await chat.page.evaluate(() => document.documentElement.setAttribute("data-mode", "light"));
     await expect.poll(isDark).toBe(false);
   });
+});
+
+test.describe("in Traditional Chinese", () => {
+  test.use({ locale: "zh-TW" });
+
+  test("the strip and the folded block speak it too", async ({ extension }) => {
+    const chat = await extension.openChatKnowing("發票服務的資料庫用 PostgreSQL");
+    await chat.writeUntilOffered("發票服務用的是什麼資料庫？", "PostgreSQL");
+    await chat.expectStrip().toContain("將附上 1 則記憶");
+    await chat.send();
+    await expect(chat.page.getByRole("button", { name: "已附上 1 則記憶" })).toBeVisible();
+  });
+});
+
+test("a thumb moves a memory's strength, and a row leads to its source", async ({ extension, site }) => {
+  const chat = await extension.openChatKnowing();
+  await chat.say(`Remember: ${NOTE}`);
+  const library = await extension.openLibrary();
+  const expectStrength = () => expect.poll(async () => (await library.storedMemory("PostgreSQL")).strength);
+  const { strength } = await library.storedMemory("PostgreSQL");
+  await chat.follow("New chat");
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  await chat.clickInStrip("Helpful");
+  await expectStrength().toBeGreaterThan(strength);
+  const raised = (await library.storedMemory("PostgreSQL")).strength;
+  await chat.clickInStrip("Not helpful");
+  await chat.expectRows("unticked").toContain(NOTE);
+  await expectStrength().toBeLessThan(raised);
+
+  // The browser opens the tab itself, out of the stand-in's reach, so only its address is looked at.
+  await chat.clickInStrip("Open the source");
+  const worker = await extension.serviceWorker();
+  const addresses = () => worker.evaluate(async () => (await chrome.tabs.query({})).map((tab) => tab.url));
+  await expect.poll(addresses).toContain(`https://claude.ai/chat/${[...site.chats.keys()][0]}`);
+});
+
+test("in the shortcut mode nothing goes unasked, and when off nothing goes but chats are saved", async ({
+  extension,
+  site,
+}) => {
+  const chat = await extension.openChatKnowing(NOTE);
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  await chat.clickInStrip("Options");
+  await chat.clickInStrip("On a shortcut");
+  await chat.expectStrip().toMatch(/1 memory could be added.*Add \S*J/);
+  await chat.send();
+  await chat.write(QUESTION);
+  await chat.expectStrip().toContain("could be added");
+  await extension.command(chat.page, "add");
+  await chat.expectRows("ticked").toContain(NOTE);
+  await chat.send();
+
+  await chat.goto("/new");
+  await chat.write(QUESTION);
+  await chat.expectStrip().toContain("could be added");
+  await chat.clickInStrip("Options");
+  await chat.clickInStrip("Never");
+  await chat.send();
+  expect(site.received.map((message) => parts(message).lines?.length)).toEqual([undefined, 1, undefined]);
+  await (await extension.openLibrary()).storedChat([...site.chats.keys()][1], 2);
+});
+
+test("a sent block folds to one line, and the Share dialog says that the chat holds memories", async ({
+  extension,
+  site,
+}) => {
+  Object.assign(site.options, { labels: "de", mountedRows: 2 });
+  const chat = await extension.openChatKnowing(NOTE);
+  const reminderOnSharing = async () => {
+    await chat.page.getByTestId("share-button").click();
+    await expect(chat.page.getByRole("dialog")).toContainText("this chat holds memories");
+    await chat.page.keyboard.press("Escape");
+  };
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  await chat.send();
+  const folded = chat.page.getByRole("button", { name: "1 memory added" });
+  expect((await folded.boundingBox()).height).toBeLessThan(25);
+  await expect(chat.page.getByTestId("user-message").getByText(QUESTION)).toBeVisible();
+  await folded.press("Enter");
+  expect((await folded.boundingBox()).height).toBeGreaterThan(60);
+  await reminderOnSharing();
+
+  // Also when the message with the block is not on the page.
+  await chat.say("Thanks");
+  const [id] = site.chats.keys();
+  await (await extension.openLibrary()).storedChat(id, 4);
+  await chat.goto(`/chat/${id}`);
+  await expect(chat.page.getByTestId("user-message")).toHaveText(["Thanks"]);
+  await reminderOnSharing();
 });

@@ -1,127 +1,99 @@
-import { type ReadonlySignal, useSignal } from "@preact/signals";
-import type { ComponentChildren } from "preact";
-import { preferredLanguage } from "../../../ui/language.ts";
-import { RecalledItem } from "../../../ui/recalled-item.tsx";
+import { signal } from "@preact/signals-core";
 import { chooseMainAccount, doubt } from "../account.ts";
+import { say } from "../assets.ts";
+import { draft, promptBox } from "../composer.ts";
 import { failures } from "../engine.ts";
-import type { Offer } from "../offer.ts";
-import type { Visit } from "../visit.ts";
-import { WORDS } from "./words.ts";
+import { diagnostic, fault } from "../health.ts";
+import { dismiss, notices } from "../notices.ts";
+import { orphaned } from "../page.ts";
+import { closeSearch, query, results, toggleSearch } from "../search.ts";
+import { hasSelection, rememberSelection } from "../selection.ts";
+import { type Visit, visit } from "../visit.ts";
+import { copy } from "../writing.ts";
+import { heading, Offered } from "./offered.tsx";
+import { type Action, Button, IconButton, Line } from "./parts.tsx";
+import { Search } from "./search.tsx";
 
-const language = preferredLanguage();
-const words = WORDS[language];
-
-export interface StripProps {
-  visit: ReadonlySignal<Visit | undefined>;
-  draft: ReadonlySignal<string>;
-  orphaned: ReadonlySignal<boolean>;
-  returnFocus: () => void;
-}
+/** The user has seen the fault, which the icon goes on showing. */
+const faultClosed = signal(false);
 
 /** Nothing at all, unless there is something to add, to ask or to own up to. */
-export function Strip({ visit, draft, orphaned, returnFocus }: StripProps) {
-  const choose = (confirmed: boolean) => () => {
-    chooseMainAccount(confirmed);
-    returnFocus();
-  };
-  if (orphaned.value) return draft.value ? <Notice text={words.orphaned} /> : null;
-  if (!visit.value) return null;
+export function Strip() {
+  const [here, problem, searching] = [visit.value, obstacle(), query.value !== undefined];
+  const offered = here && !searching && promptBox.value && Offered(here);
+  if (!(problem || offered || (here && (searching || hasSelection.value)) || notices.value.length > 0)) return null;
+  return (
+    <section
+      aria-label={say("name")}
+      onKeyDown={({ key, isComposing }) => key === "Escape" && !isComposing && closeSearch()}
+    >
+      {hasSelection.value && (
+        <button type="button" class="card pill" onClick={rememberSelection}>
+          <b class="name">{say("name")}</b> {say("rememberThis")}
+        </button>
+      )}
+      {notices.value.map((notice) => (
+        <Line key={notice} text={notice.text} said={notice.said}>
+          {notice.action && <Button name={notice.action.name} run={() => [dismiss(notice), notice.action?.run()]} />}
+          <IconButton icon="close" name={say("close")} onClick={() => dismiss(notice)} />
+        </Line>
+      ))}
+      {problem && (
+        <Line text={problem.text}>
+          {problem.actions?.map((action) => (
+            <Button key={action.name} {...action} />
+          ))}
+        </Line>
+      )}
+      {here && searching ? <Search here={here} /> : offered}
+    </section>
+  );
+}
+
+/** Why nothing is saved or added. Most reasons are not worth a word until there is a draft. */
+function obstacle(): { text: string; actions?: Action[] } | undefined {
+  const here = visit.value;
+  const isWanted = draft.value !== "" || query.value !== undefined;
+  if (orphaned.value && isWanted) return { text: say("orphaned") };
+  if (!here) return undefined;
+  const [pause] = here.pauses.value;
+  const resume = { name: say("resume"), run: () => pause && here.pause(pause, false) };
+  if (pause) return isWanted ? { text: say(`${pause}Paused`), actions: [resume] } : undefined;
+  if (fault.value && !faultClosed.value && query.value === undefined)
+    return { text: say(`${fault.value}Fault`), actions: remedies() };
 
   const failure = Object.values(failures.value).find(Boolean);
-  if (doubt.value === "unconfirmed" && !failure) {
-    return (
-      <Notice text={words.unconfirmed}>
-        <button type="button" onClick={choose(true)}>
-          {words.useHere}
-        </button>
-        <button type="button" onClick={choose(false)}>
-          {words.keepApart}
-        </button>
-      </Notice>
-    );
+  if (failure && isWanted) return { text: say("failed", failure.message) };
+  if (doubt.value === "unconfirmed") {
+    return { text: say("unconfirmed"), actions: [choice("useHere", true), choice("keepApart", false)] };
   }
-  if (!draft.value) return null;
-  if (doubt.value === "switched") return <Notice text={words.switched} />;
-  if (doubt.value === "unnamed") {
-    return (
-      <Notice text={words.unnamed}>
-        <button type="button" onClick={choose(true)}>
-          {words.useMain}
-        </button>
-      </Notice>
-    );
-  }
-  if (visit.value.project.value === undefined) return <Notice text={words.held} />;
-  return (
-    <>
-      {failure && <Notice text={words.failed(failure.message)} />}
-      <Offered offer={visit.value.offer} returnFocus={returnFocus} />
-    </>
-  );
+  return isWanted ? hold(here) : undefined;
 }
 
-/** For screen readers, which announce changes only to a status that was there before. */
-export function Announcement({ visit }: Pick<StripProps, "visit">) {
-  const count = visit.value?.offer.latest.value?.items.length;
-  return count ? `${words.name}: ${words.adding(count)}` : null;
+function hold({ project, statedProject }: Visit) {
+  if (doubt.value === "switched") return { text: say("switched") };
+  if (doubt.value === "unnamed") return { text: say("unnamed"), actions: [choice("useMain", true)] };
+  const none = { name: say("noProject"), run: () => (statedProject.value = null) };
+  return project.value === undefined ? { text: say("held"), actions: [none] } : undefined;
 }
 
-function Notice({ text, children }: { text: string; children?: ComponentChildren }) {
-  return (
-    <section class="strip notice" aria-label={words.name}>
-      <p role="alert">
-        <b class="name">{words.name}</b> {text}
-      </p>
-      {children}
-    </section>
-  );
+function choice(name: Parameters<typeof say>[0], isMain: boolean): Action {
+  return { name: say(name), run: () => chooseMainAccount(isMain) };
 }
 
-function Offered({ offer, returnFocus }: { offer: Offer; returnFocus: () => void }) {
-  // What was taken out stays out for the whole chat, but keeps the strip open for this draft only.
-  const touched = useSignal(false);
-  const [latest, current, takenOut] = [offer.latest.value, offer.current.value, offer.takenOut.value];
-  if (!latest || (latest.items.length === 0 && !touched.value)) return null;
+function remedies(): Action[] {
+  return [
+    { name: say("byHand"), run: toggleSearch },
+    { name: say("diagnostic"), run: () => copy(diagnostic()) },
+    { name: say("close"), run: () => (faultClosed.value = true) },
+  ];
+}
 
-  const takeOut = (ids: string[]) => {
-    offer.takenOut.value = ids;
-    touched.value = true;
-    returnFocus();
-  };
-  const heading = current ? words.adding(current.items.length) : words.checking;
-  return (
-    <section class="strip" aria-label={words.name}>
-      <details open>
-        <summary>
-          <b class="name">{words.name}</b>
-          <span>
-            {heading} {current && current.items.length > 0 && <span class="cost">· {words.cost(current.tokens)}</span>}
-          </span>
-        </summary>
-        <ul class="recalled" aria-busy={!current}>
-          {latest.items.map((item) => (
-            <RecalledItem key={item.id} item={item} language={language}>
-              <button
-                type="button"
-                class="take-out"
-                title={words.takeOut}
-                aria-label={`${words.takeOut}: ${item.text}`}
-                onClick={() => takeOut([...takenOut, item.id])}
-              >
-                ×
-              </button>
-            </RecalledItem>
-          ))}
-        </ul>
-        {takenOut.length > 0 && (
-          <p class="taken-out">
-            {words.takenOut(takenOut.length)}
-            <button type="button" onClick={() => takeOut([])}>
-              {words.putBack}
-            </button>
-          </p>
-        )}
-      </details>
-    </section>
-  );
+/** For screen readers. It leaves out the cost, which changes too often to be worth hearing. */
+export function announcement() {
+  const [offer, notice, found] = [visit.value?.offer, notices.value.at(-1), results.value?.list];
+  const count = offer?.latest.value?.items.length;
+  const offered = found ? say("found", found.length) : count && heading(offer, count);
+  const parts = [notice?.text, notice?.said, obstacle()?.text, offered].filter(Boolean);
+  return parts.length > 0 ? `${say("name")}: ${parts.join(" ")}` : "";
 }

@@ -1,5 +1,12 @@
+import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
 import { ORIGIN } from "../../stand-in/site.ts";
+
+/** Runs in the page. The strip draws the user's words from attributes. */
+function textOf(node) {
+  if (node.nodeType === Node.TEXT_NODE) return node.data;
+  return (node.dataset?.text ?? "") + [...node.childNodes].map(textOf).join("");
+}
 
 /** A tab on the stand-in. */
 export class ChatPage {
@@ -10,7 +17,11 @@ export class ChatPage {
   }
 
   get editor() {
-    return this.page.getByTestId("chat-input");
+    return this.page.locator(".writing > *");
+  }
+
+  get sendButton() {
+    return this.page.locator(".composer button", { hasText: "Send" });
   }
 
   async goto(path: string) {
@@ -23,10 +34,22 @@ export class ChatPage {
     return this.page.getByRole("navigation").getByRole("link", { name: link }).click();
   }
 
-  /** Replaces the draft in one go, as a paste does. */
+  /** Replaces the draft in one go. */
   async write(text: string) {
     await this.editor.press("ControlOrMeta+a");
     await this.page.keyboard.insertText(text);
+  }
+
+  /** Through the real clipboard. */
+  async paste(text: string) {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.page.keyboard.press("ControlOrMeta+v");
+  }
+
+  async clipboard() {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
   /** Sends the draft and waits for the whole reply. */
@@ -34,7 +57,7 @@ export class ChatPage {
     const sent = this.page.waitForResponse("**/api/reach/reply-ends");
     await how();
     await sent;
-    await expect(this.page.getByTestId("chat-input-send")).toBeVisible();
+    await this.sendButton.waitFor();
   }
 
   async say(text: string) {
@@ -42,43 +65,77 @@ export class ChatPage {
     await this.send();
   }
 
-  /** Writes a draft, and waits until the strip offers `memory` for it. */
+  /** Writes a draft, and waits until the strip says that it will add `memory` to it. */
   async writeUntilOffered(text: string, memory: string) {
     await this.write(text);
-    await this.expectStrip().toMatch(new RegExp(`(will be added|附上 \\d)[^]*${memory}`));
+    await this.expectRows("ticked").toContain(memory);
   }
 
   expectStrip() {
-    return expect.poll(() => this.inStrip((frame) => frame.textContent).then((text) => text ?? ""));
+    return expect.poll(async () => (await this.inStrip(textOf)) ?? "");
   }
 
+  /** The rows that will be added, or those that will not. Both are empty while the strip is checking. */
+  expectRows(which: "ticked" | "unticked") {
+    const read = (frame, which) =>
+      [...frame.querySelectorAll("[aria-busy=false] li")]
+        .filter((row) => row.querySelector("input").checked === (which === "ticked"))
+        .map(textOf)
+        .join("\n");
+    return expect.poll(async () => (await this.inStrip(read, which)) ?? "");
+  }
+
+  /** What a screen reader was last told. */
+  expectAnnounced() {
+    return expect.poll(() => this.inStrip((frame) => textOf(frame.parentNode.querySelector("[role=status]"))));
+  }
+
+  /** A button, a row, an option or a result, by a part of its name. */
   async clickInStrip(name: string) {
     const centre = () =>
-      this.inStrip((frame, name) => {
-        const buttons = [...frame.querySelectorAll("button")];
-        const box = buttons.find((it) => (it.ariaLabel ?? it.textContent).includes(name))?.getBoundingClientRect();
+      this.inStrip(async (frame, name) => {
         // The strip takes its place on the frame after it is drawn.
-        return box && frame.style.width ? [box.x + box.width / 2, box.y + box.height / 2] : undefined;
+        await new Promise(requestAnimationFrame);
+        const controls = [...frame.querySelectorAll("button, label, [role=option]")];
+        const box = controls.find((it) => (it.ariaLabel ?? textOf(it)).includes(name))?.getBoundingClientRect();
+        return box && [box.x + box.width / 2, box.y + box.height / 2];
       }, name);
-    await expect.poll(centre).toBeDefined();
-    const [x, y] = await centre();
-    await this.page.mouse.click(x, y);
+    await this.page.bringToFront();
+    let point: number[];
+    await expect.poll(async () => (point = await centre()), { message: name }).toBeDefined();
+    await this.page.mouse.click(point[0], point[1]);
+  }
+
+  async expectAccessibleStrip() {
+    // Axe goes by this property, which a closed root leaves empty.
+    await this.inStrip(({ parentNode: root }) => {
+      Object.defineProperty(root.host, "shadowRoot", { value: root, configurable: true });
+    });
+    const { violations, passes } = await new AxeBuilder({ page: this.page })
+      .include("aforesaid-strip")
+      .setLegacyMode()
+      .options({ preload: false })
+      .analyze();
+    expect(violations).toEqual([]);
+    expect(passes.map(({ id }) => id)).toEqual(expect.arrayContaining(["button-name", "color-contrast"]));
   }
 
   /** Only the debugger can see into a closed shadow root. Undefined when there is no strip. */
-  async inStrip<T>(read: (frame: HTMLElement, argument: string) => T, argument = ""): Promise<T | undefined> {
+  async inStrip<T>(read: (frame: HTMLElement, argument: string) => T, argument = ""): Promise<Awaited<T> | undefined> {
     const session = await this.page.context().newCDPSession(this.page);
     try {
       const host = await session.send("Runtime.evaluate", { expression: "document.querySelector('aforesaid-strip')" });
       if (!host.result.objectId) return undefined;
       const { node } = await session.send("DOM.describeNode", { objectId: host.result.objectId, pierce: true });
       const { object } = await session.send("DOM.resolveNode", { backendNodeId: node.shadowRoots[0].backendNodeId });
-      const { result } = await session.send("Runtime.callFunctionOn", {
+      const { result, exceptionDetails } = await session.send("Runtime.callFunctionOn", {
         objectId: object.objectId,
-        functionDeclaration: `function (argument) { return (${read})(this.firstChild, argument); }`,
+        functionDeclaration: `function (argument) { ${textOf}; return (${read})(this.firstChild, argument); }`,
         arguments: [{ value: argument }],
         returnByValue: true,
+        awaitPromise: true,
       });
+      if (exceptionDetails) throw new Error(exceptionDetails.exception.description);
       return result.value;
     } finally {
       await session.detach();

@@ -1,0 +1,98 @@
+// Checks what became of a send. Only the transcript knows whether the message went, and whether the block went with it.
+
+import { effect, signal } from "@preact/signals-core";
+import { say } from "./assets.ts";
+import { holdsBlock } from "./block.ts";
+import { lettersOf, quoted } from "./markdown.ts";
+import { notify } from "./notices.ts";
+import type { Item, Offer, Question } from "./offer.ts";
+import type { Shown } from "./transcript.ts";
+import { fill } from "./writing.ts";
+
+/** The user pressed Enter or Send. */
+export interface Attempt {
+  draft: string;
+  /** The user's last message at that moment. */
+  after: Shown | undefined;
+  /** What we put in front. */
+  added: { block: string; items: Item[] } | undefined;
+  /** What the engine had not answered yet. */
+  unanswered: Pick<Question, "prompt" | "recent"> | undefined;
+}
+
+/** The page has sent a message without the block that we put in, and may well do so again. */
+export const pageDropsBlock = signal(false);
+
+/** By either end alone, since the page draws marks and links in its own way and a block may be in front. */
+export function isOutcome({ draft, after }: Attempt, { text, position }: Shown) {
+  if (text === after?.text && position === after.position) return false;
+  const [typed, shown] = [lettersOf(draft), lettersOf(text)];
+  return shown.endsWith(typed.slice(-20)) || shown.includes(typed.slice(0, 20));
+}
+
+export class Delivery {
+  readonly #offer: Offer;
+  /** What a message should have carried and did not. */
+  readonly owed = signal<string[]>([]);
+  readonly #unanswered = signal<Attempt["unanswered"]>(undefined);
+  #carried: string[] = [];
+  readonly stop: () => void;
+
+  constructor(offer: Offer) {
+    this.#offer = offer;
+    // The chat may have been held when the message went, and then the question waits for its scope.
+    this.stop = effect(() => {
+      const unanswered = this.#unanswered.value;
+      const question = unanswered && offer.questionFor(unanswered.prompt);
+      if (!question) return;
+      this.#unanswered.value = undefined;
+      this.#askLate({ ...question, ...unanswered });
+    });
+  }
+
+  arrived({ added, unanswered }: Attempt, message: Shown) {
+    const { sent, picked, armed } = this.#offer;
+    const { block = "", items = [] } = added ?? {};
+    const isWhole = lettersOf(message.text).includes(lettersOf(block).slice(0, 40));
+    this.#carried = isWhole ? items.map(({ id }) => id) : [];
+    sent.value = [...sent.value, ...this.#carried];
+    picked.value = this.#notCarried(picked.value);
+    armed.value = false;
+    this.#unanswered.value = unanswered;
+    if (isWhole) return;
+    pageDropsBlock.value = true;
+    this.#owe(items);
+  }
+
+  /** A send that fails puts its message back in the prompt box, block and all. */
+  seeDraft(text: string) {
+    if (this.#carried.length === 0 || !holdsBlock(text)) return;
+    this.#offer.sent.value = this.#notCarried(this.#offer.sent.value);
+    this.#carried = [];
+  }
+
+  #notCarried(ids: string[]) {
+    return ids.filter((id) => !this.#carried.includes(id));
+  }
+
+  /** As if nothing had gone, or lesser memories would move up into the places of those that did. */
+  async #askLate(question: Question) {
+    const { sent, takenOut } = this.#offer;
+    const late = await this.#offer.recall({ ...question, exclude: this.#notCarried(question.exclude) });
+    if (late) this.#owe(late.items.filter(({ id }) => ![...sent.value, ...takenOut.value].includes(id)));
+  }
+
+  #owe(items: Item[]) {
+    const ids = items.filter(({ kind }) => kind).map(({ id }) => id);
+    this.owed.value = [...this.owed.value, ...ids];
+    if (ids.length > 0) {
+      this.#offer.pick(ids);
+      notify({ text: say("late", ids.length) });
+    }
+    // The engine quotes an earlier chat only for a prompt that points to one, and the next may not.
+    const excerpts = items.filter(({ kind }) => !kind).map(({ text }) => quoted(text));
+    if (excerpts.length === 0) return;
+    const action = { name: say("quote"), run: () => fill(`${excerpts.join("\n\n")}\n\n`) };
+    notify({ text: say("lateExcerpt"), action, stays: true });
+  }
+}

@@ -1,0 +1,30 @@
+// Passing words in the strip, such as "Remembered", each with at most one thing to do about it.
+
+import { signal } from "@preact/signals-core";
+
+export const STRIP = "aforesaid-strip";
+const SHOWN_MILLIS = 12_000;
+const MOST_SHOWN = 3;
+
+export interface Notice {
+  text: string;
+  /** The user's own words, after the text. */
+  said?: string;
+  action?: { name: string; run(): unknown };
+  /** It does not leave by itself. */
+  stays?: boolean;
+}
+
+export const notices = signal<Notice[]>([]);
+
+export function notify(notice: Notice) {
+  notices.value = [...notices.peek(), notice].slice(-MOST_SHOWN);
+  // Nothing may vanish from under the pointer or the focus.
+  const expire = () =>
+    document.querySelector(`${STRIP}:is(:hover, :focus-within)`) ? setTimeout(expire, SHOWN_MILLIS) : dismiss(notice);
+  if (!notice.stays) setTimeout(expire, SHOWN_MILLIS);
+}
+
+export function dismiss(notice: Notice) {
+  notices.value = notices.peek().filter((other) => other !== notice);
+}

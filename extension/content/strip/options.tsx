@@ -1,0 +1,32 @@
+import { MODES, preferences, setMode } from "../../preferences.ts";
+import { say } from "../assets.ts";
+import type { Visit } from "../visit.ts";
+
+export function Options({ here }: { here: Visit }) {
+  const reaches = (["chat", "project", "everything"] as const).filter((it) => it !== "project" || here.project.value);
+  return (
+    <div class="choices">
+      <fieldset>
+        <legend>{say("mode")}</legend>
+        {MODES.map((mode) => (
+          <label key={mode}>
+            <input type="radio" name="mode" checked={preferences.value?.mode === mode} onChange={() => setMode(mode)} />
+            {say(mode)}
+          </label>
+        ))}
+      </fieldset>
+      <fieldset>
+        <legend>{say("pause")}</legend>
+        {reaches.map((reach) => {
+          const isPaused = here.pauses.value.includes(reach);
+          return (
+            <label key={reach}>
+              <input type="checkbox" checked={isPaused} onChange={() => here.pause(reach, !isPaused)} />
+              {say(reach)}
+            </label>
+          );
+        })}
+      </fieldset>
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+// Gives a claude.ai tab its words, in one language, and its style sheets. As files, any page could probe for them.
+
+import type { Kind } from "../../js/index.ts";
+import { WORDS as ABOUT } from "../../ui/about.tsx";
+import type { Language } from "../../ui/language.ts";
+import theme from "../../ui/theme.css" with { type: "text" };
+import fold from "./fold.css" with { type: "text" };
+import strip from "./strip.css" with { type: "text" };
+import { TAB_WORDS } from "./words.ts";
+
+const COLUMNS = { en: 0, "zh-Hans": 1, "zh-Hant": 2 } as const;
+
+export interface AssetRequest {
+  assetsIn: Language;
+}
+
+export interface Assets {
+  words: Record<keyof typeof TAB_WORDS | Kind | "undated" | "note" | "untitled" | "titled", string>;
+  styles: { strip: string; fold: string };
+  /** The shortcuts as the user has them, by command. One that has no key is empty. */
+  keys: Record<string, string | undefined>;
+}
+
+async function assets(language: Language): Promise<Assets> {
+  const words = Object.entries(TAB_WORDS).map(([key, row]) => [key, row[COLUMNS[language]]]);
+  const { kinds, titled, ...about } = ABOUT[language];
+  const keys = (await chrome.commands.getAll()).map(({ name, shortcut }) => [name, shortcut]);
+  return {
+    words: { ...Object.fromEntries(words), ...kinds, ...about, titled: titled("{}") },
+    styles: { strip: theme + strip, fold },
+    keys: Object.fromEntries(keys),
+  };
+}
+
+export function serveTabAssets() {
+  chrome.runtime.onMessage.addListener(({ assetsIn }: Partial<AssetRequest>, _sender, respond) => {
+    if (assetsIn) assets(assetsIn).then(respond);
+    return assetsIn !== undefined;
+  });
+}

@@ -1,0 +1,164 @@
+// The extension under strain. `SOAK=1` runs these at full length.
+
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { NOTE, parts, QUESTION, STANDING_NOTE } from "./support/examples.ts";
+import { FOLDER } from "./support/extension.ts";
+import { expect, test } from "./support/fixtures.ts";
+import { askEngine } from "./support/tab.ts";
+
+const SOAK = Boolean(process.env.SOAK);
+const LONG_TASK_MILLIS = 50;
+
+function seeded(seed: number) {
+  const next = () => {
+    seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
+    return seed / 2 ** 32;
+  };
+  return { next, pick: <T>(choices: T[]) => choices[Math.floor(next() * choices.length)] };
+}
+
+test("random sends are never lost, altered or doubled, whatever befalls the engine", async ({ extension, site }) => {
+  const count = SOAK ? 500 : 25;
+  test.setTimeout(count * 10_000);
+  const random = seeded(7);
+  const chat = await extension.openChatKnowing(NOTE, STANDING_NOTE);
+  const { keyboard } = chat.page;
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  await chat.editor.clear();
+  const texts = [QUESTION, "发票服务用的是什么数据库？", "ok 👍", "<b>x</b> & [End of it]", "A haiku, please"];
+  // Each gives the message that the page should send.
+  const writers = [
+    (text) => keyboard.insertText(text).then(() => text),
+    (text) => chat.paste(text).then(() => text),
+    async (text) => [await keyboard.insertText(text), await keyboard.type(" now"), `${text} now`].at(-1),
+    async (text) => [await keyboard.type("- "), await keyboard.insertText(text), `- ${text}`].at(-1),
+    async (text) => [await keyboard.type("``` "), await keyboard.insertText(text), `\`\`\`\n${text}\n\`\`\``].at(-1),
+    async (text) => {
+      await keyboard.insertText(text);
+      await keyboard.press("Shift+Enter");
+      await keyboard.insertText("Why?");
+      return `${text}\nWhy?`;
+    },
+    async (text) => {
+      await keyboard.insertText(`${text} /rev`);
+      await keyboard.press("Enter");
+      return `${text} /review `;
+    },
+  ];
+  const senders = [
+    () => keyboard.press("Enter"),
+    () => keyboard.press("Enter").then(() => keyboard.press("Enter")),
+    () => chat.sendButton.click(),
+    () => chat.sendButton.dblclick(),
+  ];
+  const tally = { stalls: 0, kills: 0 };
+  let resume: (() => Promise<void>) | undefined;
+  const befall = async () => {
+    const chance = random.next();
+    if (resume && chance < 0.3) resume = await resume().then(() => undefined);
+    else if (!resume && chance < 0.12) [resume] = [await extension.stallEngine(), tally.stalls++];
+    else if (!resume && chance < 0.15) [await extension.killEngine(), tally.kills++];
+  };
+
+  const expected = [];
+  for (let round = 0; round < count; round++) {
+    if (random.next() < 0.4) await chat.follow("New chat");
+    await chat.page.bringToFront();
+    await chat.editor.focus();
+    await befall();
+    expected.push(await random.pick(writers)(`${random.pick(texts)} ${round}`));
+    await chat.page.waitForTimeout(random.pick([0, 0, 20, 100, 300]));
+    await befall();
+    await chat.send(random.pick(senders));
+    await expect(chat.editor).toHaveText("");
+  }
+  await resume?.();
+
+  const block = /^\[(Known memories|已知记忆)\].*\n(- .*\n)+\[(End of memories|记忆结束)\]\n\n/;
+  expect(site.received.map((message) => message.replace(block, ""))).toEqual(expected);
+  const blocks = site.received.filter((message) => block.test(message)).length;
+  console.log({ sends: count, blocks, ...tally });
+  expect(Math.min(blocks, tally.stalls, tally.kills)).toBeGreaterThan(0);
+  // Nor is a turn lost to the store.
+  const stored = async () => (await askEngine(extension, "chats", { limit: count })).chats;
+  await expect.poll(async () => (await stored()).reduce((sum, { messages }) => sum + messages, 0)).toBe(2 * count);
+});
+
+const RELEVANT = [
+  [NOTE, QUESTION],
+  ["The photo resizer uses BullMQ for its job queue", "How do I retry a failed job in the photo resizer queue?"],
+  ["My daughter Mia is allergic to peanuts", "Suggest a snack for my daughter Mia"],
+  ["We deploy the billing app to Fly.io", "Write the deploy script for the billing app"],
+  ["My thesis is about wetland birds in Kent", "Draft an abstract for my thesis"],
+  ["The kitchen renovation budget is 12,000 euros", "Can we afford oak worktops in the kitchen renovation?"],
+  ["I am training for the Lisbon marathon in October", "Plan my marathon training for next week"],
+  ["订单系统的缓存用 Redis", "订单系统的缓存该怎么设置过期时间？"],
+  ["我的猫叫豆豆，有肾病", "给我的猫豆豆推荐一款猫粮"],
+  ["公司官网用 Astro 搭建", "给公司官网加一个博客页面"],
+];
+
+test("typed prompts carry their memory, the first after five idle minutes too", async ({ extension, site }) => {
+  test.skip(!SOAK, "It depends on the machine's speed, and idles for five minutes.");
+  test.setTimeout(30 * 60_000);
+  const chat = await extension.openChatKnowing(...RELEVANT.map(([note]) => note));
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  await chat.editor.clear();
+  await extension.stopServiceWorker();
+  await chat.page.waitForTimeout(5 * 60_000);
+
+  const carried = [];
+  for (let round = 0; round < 100; round++) {
+    const [note, prompt] = RELEVANT[round % RELEVANT.length];
+    // 150 words a minute, or four characters of Chinese a second, and Enter is just the next key.
+    await chat.editor.pressSequentially(prompt, { delay: /^\w/.test(prompt) ? 80 : 250 });
+    await chat.send();
+    carried.push(site.received.at(-1).includes(note));
+    await chat.follow("New chat");
+  }
+  console.log({ prompts: carried.length, carried: carried.filter(Boolean).length, first: carried[0] });
+  expect(carried[0]).toBe(true);
+  expect(carried.filter(Boolean).length).toBeGreaterThanOrEqual(95);
+});
+
+test("the content script is under 60 kB", () => {
+  expect(statSync(join(FOLDER, "content.js")).size).toBeLessThan(60_000);
+});
+
+test("it adds no long task while a chat of 2,000 mounted messages loads and streams", async ({ extension, site }) => {
+  const paragraph = "Herons **wade** through the `shallows`, and wait for a fish to come within reach. ".repeat(3);
+  const said = (index: number) =>
+    index % 2 ? `${paragraph}\n\n- ${index}\n- more\n\n${paragraph}` : `Question ${index}`;
+  const old = site.addChat(
+    "Long",
+    Array.from({ length: 2000 }, (_, index) => said(index)),
+  );
+  site.options.replyPieces = 100;
+  site.nextReply = `${paragraph}\n\n`.repeat(20).trim();
+  const chat = await extension.openChatKnowing(NOTE);
+  const session = await extension.context.newCDPSession(chat.page);
+  const events = [];
+  session.on("Tracing.dataCollected", ({ value }) => events.push(...value));
+  await session.send("Tracing.start", { categories: "devtools.timeline,disabled-by-default-devtools.timeline" });
+
+  await chat.follow("Long");
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  await chat.send();
+  expect(parts(site.received[0]).text).toBe(QUESTION);
+  await expect.poll(async () => (await askEngine(extension, "messages", old.id, { limit: 1 })).total).toBe(2002);
+  await Promise.all([
+    new Promise((resolve) => session.once("Tracing.tracingComplete", resolve)),
+    session.send("Tracing.end"),
+  ]);
+
+  // The thread's own time, which a busy machine does not stretch as it does the clock's.
+  const ours = events.filter(({ name, args }) => name === "FunctionCall" && args.data?.url?.endsWith("/content.js"));
+  const tasks = events.filter(({ name, tid, pid }) => name === "RunTask" && tid === ours[0].tid && pid === ours[0].pid);
+  const within = (task) => ours.filter(({ ts }) => ts >= task.ts && ts < task.ts + task.dur);
+  const longest =
+    Math.max(...tasks.map((task) => within(task).reduce((sum, call) => sum + (call.tdur ?? 0), 0))) / 1000;
+  console.log({ calls: ours.length, longest });
+  expect(ours.length).toBeGreaterThan(site.options.replyPieces);
+  expect(longest).toBeGreaterThan(0);
+  expect(longest).toBeLessThan(LONG_TASK_MILLIS);
+});
