@@ -1,14 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { open } from "aforesaid";
-import { newPath, script } from "./support.mjs";
-
-async function opened(t, options) {
-  const memory = await open(options);
-  t.after(() => memory.close());
-  return memory;
-}
+import { newPath, opened, script } from "./support.mjs";
 
 const chat = { id: "c", messages: [{ role: "user", text: "We decided to use Hugo for the blog." }] };
 
@@ -70,7 +63,7 @@ test("four processes that write 500 memories each lose none, and each hears of t
     const all = new Promise((resolve) => memory.onChange(async () => done && (await count()) === 2000 && resolve()));
     const count = async () => (await memory.list()).length;
     let done = false;
-    for (let number = 0; number < 500; number++) await memory.remember(input.name + " keeps parcel " + number);
+    for (let number = 0; number < 500; number++) await memory.remember("Parcel " + input.name + number + " has come");
     done = true;
     const waiting = setInterval(() => {}, 1000);
     if ((await count()) < 2000) await all;
@@ -80,6 +73,8 @@ test("four processes that write 500 memories each lose none, and each hears of t
   const results = await Promise.all(names.map((name) => script(body, { store, name })));
   assert.deepEqual(results, Array(4).fill({ status: 0, out: "2000\n", err: "" }));
   const texts = (await (await opened(t, { store, model: null })).list()).map(({ text }) => text);
-  const written = names.flatMap((name) => Array.from({ length: 500 }, (_, number) => `${name} keeps parcel ${number}`));
+  const written = names.flatMap((name) =>
+    Array.from({ length: 500 }, (_, number) => `Parcel ${name}${number} has come`),
+  );
   assert.deepEqual(texts.sort(), written.sort());
 });

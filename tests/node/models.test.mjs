@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { open } from "aforesaid";
 import Database from "better-sqlite3";
 import { secondPack } from "./second-pack.mjs";
-import { newPath } from "./support.mjs";
+import { newPath, opened } from "./support.mjs";
 
 const model = await secondPack(newPath());
 const SAID = [
@@ -14,12 +13,6 @@ const SAID = [
 ];
 /** None shares a word with what it should find. */
 const BY_MEANING = ["dog", "music", "baking bread"];
-
-async function opened(t, options) {
-  const memory = await open(options);
-  t.after(() => memory.close());
-  return memory;
-}
 
 /** Enough for several jobs. All is the assistant's, so that no classifier has a say. */
 async function fill(memory) {

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
+import { open } from "aforesaid";
 
 export const CLI = fileURLToPath(new URL("../../dist/lib/cli.js", import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), "aforesaid-"));
@@ -17,6 +18,13 @@ export function newFile(contents) {
   const path = newPath();
   writeFileSync(path, contents);
   return path;
+}
+
+/** A store that is closed when the test ends. */
+export async function opened(t, options) {
+  const memory = await open(options);
+  t.after(() => memory.close());
+  return memory;
 }
 
 export function run(command, args, options) {
