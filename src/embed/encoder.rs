@@ -66,7 +66,12 @@ impl Encoder {
         if pooled.is_empty() || pooled.len() != texts.len() * self.centre.len() {
             return Err(Error::Model("its graph does not give one vector for each text".to_owned()));
         }
-        Ok(pooled.chunks(self.centre.len()).map(unit_length).collect())
+        let vectors: Vec<Vec<f32>> = pooled.chunks(self.centre.len()).map(unit_length).collect();
+        // No index takes such a vector, so the background work would ask for it for ever.
+        if !vectors.iter().flatten().chain(&*self.centre).all(|value| value.is_finite()) {
+            return Err(Error::Model("it gives values that are not numbers".to_owned()));
+        }
+        Ok(vectors)
     }
 }
 

@@ -128,7 +128,7 @@ impl Quantised {
             }
             tokens.extend(peaks.into_iter().zip(totals).take(rows.len() / width).map(|(peak, total)| Token {
                 scale: f32x4::splat(peak / 127.0),
-                excess: i32x4::splat(total.reduce_add() * WEIGHT_ZERO),
+                excess: i32x4::splat(total.reduce_add().wrapping_mul(WEIGHT_ZERO)),
             }));
         }
         Self { tiles, tokens, width }
