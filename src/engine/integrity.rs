@@ -37,7 +37,11 @@ impl<S: Store> Engine<S> {
     pub async fn verify(&mut self, discard: bool) -> Result<Verified> {
         let report = self
             .overhaul(async |engine| {
-                let mut report = engine.survey().await?;
+                let (revision, mut report) = (engine.condition.last_revision, engine.survey().await?);
+                // Rows from both sides of another writer's commit look damaged.
+                if !report.damaged.is_empty() && engine.store_revision().await? != revision {
+                    return Err(Error::Conflict);
+                }
                 if report.damaged.is_empty() || discard {
                     report.rebuilt = engine.derive_again(!report.damaged.is_empty()).await?;
                     report.memories = engine.memories.entries().filter(|entry| entry.flags != 0).count() as u32;

@@ -11,11 +11,12 @@ use aforesaid::{
 
 use crate::{support::*, survival::*};
 
-/// Runs a hook before its next commit.
+/// Runs a hook before its next commit, and another before it next lists the actions.
 #[derive(Clone, Default)]
 struct Hooked {
     store: RamStore,
     hook: Rc<Cell<Option<Hook>>>,
+    listing_hook: Rc<Cell<Option<Hook>>>,
 }
 
 type Hook = fn(RamStore) -> Result<()>;
@@ -30,6 +31,9 @@ impl Store for Hooked {
     }
 
     async fn range(&self, start: &str, end: &str, limit: u32) -> Result<Vec<Row>> {
+        if start == "actions/" {
+            self.listing_hook.take().map_or(Ok(()), |hook| hook(self.store.clone()))?;
+        }
         self.store.range(start, end, limit).await
     }
 
@@ -67,6 +71,19 @@ fn a_write_that_loses_a_race_is_done_again() {
     user.remember("Payroll closes on the 25th");
     assert_eq!(user.active().len(), 2);
     assert_eq!(User::on(user.store.clone()).active().len(), 2);
+}
+
+#[test]
+fn verifying_beside_another_writer_finds_no_damage() {
+    let mut user = quick(Hooked { store: lived_in().store, ..Hooked::default() });
+    let forget: Hook = |store| {
+        // The chat's pages and statements have been listed by now.
+        quick(store).forget(Forget::Conversation("blog".to_owned()));
+        Ok(())
+    };
+    user.store.listing_hook.set(Some(forget));
+    let report = wait(user.engine.verify(false)).unwrap();
+    assert_eq!((report.chats, report.damaged), (2, vec![]));
 }
 
 #[test]
