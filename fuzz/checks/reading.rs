@@ -1,0 +1,49 @@
+//! What reads sentences: extraction, the relation parser and the prompt reader.
+
+use aforesaid::{
+    extract::{self, Classifier, Scorer},
+    lifecycle::{Claim, Likeness, derive},
+    recall::Prompt,
+    record::{Conversation, Id, Message, Role},
+};
+use serde_json::json;
+
+/// Up to four turns, parted by "|": the user's, Claude's, the user's and Claude's. The last is also the title.
+pub fn check(input: &[u8]) {
+    let text = String::from_utf8_lossy(input);
+    let turns: Vec<&str> = text.splitn(4, '|').collect();
+    let conversation = json!({ "id": "chat", "title": turns.get(3), "scope": "default", "origin": "observed" });
+    let conversation: Conversation = serde_json::from_value(conversation).unwrap();
+    let messages: Vec<Message> = turns.iter().enumerate().map(message).collect();
+
+    // It keeps every candidate, so that each goes on to the relation parser.
+    let keep = Scorer { bias: 9.0, vector: Vec::new(), features: Default::default() };
+    let classifier = Classifier { keep, kinds: Default::default() };
+    let candidates = extract::candidates(&conversation, &messages, 0);
+    let mut statements: Vec<_> =
+        candidates.into_iter().filter_map(|one| extract::judge(one, &[], &classifier)).collect();
+    extract::summarise(&messages, &statements);
+    statements.truncate(6);
+    statements.extend(messages.iter().step_by(2).map(|message| extract::requested(&conversation, message)));
+    statements.sort_by_key(|statement| statement.id);
+    statements.dedup_by_key(|statement| statement.id);
+
+    let claim =
+        |(position, statement): (usize, &_)| Claim::new(Clone::clone(statement), &conversation, position, Vec::new());
+    let claims: Vec<Claim> = statements.iter().enumerate().map(claim).collect();
+    if let Some(memory) = derive(&claims).first() {
+        Likeness::of(memory).traces(&messages, &statements[..1], &statements[1..]);
+    }
+
+    let (last, earlier) = turns.split_last().unwrap();
+    let prompt = Prompt::read(last).after(earlier);
+    prompt.resumes();
+    prompt.is_about_the_writer();
+}
+
+fn message((position, text): (usize, &&str)) -> Message {
+    let role = [Role::User, Role::Assistant][position % 2];
+    let key = Id::of_message(Id::default(), role, text, position as u32);
+    serde_json::from_value(json!({ "key": key, "role": role, "at": "2026-03-31T23:30:00+08:00", "text": text }))
+        .unwrap()
+}
