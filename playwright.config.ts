@@ -1,8 +1,11 @@
 import { defineConfig } from "@playwright/test";
-import { findChromium } from "./tools/lib/chromium.mjs";
+import { launchOptions } from "./tests/launch-options.mjs";
 
 export default defineConfig({
-  testDir: "tests/browser",
+  projects: [
+    { name: "chromium", testDir: "tests/browser" },
+    { name: "firefox", testDir: "tests/firefox" },
+  ],
   forbidOnly: Boolean(process.env.CI),
   fullyParallel: true,
   reporter: "list",
@@ -12,16 +15,6 @@ export default defineConfig({
   use: {
     // Playwright's headless shell cannot load extensions; its full Chromium can.
     channel: "chromium",
-    launchOptions: {
-      executablePath: findChromium(),
-      args: [
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--disable-quic",
-        // No name resolves, so no test can reach the real claude.ai or anything else.
-        "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
-      ],
-    },
+    launchOptions,
   },
 });

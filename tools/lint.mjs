@@ -16,6 +16,7 @@ async function lint() {
   await runPackage("Biome", "@biomejs/biome", ["ci", "--error-on-warnings"]);
   await runPackage("TypeScript", "typescript", ["--project", "tsconfig.json"]);
   await runPackage("publint", "publint", ["--strict", "--pack", "npm"]);
+  await runPackage("Mozilla's add-on linter", "addons-linter", ["--warnings-as-errors", "dist/firefox"]);
   await checkNotices();
 }
 

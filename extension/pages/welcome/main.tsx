@@ -1,6 +1,7 @@
 // The first-run page.
 
 import { Import } from "../../../ui/files/import.tsx";
+import { useDropping } from "../../../ui/frame/gestures.ts";
 import { mount } from "../../../ui/frame/mount.tsx";
 import { Icon, type IconName, Logo } from "../../../ui/parts/icon.tsx";
 import { Section } from "../../../ui/parts/section.tsx";
@@ -16,6 +17,7 @@ import { Trial } from "./trial.tsx";
 import { words } from "./words.ts";
 
 function Welcome() {
+  useDropping(library);
   return (
     <div class="first-run">
       <header class="row spread">

@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type BrowserContext, chromium, expect, type Page } from "@playwright/test";
@@ -39,6 +39,12 @@ export class Extension {
 
   /** Starts on a fresh profile, where the extension opens its first-run page, and gives that page. */
   async install() {
+    // Chromium would otherwise connect ahead to each address that a test intercepts.
+    mkdirSync(join(this.#profile, "Default"));
+    writeFileSync(
+      join(this.#profile, "Default/Preferences"),
+      JSON.stringify({ net: { network_prediction_options: 2 } }),
+    );
     await this.start();
     const find = () => this.context.pages().find((page) => page.url().endsWith("/welcome.html"));
     await expect.poll(find).toBeDefined();
