@@ -11,7 +11,20 @@ import { readJson } from "./setup.mjs";
 const NOTICES = join(root, "THIRD-PARTY-NOTICES.md");
 
 /** Bundled into the library, the extension or the page. The package's own dependencies are installed with their licences. */
-const BUNDLED = ["@preact/signals", "@preact/signals-core", "birpc", "preact"];
+const BUNDLED = [
+  "@noble/ciphers",
+  "@noble/curves",
+  "@noble/hashes",
+  "@noble/post-quantum",
+  "@preact/signals",
+  "@preact/signals-core",
+  "@scure/base",
+  "@tanstack/virtual-core",
+  "@zip.js/zip.js",
+  "age-encryption",
+  "birpc",
+  "preact",
+];
 
 const INTRODUCTION = `# Third-party notices
 
