@@ -89,7 +89,8 @@ function keepFromPage(event: Event, shadow: ShadowRoot) {
   event.stopImmediatePropagation();
   if (!event.isTrusted) return;
   const { key, isComposing } = event as KeyboardEvent;
-  const copy = new KeyboardEvent(event.type, { key, isComposing, bubbles: true, cancelable: true });
+  // In Firefox a keyboard event would leave the shadow root, and be stopped like the first.
+  const copy = Object.assign(new Event(event.type, { bubbles: true, cancelable: true }), { key, isComposing });
   if (shadow.activeElement?.dispatchEvent(copy) === false) event.preventDefault();
 }
 

@@ -11,13 +11,13 @@ const focus = (field: HTMLElement | null) => field?.focus({ preventScroll: true 
 const reveal = (option: HTMLElement | null) => option?.scrollIntoView({ block: "nearest" });
 
 function onKeyDown(event: KeyboardEvent) {
-  const { list = [], query: answered } = results.value ?? {};
+  const list = results.value?.list ?? [];
   const [step, result] = [STEPS[event.key], list[highlighted.value]];
   if (event.isComposing || !(step || event.key === "Enter")) return;
   // Or the Enter would go on into the prompt box, which gets the focus back.
   event.preventDefault();
   if (step) highlighted.value = (highlighted.value + step + list.length) % list.length || 0;
-  else if (result && answered === query.value) choose(result);
+  else if (result) choose(result);
 }
 
 /** With nothing typed it also shows the options, which are otherwise out of reach while the strip has nothing to add. */
