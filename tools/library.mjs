@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { announce, root, run, whenMain } from "./lib/run.mjs";
 import { readJson } from "./setup.mjs";
@@ -14,6 +14,18 @@ const FOR_NODE = {
 const { dependencies, optionalDependencies } = readJson("package.json");
 /** Any other package is bundled. */
 const INSTALLED = Object.keys({ ...dependencies, ...optionalDependencies });
+
+/**
+ * zip.js can import a codec from any address. We register none, and add-on stores object to code that could load more.
+ * @type {import("esbuild").Plugin}
+ */
+const noCodecsByAddress = {
+  name: "no-codecs-by-address",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /zip\.js.lib.core.codec-registry\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace("await import(", "await Promise.reject("),
+    })),
+};
 
 /** Bundles `js/` into `dist/lib`, beside the wasm modules, with its type declarations. */
 export async function library() {
@@ -31,6 +43,7 @@ export async function library() {
       // Before version 8, Vite refuses a worker in pieces. What it imports lazily is still run lazily.
       splitting: name !== "worker",
       format: "esm",
+      plugins: [noCodecsByAddress],
       ...(name in FOR_NODE
         ? { platform: "node", target: "node20", external: INSTALLED, chunkNames: "node-[name]-[hash]" }
         : { target: "es2023", chunkNames: "[name]-[hash]" }),
