@@ -20,7 +20,7 @@ impl<S: Store> Engine<S> {
     /// The first organisation gets `default`, and each further one a scope of its own.
     /// `confirmed` is the user's answer, once a call has asked for it.
     pub async fn bind_account(&mut self, organisation: &str, confirmed: Option<bool>, now: Time) -> Result<Binding> {
-        let own: Scope = format!("account-{}", organisation.replace('/', "-")).parse()?;
+        let own = own_scope(organisation)?;
         let default = Scope::default();
         self.write(now, async |engine| {
             let accounts = &engine.meta.accounts;
@@ -45,4 +45,9 @@ impl<S: Store> Engine<S> {
         })
         .await
     }
+}
+
+/// The scope of an organisation that does not have `default`.
+pub fn own_scope(organisation: &str) -> Result<Scope> {
+    format!("account-{}", organisation.replace('/', "-")).parse()
 }

@@ -238,6 +238,7 @@ impl<S: Store> Engine<S> {
             changed.push(statement.id);
         }
         transcript.set_statements(&mut statements);
+        transcript.record.version = transcript.record.version.saturating_add(u32::from(!changed.is_empty()));
         self.records.put(&CHATS, transcript.key(), &transcript.record);
         self.index_statements(&changed).await
     }

@@ -111,7 +111,7 @@ impl<S: Store> Engine<S> {
                 }
                 let Some(before) = engine.transcript(key).await? else { continue };
                 let mut after = before.clone();
-                after.record.move_to(scope, now);
+                after.record.move_to(scope, engine.filing_time(scope, now));
                 engine.save(&before, after).await?;
                 moved += 1;
             }

@@ -42,6 +42,9 @@ impl<S: Store> Engine<S> {
                 if !report.damaged.is_empty() && engine.store_revision().await? != revision {
                     return Err(Error::Conflict);
                 }
+                if !report.damaged.is_empty() && discard {
+                    engine.reread_folders().await?;
+                }
                 if report.damaged.is_empty() || discard {
                     report.rebuilt = engine.derive_again(!report.damaged.is_empty()).await?;
                     report.memories = engine.memories.entries().filter(|entry| entry.flags != 0).count() as u32;

@@ -41,6 +41,7 @@ pub use finding::{Found, SearchIn, SearchOptions};
 pub use forgetting::{Forget, Forgotten};
 pub use integrity::*;
 pub use listing::{Facet, Facets};
+pub use merging::BackupCursor;
 pub use notes::{RememberOptions, Snippet};
 pub use observing::Observed;
 pub use overview::Overview;

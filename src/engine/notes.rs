@@ -74,8 +74,8 @@ impl<S: Store> Engine<S> {
             }
         }
         self.write(now, async |engine| {
-            engine.save_note(&note).await?;
-            engine.add_statements(note.clone(), vec![statement.clone()]).await?;
+            let note = engine.save_note(&note).await?;
+            engine.add_statements(note, vec![statement.clone()]).await?;
             let memory = engine.settled(statement.id, now).await?;
             let kind = options.kind.filter(|kind| *kind != memory.kind && !by_assistant);
             let edit = Edit { kind, tier: options.tier, ..Edit::default() };
@@ -102,7 +102,7 @@ impl<S: Store> Engine<S> {
                     engine.bury(Tombstone { conversation, until, ..Tombstone::default() }).await?;
                 }
             }
-            engine.save_note(&note).await
+            engine.save_note(&note).await.map(drop)
         })
         .await?;
         Ok(snippet(note))
@@ -122,8 +122,10 @@ impl<S: Store> Engine<S> {
         Ok(snippets)
     }
 
-    pub(super) async fn save_note(&mut self, note: &Transcript) -> Result<()> {
-        self.save(&Transcript::new(note.record.conversation.clone()), note.clone()).await
+    pub(super) async fn save_note(&mut self, note: &Transcript) -> Result<Transcript> {
+        let mut note = note.clone();
+        note.record.moved_at = note.record.moved_at.map(|now| self.filing_time(&note.record.conversation.scope, now));
+        self.save(&Transcript::new(note.record.conversation.clone()), note.clone()).await.map(|()| note)
     }
 }
 

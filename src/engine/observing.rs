@@ -71,7 +71,7 @@ impl<S: Store> Engine<S> {
         let conversation = &mut record.conversation;
         conversation.origin = conversation.origin.min(origin);
         if let Some(scope) = chat.scope.as_ref().filter(|scope| **scope != conversation.scope) {
-            record.move_to(scope, now);
+            record.move_to(scope, self.filing_time(scope, now));
         }
 
         let mut redactor = Redactor::default();
@@ -101,6 +101,7 @@ impl<S: Store> Engine<S> {
         identify(key, &before.messages, &mut arrivals, from_export);
         let keys: Vec<Id> = arrivals.iter().map(|arrival| arrival.message.key).collect();
         let tombstone = self.records.get(&TOMBSTONES, key).await?.unwrap_or_default();
+        self.outlive_forgetting(&mut record, &mut arrivals, &tombstone, now);
         arrivals.retain(|arrival| !self.is_forgotten(arrival, &record, &tombstone));
         let forgotten = (keys.len() - arrivals.len()) as u32;
 
@@ -122,6 +123,7 @@ impl<S: Store> Engine<S> {
         let sent: Vec<Line> =
             keys.iter().zip(block_lines).filter(|(key, _)| is_added(key)).flat_map(|(_, lines)| lines).collect();
         let scope = after.record.conversation.scope.clone();
+        after.record.version = after.record.version.saturating_add(u32::from(after != before));
         self.save(&before, after).await?;
         self.mark_lines_used(&sent, &chat.id, &scope, now).await?;
         Ok(Observed { messages, added: keys.iter().filter(|key| is_added(key)).count() as u32, forgotten, refused })

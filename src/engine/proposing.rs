@@ -72,7 +72,7 @@ impl<S: Store> Engine<S> {
             let statement = proposed(&note.record.conversation, message, 0..message.text.len(), &message.text);
             if !self.is_known(&statement, &note.record.conversation).await? {
                 ids.push(statement.id);
-                self.save_note(&note).await?;
+                let note = self.save_note(&note).await?;
                 self.add_statements(note, vec![statement]).await?;
             }
         }

@@ -57,6 +57,9 @@ pub struct Meta {
     pub forgotten_scopes: BTreeMap<Scope, Time>,
     /// The last health check, or else the first write.
     pub checked_at: Option<Time>,
+    /// The revision that each link has sent up to. With no link, no journal is kept.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub journal_readers: BTreeMap<String, u64>,
 }
 
 impl Default for Meta {
@@ -70,6 +73,7 @@ impl Default for Meta {
             accounts: BTreeMap::new(),
             forgotten_scopes: BTreeMap::new(),
             checked_at: None,
+            journal_readers: BTreeMap::new(),
         }
     }
 }
@@ -80,6 +84,9 @@ pub struct ChatRecord {
     pub conversation: Conversation,
     /// When the user last chose its scope, if that was not simply where it arrived.
     pub moved_at: Option<Time>,
+    /// Rises when its title, messages or statements change. It tells a merge the newer copy, as no clock could.
+    #[serde(default)]
+    pub version: u32,
     /// In messages.
     pub length: usize,
     /// In the order they were said.

@@ -152,9 +152,9 @@ impl<S: Store> Engine<S> {
     /// Appends one action to each of `targets`.
     pub(super) async fn act(&mut self, targets: &[Id], deed: Deed, now: Time) -> Result<()> {
         self.meta.clock = self.meta.clock.tick(now);
+        let at = self.action_time(targets, now).await?;
         for &target in targets {
-            self.add_actions(target, vec![Action { target, clock: self.meta.clock, at: now, deed: deed.clone() }])
-                .await?;
+            self.add_actions(target, vec![Action { target, clock: self.meta.clock, at, deed: deed.clone() }]).await?;
         }
         Ok(())
     }

@@ -30,7 +30,7 @@ pub struct Transcript {
 impl Transcript {
     pub fn new(conversation: Conversation) -> Self {
         Self {
-            record: ChatRecord { conversation, moved_at: None, length: 0, statements: Vec::new() },
+            record: ChatRecord { conversation, moved_at: None, version: 0, length: 0, statements: Vec::new() },
             messages: Vec::new(),
         }
     }

@@ -9,16 +9,14 @@ use crate::record::{Action, Conversation, Memory, Message, Scope, Settings, Stat
 /// The version of the store's rows and of the backup.
 pub const FORMAT: u32 = 2;
 
+/// The scope of each claude.ai organisation.
+pub type Accounts = BTreeMap<String, Scope>;
+
 /// In the order that they are written, so that what was forgotten is known before any chat is read.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(tag = "type", rename_all = "camelCase")]
 pub enum BackupLine {
-    Aforesaid {
-        format: u32,
-        settings: Settings,
-        accounts: BTreeMap<String, Scope>,
-        forgotten_scopes: BTreeMap<Scope, Time>,
-    },
+    Aforesaid(Box<Header>),
     Tombstone(Tombstone),
     Chat(Box<SavedChat>),
     /// Derived, and there for other programs to read.
@@ -29,10 +27,42 @@ pub enum BackupLine {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+pub struct Header {
+    pub format: u32,
+    pub settings: Settings,
+    pub accounts: Accounts,
+    pub forgotten_scopes: BTreeMap<Scope, Time>,
+    /// In sync's files alone, where it shows up a wrong clock.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub written_at: Option<Time>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct SavedChat {
     pub conversation: Conversation,
     pub moved_at: Option<Time>,
+    #[serde(default)]
+    pub version: u32,
     pub messages: Vec<Message>,
     pub statements: Vec<Statement>,
     pub actions: Vec<Action>,
+    /// Those of the store that wrote it, which say whose its scopes are.
+    #[serde(skip)]
+    pub accounts: Accounts,
+}
+
+impl BackupLine {
+    /// Call on each line of a file in turn, to hand the first line's accounts on to the chats.
+    pub fn inherit(&mut self, accounts: &mut Accounts) {
+        match self {
+            Self::Aforesaid(header) => accounts.clone_from(&header.accounts),
+            Self::Chat(chat) => chat.accounts.clone_from(accounts),
+            Self::Tombstone(_) | Self::Memory(_) | Self::End => {}
+        }
+    }
+
+    pub fn to_line(&self) -> String {
+        serde_json::to_string(self).expect("records have string keys only") + "\n"
+    }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, de::IgnoredAny};
 use serde_json::value::RawValue;
 
 use super::{
-    BackupLine, FORMAT, FileFormat, Item, SkipCode, Skipped, chatgpt, claude, claude_memory,
+    Accounts, BackupLine, FORMAT, FileFormat, Item, SkipCode, Skipped, chatgpt, claude, claude_memory,
     entries::{DEEPEST, Entry, LARGEST_ENTRY_MEGABYTES, truncated},
     reader::{EXPECTED, as_text},
     skipped::excerpt,
@@ -15,6 +15,7 @@ pub(super) struct Recogniser {
     /// That of the last entry that could be read.
     format: Option<FileFormat>,
     backup_ended: bool,
+    accounts: Accounts,
     /// Why the first entry that could not be read could not, as a fault of the whole file.
     complaint: Option<Skipped>,
 }
@@ -124,8 +125,9 @@ impl Recogniser {
         if self.backup_ended {
             return Err(damaged("it comes after the end"));
         }
-        let line = serde_json::from_str(text)
+        let mut line: BackupLine = serde_json::from_str(text)
             .map_err(|error| if error.is_eof() { truncated() } else { damaged(excerpt(&error.to_string())) })?;
+        line.inherit(&mut self.accounts);
         self.backup_ended = matches!(line, BackupLine::End);
         Ok(vec![Item::Backup(line)])
     }

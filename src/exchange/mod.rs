@@ -19,7 +19,7 @@ mod report;
 mod skipped;
 mod vocabulary;
 
-pub use backup::{BackupLine, FORMAT, SavedChat};
+pub use backup::{Accounts, BackupLine, FORMAT, Header, SavedChat};
 pub use chat::{Chat, ChatMessage, When};
 pub use item::{FileFormat, Item, Note};
 pub use listing::{markdown, notes};

@@ -17,7 +17,7 @@ const CHATS: u32 = 10;
 const SCOPES: [&str; 3] = ["default", "default/garden", "work"];
 
 /// They repeat, replace, dispute and withdraw each other.
-const SENTENCES: [&str; 18] = [
+pub const SENTENCES: [&str; 18] = [
     "I live in Ghent.",
     "I'm based in Ghent.",
     "I moved to Lille.",

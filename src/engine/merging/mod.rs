@@ -1,0 +1,190 @@
+//! Taking in another store's records, from a backup or through sync: the union of both, less what either forgot.
+
+mod backing_up;
+mod joining;
+mod renaming;
+
+pub use backing_up::BackupCursor;
+pub(super) use joining::{digest, shape};
+pub(super) use renaming::{Renaming, default_organisation};
+use rustc_hash::FxHashSet;
+
+use super::{
+    Engine, ImportReport,
+    accounts::own_scope,
+    alignment::Arrival,
+    tables::{ACTIONS, CHATS, TOMBSTONES},
+    transcripts::Transcript,
+};
+use crate::{
+    Result,
+    exchange::{BackupLine, Header, SavedChat},
+    lifecycle::derive,
+    record::{Action, Clock, Deed, Edit, Id, Memory, Retention, Settings, Time, Tombstone},
+    store::Store,
+};
+
+impl<S: Store> Engine<S> {
+    pub(super) async fn restore(&mut self, line: &BackupLine, report: &mut ImportReport, now: Time) -> Result<()> {
+        match line {
+            BackupLine::Aforesaid(header) => self.merge_header(header).await?,
+            BackupLine::Tombstone(tombstone) => self.merge_tombstone(tombstone, now).await?,
+            BackupLine::Chat(saved) => {
+                let renamed = Renaming::between(&saved.accounts, &self.meta.accounts).chat(saved);
+                let (added, forgotten) = self.merge_chat(renamed).await?;
+                report.count(&saved.conversation.id, added, forgotten);
+            }
+            // What replaced it there may be forgotten here.
+            BackupLine::Memory(memory) => {
+                if memory.replaced_by.is_some_and(|successor| self.memories.get(successor).is_none()) {
+                    self.keep_retired(std::slice::from_ref(&**memory), now).await?;
+                }
+            }
+            BackupLine::End => {}
+        }
+        Ok(())
+    }
+
+    async fn merge_header(&mut self, header: &Header) -> Result<()> {
+        // This store's own bindings stand, and no scope ever gets a second organisation.
+        for (organisation, scope) in &header.accounts {
+            if !self.meta.accounts.contains_key(organisation) {
+                let is_taken = self.meta.accounts.values().any(|bound| bound == scope);
+                let scope = if is_taken { own_scope(organisation)? } else { scope.clone() };
+                self.meta.accounts.insert(organisation.clone(), scope);
+            }
+        }
+        let renaming = Renaming::between(&header.accounts, &self.meta.accounts);
+        let mut names = std::mem::take(&mut self.meta.settings.scope_names);
+        if self.meta.settings == Settings::default() {
+            self.meta.settings = header.settings.clone();
+        }
+        for (scope, &until) in &header.forgotten_scopes {
+            let scope = renaming.scope(scope);
+            if self.meta.forgotten_scopes.get(&scope) < Some(&until) {
+                self.meta.forgotten_scopes.insert(scope.clone(), until);
+                names.remove(&scope);
+                for conversation in self.chats_in(&scope).await? {
+                    self.bury(Tombstone { conversation, ..Tombstone::default() }).await?;
+                }
+            }
+        }
+        for (theirs, name) in &header.settings.scope_names {
+            let ours = renaming.scope(theirs);
+            if header.forgotten_scopes.get(theirs) >= self.meta.forgotten_scopes.get(&ours) {
+                names.entry(ours).or_insert_with(|| name.clone());
+            }
+        }
+        self.meta.settings.scope_names = names;
+        Ok(())
+    }
+
+    async fn merge_tombstone(&mut self, tombstone: &Tombstone, now: Time) -> Result<()> {
+        let key = tombstone.conversation;
+        if let Some(known) = self.records.get(&TOMBSTONES, key).await? {
+            let mut both = known.clone();
+            both.absorb(tombstone.clone());
+            if both == known {
+                return Ok(());
+            }
+        }
+        let mut retired = Vec::new();
+        for id in self.records.get(&CHATS, key).await?.map(|chat| chat.statements).unwrap_or_default() {
+            let topic = self.topic(id).await?;
+            let last_said = topic.iter().filter_map(|claim| claim.statement.at).max().unwrap_or(now);
+            retired.extend(derive(&topic).into_iter().filter(|old| !old.is_current()).map(|old| (old, last_said)));
+        }
+        self.bury(tombstone.clone()).await?;
+        for (old, at) in retired {
+            self.keep_retired_since(&old, at).await?;
+        }
+        Ok(())
+    }
+
+    /// As `keep_retired`, but dated as early as will do: what the user has done since, on any device, comes after it.
+    async fn keep_retired_since(&mut self, old: &Memory, at: Time) -> Result<()> {
+        let Some(revived) = self.find_memory(old.id).await?.filter(Memory::is_current) else { return Ok(()) };
+        let actions = self.records.get_all(&ACTIONS, &Vec::from_iter(revived.statements())).await?.concat();
+        let sets_status = |action: &&Action| {
+            matches!(action.deed, Deed::Confirm | Deed::Merge { .. } | Deed::Edit(Edit { status: Some(_), .. }))
+        };
+        let last = actions.iter().filter(sets_status).map(|action| action.clock).max().unwrap_or_default();
+        let clock = Clock { count: last.count.saturating_add(1), ..last };
+        let deed = Deed::Edit(Edit { status: Some(old.status), ..Edit::default() });
+        self.add_actions(old.id, vec![Action { target: old.id, clock, at, deed }]).await
+    }
+
+    /// Returns how many messages it added, and how many it left out as forgotten.
+    async fn merge_chat(&mut self, theirs: SavedChat) -> Result<(u32, u32)> {
+        let key = theirs.conversation.key();
+        let tombstone = self.records.get(&TOMBSTONES, key).await?.unwrap_or_default();
+        let offered = theirs.messages.len();
+        let theirs = self.less_forgotten(theirs, &tombstone);
+        let forgotten = (offered - theirs.messages.len()) as u32;
+        if theirs.messages.is_empty() {
+            return Ok((0, forgotten));
+        }
+        let before = self.transcript(key).await?.unwrap_or_else(|| Transcript::new(theirs.conversation.clone()));
+        let ours = self.saved(before.clone()).await?;
+        let takes_text = self.meta.device.retention == Retention::Forever;
+        let mut joined = joining::join(self.less_forgotten(ours, &tombstone), theirs, &tombstone, takes_text);
+        self.outlive_scope(&mut joined);
+        let added = joined.messages.len().saturating_sub(before.messages.len()) as u32;
+        self.replace_chat(&before, joined).await?;
+        Ok((added, forgotten))
+    }
+
+    fn less_forgotten(&self, chat: SavedChat, tombstone: &Tombstone) -> SavedChat {
+        let mut transcript = Transcript { messages: chat.messages, ..Transcript::new(chat.conversation) };
+        transcript.record.moved_at = chat.moved_at;
+        let is_forgotten = |message| self.is_forgotten(&Arrival::stored(message), &transcript.record, tombstone);
+        transcript.messages.retain(|message| !is_forgotten(message.clone()));
+        transcript.erase(tombstone);
+        let mut chat =
+            SavedChat { conversation: transcript.record.conversation, messages: transcript.messages, ..chat };
+        let messages: FxHashSet<Id> = chat.messages.iter().map(|message| message.key).collect();
+        chat.statements
+            .retain(|statement| messages.contains(&statement.source.message) && !tombstone.covers(&statement.source));
+        let statements: FxHashSet<Id> = chat.statements.iter().map(|statement| statement.id).collect();
+        chat.actions.retain(|action| statements.contains(&action.target));
+        chat
+    }
+
+    async fn replace_chat(&mut self, before: &Transcript, chat: SavedChat) -> Result<()> {
+        let (key, mut record) = (before.key(), before.record.clone());
+        let kept: FxHashSet<Id> = chat.statements.iter().map(|statement| statement.id).collect();
+        let gone: Vec<Id> = record.statements.extract_if(.., |id| !kept.contains(id)).collect();
+        self.remove_statements(&gone).await?;
+        let was_read = chat.conversation.summary.is_some() || !chat.statements.is_empty();
+        let summary = record.conversation.summary.take();
+        (record.conversation, record.moved_at) = (chat.conversation, chat.moved_at);
+        record.conversation.summary = summary;
+        self.save(before, Transcript { record, messages: chat.messages }).await?;
+
+        let Some(transcript) = self.transcript(key).await? else { return Ok(()) };
+        if was_read {
+            self.add_statements(transcript, chat.statements).await?;
+        }
+        for actions in chat.actions.chunk_by(|one, other| one.target == other.target) {
+            self.merge_actions(actions[0].target, actions).await?;
+        }
+        // Storing a copy makes no new version.
+        if let Some(mut record) = self.records.get(&CHATS, key).await? {
+            record.version = chat.version;
+            self.records.put(&CHATS, key, &record);
+        }
+        Ok(())
+    }
+
+    async fn merge_actions(&mut self, target: Id, actions: &[Action]) -> Result<()> {
+        let known = self.records.get(&ACTIONS, target).await?.unwrap_or_default();
+        let new: Vec<Action> = actions.iter().filter(|action| !known.contains(action)).cloned().collect();
+        if self.memories.get(target).is_none() || new.is_empty() {
+            return Ok(());
+        }
+        let ids = if new.iter().any(|action| action.deed.reframes()) { vec![target] } else { Vec::new() };
+        self.unindex_statements(&ids).await?;
+        self.add_actions(target, new).await?;
+        self.index_statements(&ids).await
+    }
+}
