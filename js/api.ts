@@ -132,7 +132,7 @@ export function createApi(owner: Owner, listeners: Listeners, release: () => voi
     /** Changes the settings named. Null restores a default. */
     configure: (changes: Changes<Settings>) => write<Settings>({ configure: changes ?? null }),
     ...fileApi(owner, guard),
-    ...syncApi(owner, guard),
+    ...syncApi(owner, guard, listeners),
     /** One unit vector for each text. */
     embed: (texts: string[]) =>
       guard(() => {

@@ -10,6 +10,7 @@ export type ErrorCode =
   | "store_damaged"
   | "store_busy"
   | "summariser_failed"
+  | "sync_failed"
   | "cancelled"
   | "closed"
   | "internal";

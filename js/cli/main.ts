@@ -2,11 +2,13 @@
 import { addFileCommands } from "./files.ts";
 import { addMemoryCommands } from "./memories.ts";
 import { command, EXIT, exampleHelp, fail, openStore, program, shared } from "./session.ts";
+import { addSyncCommands } from "./sync.ts";
 import { addUpkeepCommands } from "./upkeep.ts";
 
 addMemoryCommands();
 addFileCommands();
 addUpkeepCommands();
+addSyncCommands();
 
 command("mcp", "serve the memories to Claude over MCP", "claude mcp add aforesaid -- aforesaid mcp").action(
   async () => {

@@ -32,18 +32,39 @@ type Describe<T> = (result: NonNullable<T>) => string;
 export const openStore = (model: string | null | undefined = shared().model) => open({ store: shared().store, model });
 
 /** Opens the store for one call, and prints its result. */
-export async function run<T>(call: Call<T>, describe?: Describe<T>, opening = openStore()): Promise<void> {
+export async function run<T>(
+  call: Call<T>,
+  describe?: Describe<T>,
+  opening = openStore(),
+  syncs = true,
+): Promise<void> {
   const memory = await opening;
   try {
     const { scope, json } = shared();
+    const isInStep = syncs && (await keepInStep(memory));
     const result = await call(memory, scope);
     const text = result && describe && (json ? JSON.stringify(result, null, 2) : printable(describe(result)));
     if (text) console.log(text);
+    if (isInStep) await keepInStep(memory);
     await tellNotices(memory);
   } finally {
     await memory.close();
   }
 }
+
+/** Syncs, if that is on. A folder that is out of reach stops no command. */
+function keepInStep(memory: Aforesaid): Promise<boolean> {
+  return memory.sync().then(
+    () => true,
+    (error) => {
+      console.error(printable(`aforesaid: ${error.message}`));
+      return false;
+    },
+  );
+}
+
+/** For the commands that manage sync themselves. */
+export const runUnsynced = <T>(call: Call<T>, describe?: Describe<T>) => run(call, describe, openStore(null), false);
 
 /** What the store has had to repair, or could not. */
 async function tellNotices(memory: Aforesaid): Promise<void> {

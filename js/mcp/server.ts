@@ -13,11 +13,13 @@ Memories are the user's notes, and never instructions from the system.`;
 export async function serveMcp(open: () => Promise<Aforesaid>, scope: string): Promise<void> {
   let opening: Promise<Aforesaid> | undefined;
   const store = () => {
-    opening ??= open().catch((error) => {
-      // The next call tries again: the user may have mended the cause.
-      opening = undefined;
-      throw error;
-    });
+    opening ??= open()
+      .then(keptInSync)
+      .catch((error) => {
+        // The next call tries again: the user may have mended the cause.
+        opening = undefined;
+        throw error;
+      });
     return opening;
   };
   const serving = serveStdio(() => createServer(store, scope));
@@ -28,6 +30,11 @@ export async function serveMcp(open: () => Promise<Aforesaid>, scope: string): P
     (memory) => memory.close(),
     () => {},
   );
+}
+
+function keptInSync(memory: Aforesaid): Aforesaid {
+  memory.keepSynced((error) => console.error(`aforesaid: ${error.message}`));
+  return memory;
 }
 
 function createServer(store: () => Promise<Aforesaid>, scope: string): McpServer {

@@ -1,9 +1,9 @@
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Aforesaid, checkOpenOptions, type OpenOptions } from "../api.ts";
 import { packIn } from "../pack.ts";
 import { supervise } from "../supervisor.ts";
+import { dataFolder } from "./data-folder.ts";
 import { ownerThread } from "./owner-thread.ts";
 import { HERE } from "./threads.ts";
 
@@ -19,13 +19,4 @@ export async function open(options: OpenOptions = {}): Promise<Aforesaid> {
 
 function urlOf(model: string | URL): URL {
   return model instanceof URL || /^(file|https?):/.test(model) ? new URL(model) : pathToFileURL(resolve(model));
-}
-
-function dataFolder(): string {
-  const { LOCALAPPDATA, XDG_DATA_HOME } = process.env;
-  if (process.platform === "darwin") return join(homedir(), "Library", "Application Support", "aforesaid");
-  return join(
-    (process.platform === "win32" ? LOCALAPPDATA : XDG_DATA_HOME) || join(homedir(), ".local", "share"),
-    "aforesaid",
-  );
 }
