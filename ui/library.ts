@@ -25,6 +25,7 @@ export const READS = [
   "handOff",
   "export",
   "notices",
+  "syncStatus",
   "backlog",
   "ready",
   "idle",
@@ -44,6 +45,9 @@ export const WRITES = [
   "verify",
   "dismissNotices",
   "clear",
+  "startSync",
+  "sync",
+  "stopSync",
 ] as const;
 
 export type Library = Pick<Aforesaid, (typeof READS | typeof WRITES)[number] | "import" | "onChange">;

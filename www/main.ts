@@ -7,6 +7,7 @@ import { Banner, onModelProgress, PageSettings, Welcome } from "./slots.tsx";
 async function start() {
   await goOffline();
   const library = await open({ model: ownPack, onProgress: onModelProgress });
+  library.keepSynced();
   // Firefox puts the question to the user, so it waits until there is something to keep.
   const stop = library.onChange(async () => {
     if ((await library.scopes()).length === 0) return;

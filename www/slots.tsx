@@ -11,6 +11,7 @@ import { Section } from "../ui/parts/section.tsx";
 import { Empty } from "../ui/parts/view.tsx";
 import { shownScope } from "../ui/scope.tsx";
 import { LanguageChoice } from "../ui/settings/language.tsx";
+import { SyncSection } from "../ui/sync/section.tsx";
 import { useAction, useQuery } from "../ui/tasks.ts";
 import { percent } from "../ui/words.ts";
 import { ownPack } from "./model.tsx";
@@ -73,7 +74,14 @@ export const Welcome: Slot = ({ library }) => (
   </Empty>
 );
 
-export const PageSettings: Slot = ({ library }) => {
+export const PageSettings: Slot = ({ library }) => (
+  <>
+    <SyncSection library={library} />
+    <ThisPage library={library} />
+  </>
+);
+
+const ThisPage: Slot = ({ library }) => {
   const { answer: isPersistent } = useQuery(() => navigator.storage.persisted(), []);
   const worksOffline = useWorksOffline();
   const wasRefused = useSignal(false);

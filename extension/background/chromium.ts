@@ -3,6 +3,7 @@
 import { askTab } from "../content/commands.ts";
 import { request } from "../engine/messages.ts";
 import { CLAUDE_PAGES } from "../site.ts";
+import { relayToHost } from "../sync/native.ts";
 import { startBackground } from "./start.ts";
 
 let opening: Promise<void> | undefined;
@@ -30,6 +31,7 @@ startBackground(wake, {
   prepareBackup: () => wake().then(() => request({ errand: "prepareBackup" })),
 });
 
+relayToHost();
 chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
 
 /** Unlike Firefox, Chromium leaves the tabs that are open at an install or an update without a working script. */

@@ -2,6 +2,7 @@
 
 import { type Aforesaid, type Change, open } from "../../js/index.ts";
 import { describeFailure } from "../../ui/library.ts";
+import { keepInSync } from "../sync/host.ts";
 
 /** A call that takes milliseconds and has no answer after this long will never have one. */
 const HUNG_MILLIS = 60_000;
@@ -62,6 +63,7 @@ export class Keeper {
 
   async #open() {
     const engine = await open();
+    keepInSync(engine);
     engine.onChange((change) => {
       this.#housing.stayFor?.();
       this.#onChange(change);

@@ -35,6 +35,8 @@ export class Firefox {
       browser: "firefox",
       executablePath,
       userDataDir: this.profile,
+      // Firefox looks for native messaging hosts in the home, and not in the profile.
+      env: { ...process.env, HOME: this.profile },
       // Lets a test open the extension's own pages, and ask about its event page.
       args: ["--remote-allow-system-access"],
       extraPrefsFirefox: {

@@ -28,11 +28,11 @@ const failures: Record<string, string> = phrases({
 });
 
 /** What went wrong in the user's language, then the engine's own account of the cause. */
-export function Alert({ failure }: { failure: Failure | undefined }) {
+export function Alert({ failure, lead }: { failure: Failure | undefined; lead?: string }) {
   if (!failure) return null;
   return (
     <p class="alert" role="alert">
-      <b>{failures[failure.code ?? "other"] ?? failures.other}</b>
+      <b>{lead ?? failures[failure.code ?? "other"] ?? failures.other}</b>
       <span lang="en">{failure.message}</span>
     </p>
   );

@@ -8,6 +8,7 @@ import { phrases } from "../../../ui/phrases.ts";
 import { scopeName } from "../../../ui/scope.tsx";
 import { useQuery } from "../../../ui/tasks.ts";
 import { type Pause, preferences } from "../../preferences.ts";
+import { SyncSections } from "../../sync/section.tsx";
 import { behaviour, ModeChoice, PauseToggle } from "./behaviour.tsx";
 
 const words = phrases({
@@ -33,6 +34,7 @@ export function ExtensionSettings() {
         <ModeChoice />
       </Section>
       <Pauses />
+      <SyncSections library={useLibrary()} />
       <Section title={words.shortcuts}>
         <Shortcuts />
         <div class="row spread">

@@ -18,7 +18,7 @@ type Options = Parameters<typeof chromium.launchPersistentContext>[1];
 
 export class Extension {
   context: BrowserContext;
-  readonly #profile = mkdtempSync(join(tmpdir(), "aforesaid-profile-"));
+  readonly profile = mkdtempSync(join(tmpdir(), "aforesaid-profile-"));
   readonly #options: Options;
   readonly #site: Site;
   readonly #errors: string[];
@@ -31,7 +31,7 @@ export class Extension {
 
   async start(folder = FOLDER) {
     const args = [...this.#options.args, `--disable-extensions-except=${folder}`, `--load-extension=${folder}`];
-    this.context = await chromium.launchPersistentContext(this.#profile, { ...this.#options, args });
+    this.context = await chromium.launchPersistentContext(this.profile, { ...this.#options, args });
     collectErrors(this.context, this.#errors);
     await this.#site.serve(this.context);
     await this.serviceWorker();
@@ -40,9 +40,9 @@ export class Extension {
   /** Starts on a fresh profile, where the extension opens its first-run page, and gives that page. */
   async install() {
     // Chromium would otherwise connect ahead to each address that a test intercepts.
-    mkdirSync(join(this.#profile, "Default"));
+    mkdirSync(join(this.profile, "Default"));
     writeFileSync(
-      join(this.#profile, "Default/Preferences"),
+      join(this.profile, "Default/Preferences"),
       JSON.stringify({ net: { network_prediction_options: 2 } }),
     );
     await this.start();
@@ -57,7 +57,7 @@ export class Extension {
    */
   async consentTo({ permissions = [], origins = [] }: { permissions?: string[]; origins?: string[] }) {
     await this.#stop();
-    const [file, downloads] = [join(this.#profile, "Default/Preferences"), join(this.#profile, "Downloads")];
+    const [file, downloads] = [join(this.profile, "Default/Preferences"), join(this.profile, "Downloads")];
     const preferences = JSON.parse(readFileSync(file, "utf8"));
     const settings = preferences.extensions.settings[new URL(EXTENSION_ORIGIN).host];
     settings.runtime_granted_permissions = { api: permissions, explicit_host: origins };
@@ -77,7 +77,7 @@ export class Extension {
 
   async discard() {
     await this.#stop();
-    rmSync(this.#profile, { recursive: true, maxRetries: 3 });
+    rmSync(this.profile, { recursive: true, maxRetries: 3 });
   }
 
   async #stop() {
@@ -167,12 +167,16 @@ export class Extension {
 
   /** Loads the extension again with its tabs left open, as an update does. */
   async update() {
-    // Outside developer mode, Chromium turns off an unpacked extension that reloads.
+    await this.allowReloading();
+    await Promise.all([this.context.waitForEvent("serviceworker"), this.turnOff()]);
+  }
+
+  /** Outside developer mode, Chromium turns off an unpacked extension that reloads. */
+  async allowReloading() {
     const page = await this.context.newPage();
     await page.goto("chrome://extensions");
     await page.evaluate(() => chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true }));
     await page.close();
-    await Promise.all([this.context.waitForEvent("serviceworker"), this.turnOff()]);
   }
 
   async turnOff() {
