@@ -86,9 +86,15 @@ export function fail(failure: unknown): undefined {
 /** For a call that reads every memory. The model is loaded only if chats are still to be read. */
 export async function runCaughtUp<T>(call: Call<T>, describe?: Describe<T>): Promise<void> {
   let memory = await openStore(shared().model ?? null);
-  if ((await memory.backlog()).messages > 0) {
+  const isInStep = await keepInStep(memory);
+  const isBehind = (await memory.backlog()).messages > 0;
+  if (isBehind) {
     await memory.close();
     memory = await openStore();
   }
-  await run((_, scope) => catchUp(memory).then(() => call(memory, scope)), describe, Promise.resolve(memory));
+  const caughtUp: Call<T> = async (_, scope) => {
+    if (isBehind) await catchUp(memory);
+    return call(memory, scope);
+  };
+  await run(caughtUp, describe, Promise.resolve(memory), isInStep);
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { CLI, newPath, run } from "./support.mjs";
+import { CLI, claudeExport, newFile, newPath, run } from "./support.mjs";
 import { decrypted, device, filesIn, PASSPHRASE as passphrase, texts, until } from "./sync-support.mjs";
 
 function newFolder() {
@@ -84,7 +84,7 @@ test("the command line turns sync on, keeps in step around each command, and tur
     const { out } = await cli(store, ["sync", folder], { AFORESAID_PASSPHRASE: passphrase });
     assert.ok(out.startsWith(`Syncing through ${folder}`), out);
   }
-  await cli(laptop, ["remember", "I live in Ghent"]);
+  await cli(laptop, ["import", "--no-wait", newFile(claudeExport(["I live in Ghent."]))]);
   const [{ id }] = JSON.parse((await cli(desktop, ["list", "--json"])).out);
   await cli(desktop, ["forget", id]);
   assert.doesNotMatch(await decrypted(folder), /Ghent/);
