@@ -2,7 +2,7 @@
 // The store takes minutes to make, so it is kept in that folder for the next run.
 
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
@@ -63,7 +63,7 @@ function spread(times) {
 const files = serveFolder(join(root, "dist/www"), { dev: true });
 const server = createServer((request, response) => request.url?.endsWith("weights.bin") || files(request, response));
 await once(server.listen(0, "127.0.0.1"), "listening");
-const isNew = !existsSync(PROFILE);
+const filled = join(PROFILE, "filled");
 const browser = await chromium.launchPersistentContext(PROFILE, {
   executablePath: findChromium(),
   // A store belongs to an address, so the address stays the same whatever the port.
@@ -77,10 +77,11 @@ try {
   page.setDefaultTimeout(0);
   await page.goto("http://localhost/?lang=en#files");
   await page.getByRole("navigation").getByRole("link").first().waitFor();
-  if (isNew) {
+  if (!existsSync(filled)) {
     const buffer = Buffer.from(Array.from({ length: ROWS }, (_, row) => note(row)).join("\n"));
     await page.locator("input[type=file]").setInputFiles({ name: "notes.md", mimeType: "text/markdown", buffer });
     console.log(await page.locator(".report p, [role=alert]").first().textContent());
+    if (await page.locator(".report").isVisible()) writeFileSync(filled, "");
   }
 
   const start = performance.now();
