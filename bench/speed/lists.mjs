@@ -33,10 +33,15 @@ async function measure([frames, pixels, jumps]) {
 
   const jumpMillis = [];
   for (let jump = jumps; jump > 0; jump--) {
+    // The last jump's rows have to be measured first, which moves the page a little.
+    await new Promise((resolve) => setTimeout(resolve, 300));
     const start = performance.now();
     scrollTo(0, (document.body.scrollHeight * jump) / jumps);
     do await frame();
     while (!isFilled());
+    const row = document.querySelector("[aria-posinset]");
+    const reached = Number(row?.ariaPosInSet) / Number(row?.ariaSetSize);
+    if (!(Math.abs(reached - jump / jumps) < 0.01)) throw new Error(`a jump to ${jump / jumps} ended at ${reached}`);
     jumpMillis.push(performance.now() - start);
   }
 

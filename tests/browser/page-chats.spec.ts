@@ -27,6 +27,8 @@ test("a search opens a long chat at the message, and a reply is kept under a nam
   const found = www.dialog.locator("[aria-current=true]");
   await expect(found).toBeInViewport();
   await expect(www.section("Summary")).toContainText("Hugo");
+  await www.dialog.getByText("Memories from this chat").click();
+  await expect(www.dialog.getByRole("button", { name: "Hugo" })).toBeVisible();
   await found.getByRole("button", { name: "Keep" }).click();
   await www.dialog.getByRole("textbox", { name: "Name" }).fill("The bio");
   await www.press("Keep");

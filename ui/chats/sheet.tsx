@@ -6,7 +6,7 @@ import { MemoryCard } from "../memories/card.tsx";
 import { Alert } from "../parts/alert.tsx";
 import { Carry } from "../parts/carry.tsx";
 import { Dialog, raise } from "../parts/dialog.tsx";
-import { optionsOf } from "../parts/fields.tsx";
+import { into, optionsOf } from "../parts/fields.tsx";
 import { Folded } from "../parts/folded.tsx";
 import { Section } from "../parts/section.tsx";
 import { attempt, toast } from "../parts/toast.tsx";
@@ -27,16 +27,8 @@ export const openChat = (id: string, around?: string) =>
 
 function ChatSheet({ id, around, onClose }: { id: string; around: string | undefined; onClose: () => void }) {
   const library = useLibrary();
-  const { answer, failure } = useQuery(
-    () =>
-      Promise.all([
-        library.conversation(id),
-        library.list({ conversation: id, limit: MOST_MEMORIES }),
-        library.settings(),
-      ]),
-    [id],
-  );
-  const [chat, memories = [], settings] = answer ?? [];
+  const { answer, failure } = useQuery(() => Promise.all([library.conversation(id), library.settings()]), [id]);
+  const [chat, settings] = answer ?? [];
   const summarising = useAction();
   const summarise = async () => toast(words.proposed((await library.summarise(id)).length));
 
@@ -65,16 +57,7 @@ function ChatSheet({ id, around, onClose }: { id: string; around: string | undef
             <ScopeTag scope={chat.scope} />
           </div>
           {chat.summary && <ChatSummary summary={chat.summary} />}
-          {memories.length > 0 && (
-            <details>
-              <summary>{common.memories(memories.length)}</summary>
-              <ul class="rows">
-                {memories.map((memory) => (
-                  <MemoryCard key={memory.id} memory={memory} />
-                ))}
-              </ul>
-            </details>
-          )}
+          <ChatMemories conversation={id} />
           <Transcript chat={chat} around={around} />
         </>
       )}
@@ -111,6 +94,26 @@ function ChatSummary({ summary }: { summary: Summary }) {
         ))}
       </dl>
     </Section>
+  );
+}
+
+function ChatMemories({ conversation }: { conversation: string }) {
+  const library = useLibrary();
+  const isOpen = useSignal(false);
+  const { answer: memories } = useQuery(
+    async () => (isOpen.value ? library.list({ conversation, limit: MOST_MEMORIES }) : undefined),
+    [isOpen.value],
+  );
+  return (
+    <details onToggle={({ currentTarget }) => into(isOpen)(currentTarget.open)}>
+      <summary>{words.itsMemories}</summary>
+      {memories?.length === 0 && <p class="hint">{common.memories(0)}</p>}
+      <ul class="rows">
+        {memories?.map((memory) => (
+          <MemoryCard key={memory.id} memory={memory} />
+        ))}
+      </ul>
+    </details>
   );
 }
 

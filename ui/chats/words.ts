@@ -22,6 +22,7 @@ export const words = phrases({
     "新增 {0} 則待確認的記憶。",
   ],
   absent: ["This chat is not stored here.", "这里没有保存这个对话。", "這裡沒有儲存這個對話。"],
+  itsMemories: ["Memories from this chat", "来自这个对话的记忆", "來自這個對話的記憶"],
   summary: ["Summary", "摘要", "摘要"],
   messages: ["Messages", "消息", "訊息"],
   earlier: ["Earlier messages", "更早的消息", "更早的訊息"],

@@ -1,7 +1,7 @@
-import type { Signal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 import type { Kind, Status } from "../../js/index.ts";
 import { useLibrary } from "../host.ts";
-import { Choice, optionsOf } from "../parts/fields.tsx";
+import { Choice, into, optionsOf } from "../parts/fields.tsx";
 import { ScopeFilter, shownScope } from "../scope.tsx";
 import { useQuery } from "../tasks.ts";
 import { figure, kinds, statuses } from "../words.ts";
@@ -9,6 +9,11 @@ import { words } from "./words.ts";
 
 /** The most used subjects and tags. Search finds the others. */
 const MOST_OPTIONS = 200;
+
+/** Counting subjects and tags first reads every memory. Past this many, the list would wait for that. */
+const MOST_COUNTED_UNASKED = 5000;
+
+const askedForFacets = signal(false);
 
 export interface Filter {
   status: Status;
@@ -21,7 +26,10 @@ export const UNFILTERED: Filter = { status: "active" };
 
 export function Filters({ filter }: { filter: Signal<Filter> }) {
   const library = useLibrary();
-  const { answer: facets } = useQuery(() => library.facets({ scope: shownScope.value }), [shownScope.value]);
+  const { answer: facets } = useQuery(async () => {
+    const isWanted = askedForFacets.value || (await library.count({})) <= MOST_COUNTED_UNASKED;
+    return isWanted ? library.facets({ scope: shownScope.value }) : null;
+  }, [shownScope.value, askedForFacets.value]);
 
   function choice<Name extends keyof Filter>(name: Name, options: (readonly [Filter[Name], string])[]) {
     const onChange = (value: Filter[Name]) => {
@@ -44,6 +52,16 @@ export function Filters({ filter }: { filter: Signal<Filter> }) {
       {facet("subject", words.anySubject, facets?.subjects)}
       {facet("tag", words.anyTag, facets?.tags)}
       <ScopeFilter />
+      {facets === null && (
+        <button
+          type="button"
+          class="link"
+          aria-disabled={askedForFacets.value}
+          onClick={() => into(askedForFacets)(true)}
+        >
+          {words.facets}
+        </button>
+      )}
     </div>
   );
 }

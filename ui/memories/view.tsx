@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
 import type { Memory } from "../../js/index.ts";
 import { useHost, useLibrary } from "../host.ts";
-import { type Library, sourceOf } from "../library.ts";
+import { type Library, type Source, sourceOf } from "../library.ts";
 import { Indexing } from "../overview/indexing.tsx";
 import { SearchField } from "../parts/fields.tsx";
 import { Icon } from "../parts/icon.tsx";
@@ -9,7 +10,7 @@ import { PagedList, type Range, slice } from "../parts/paged-list.tsx";
 import { SelectionBar, Tick, useSelection } from "../parts/selection.tsx";
 import { Empty, ViewTitle } from "../parts/view.tsx";
 import { searching, shownScope } from "../scope.tsx";
-import { useQuery } from "../tasks.ts";
+import { revision, useQuery } from "../tasks.ts";
 import { common } from "../words.ts";
 import { MemoryActions } from "./actions.tsx";
 import { chatOf, MemorySummary } from "./card.tsx";
@@ -56,11 +57,18 @@ function Browser() {
   const find = (range: Range) => findMemories(library, query, { ...filter.value, scope }, range);
   const { answer: pending = 0 } = useQuery(() => library.count({ status: "pending", scope }), [scope]);
 
+  // One page overlaps the next, and many memories share a chat.
+  const known = useMemo(() => new Map<string | undefined, Promise<Source>>(), [revision.value]);
+  function sourceFor(memory: Memory) {
+    const source = known.get(chatOf(memory)) ?? sourceOf(library, chatOf(memory));
+    known.set(chatOf(memory), source);
+    return source;
+  }
+
   async function load(range: Range) {
     const { total, rows } = await find(range);
-    const chats = [...new Set(rows.map(chatOf))];
     const [sources, ranges] = await Promise.all([
-      Promise.all(chats.map((chat) => sourceOf(library, chat))),
+      Promise.all(rows.map(sourceFor)),
       query
         ? library.highlight(
             query,
@@ -70,7 +78,7 @@ function Browser() {
     ]);
     const sourced = rows.map((memory, index) => ({
       memory,
-      source: sources[chats.indexOf(chatOf(memory))],
+      source: sources[index],
       ranges: ranges[index],
     }));
     return { total, rows: sourced };

@@ -21,6 +21,7 @@ export const words = phrases({
   anyKind: ["Any kind", "全部类型", "全部類型"],
   anySubject: ["Any subject", "全部主题", "全部主題"],
   anyTag: ["Any tag", "全部标签", "全部標籤"],
+  facets: ["Subjects and tags", "主题和标签", "主題和標籤"],
   clearFilters: ["Clear the filters", "清除筛选", "清除篩選"],
   noMatch: ["No memory matches", "没有匹配的记忆", "沒有符合的記憶"],
   none: ["No memories yet", "还没有记忆", "還沒有記憶"],

@@ -6,7 +6,7 @@ import { useQuery } from "../tasks.ts";
 import { Alert } from "./alert.tsx";
 
 /** Rows are fetched in whole pages, reaching half a page past those on the screen. */
-const PAGE = 40;
+const PAGE = 30;
 const USUAL_ROW_PIXELS = 72;
 
 export interface Range {
