@@ -107,7 +107,6 @@ test("a file that cannot be imported says why, and changes nothing", async ({ ww
 });
 
 test("an encrypted backup, a wipe and a restore give an identical export", async ({ www, site }) => {
-  // A memory's confidence is worked out for the time of the export, and these kinds do not fade.
   await www.import(exportOf(site));
   await www.addNote("We decided to use Hugo for the blog");
   await www.addNote(NOTE);

@@ -81,14 +81,33 @@ test("of many pending memories twenty are asked about, and quick keys answer one
   await expect(www.page.getByText("10 memories")).toBeVisible();
 });
 
-test("the check sets stale progress aside", async ({ www }) => {
+test("the check sets stale progress aside, and what it suggests is answered by keys too", async ({ www }) => {
   await www.page.evaluate(async () => {
     const memory = await (await import("./lib/index.js")).open({ model: null });
     await memory.remember("The kitchen tiling is half done", { kind: "progress", at: "2020-01-01T09:00:00Z" });
+    await memory.remember("I prefer tea", { at: "2026-01-01T09:00:00Z" });
+    await memory.remember("Actually, maybe I don't prefer tea");
+    for (const day of [1, 2, 3]) {
+      const messages = [{ role: "user", text: "Remember: I prefer window seats", at: `2026-03-0${day}T09:00:00Z` }];
+      await memory.observe({ id: `chat-${day}`, messages });
+    }
     await memory.close();
   });
-  await www.open("Review");
+  await www.page.reload();
+  await www.indexed();
+  await openReview(www);
+  await www.page.keyboard.press("b");
+  await expect(www.toast).toContainText("Confirmed 2 memories.");
   await www.button("Check now").press("Enter");
   await expect(www.section("Weekly check")).toContainText(/Checked: \d set aside/);
+  await expect(cardsOf(www).getByRole("heading")).toHaveText(["Useful in every chat?"]);
+  await www.page.keyboard.press("Shift+Tab");
+  await www.page.keyboard.press("y");
+  await expect(www.toast).toContainText("Saved.");
+  await expect(cardsOf(www)).toHaveCount(0);
   expect(await www.storedMemory("tiling")).toMatchObject({ tier: "temporary" });
+
+  const { id } = await www.storedMemory("window");
+  await www.page.goto(new URL(`#memories/${id}`, www.page.url()).href);
+  await expect(www.dialog.locator(".small-print")).toContainText("Core");
 });
