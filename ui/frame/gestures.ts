@@ -1,6 +1,6 @@
 // What works anywhere in the window.
 
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { startImport } from "../files/importing.ts";
 import type { Library } from "../library.ts";
 import { undoLast } from "../parts/toast.tsx";
@@ -9,7 +9,7 @@ const isTyping = ({ target }: Event) =>
   target instanceof Element && target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
 
 function useListeners(listen: (options: { signal: AbortSignal }) => void) {
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listening = new AbortController();
     listen({ signal: listening.signal });
     return () => listening.abort();
