@@ -88,7 +88,7 @@ test("the check sets stale progress aside, and what it suggests is answered by k
     await memory.remember("I prefer tea", { at: "2026-01-01T09:00:00Z" });
     await memory.remember("Actually, maybe I don't prefer tea");
     for (const day of [1, 2, 3]) {
-      const messages = [{ role: "user", text: "Remember: I prefer window seats", at: `2026-03-0${day}T09:00:00Z` }];
+      const messages = [{ role: "user", text: "I prefer window seats.", at: `2026-03-0${day}T09:00:00Z` }];
       await memory.observe({ id: `chat-${day}`, messages });
     }
     await memory.close();
