@@ -46,7 +46,10 @@ function isNew(folder: string): boolean {
 async function keepSyncing(memory: Aforesaid): Promise<void> {
   if (!(await memory.syncStatus()).devices) return;
   const stop = memory.keepSynced(({ message }) => console.error(printable(`aforesaid: ${message}`)));
+  // Syncing by itself holds no process open.
+  const holding = setInterval(() => {}, 60_000);
   await new Promise((stopped) => process.once("SIGINT", stopped).once("SIGTERM", stopped));
+  clearInterval(holding);
   stop();
 }
 

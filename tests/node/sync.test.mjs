@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -96,4 +98,21 @@ test("the command line turns sync on, keeps in step around each command, and tur
     [0, true, true],
   );
   assert.match((await cli(laptop, ["sync", "--off"])).out, /^Sync is off/);
+});
+
+test("`sync --watch` sends what is written later, until it is stopped", { timeout: 180_000 }, async (t) => {
+  const [store, folder] = [newPath(), newFolder()];
+  const memory = await device(t, store);
+  await memory.startSync({ folder, passphrase });
+  const watcher = spawn(process.execPath, [CLI, "--store", store, "sync", "--watch"]);
+  t.after(() => watcher.kill());
+  const exit = once(watcher, "exit");
+  await once(watcher.stdout, "data");
+  for (const text of ["I live in Ghent", "I love bluegrass"]) {
+    const files = filesIn(folder).length;
+    await memory.remember(text);
+    await until(() => watcher.exitCode !== null || filesIn(folder).length > files);
+  }
+  watcher.kill("SIGINT");
+  assert.deepEqual(await exit, [0, null]);
 });
