@@ -13,6 +13,7 @@ use crate::{
 
 /// Longer than this, in canonical characters, and two messages with one text are taken to be one message.
 const LONGEST_STOCK_PHRASE: usize = 80;
+const OCCURRENCES_TRIED: u32 = 16;
 /// A page's clock and an export's differ by less than this.
 const CLOCK_SLACK_MILLIS: i64 = 60_000;
 /// After passing over this many twins of one message, the search for the next of that text starts where it ended.
@@ -68,6 +69,7 @@ pub fn identify(chat: Id, stored: &[Message], arrivals: &mut [Arrival], mut whol
                 None if follows_on => true,
                 None => match stored.get(position + 1).zip(next) {
                     Some((old, _)) if canonical(&old.text) == texts[index + 1] => true,
+                    Some((old, _)) if old.text.is_empty() && had_text(chat, old, &texts[index + 1]) => true,
                     Some((old, new)) if cursor.is_none() => new.replaces.is_some() || is_erased(&old.text),
                     _ => cursor < Some(position),
                 },
@@ -105,6 +107,11 @@ pub fn identify(chat: Id, stored: &[Message], arrivals: &mut [Arrival], mut whol
         taken.insert(key);
         arrivals[index].message.key = key;
     }
+}
+
+/// Whether a message whose text was dropped had this one. Its key tells, unless the chat had that text very often.
+fn had_text(chat: Id, message: &Message, canonical: &str) -> bool {
+    (0..OCCURRENCES_TRIED).any(|occurrence| Id::of_message(chat, message.role, canonical, occurrence) == message.key)
 }
 
 /// The stored chat with the identified arrivals in their places.

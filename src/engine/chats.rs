@@ -2,16 +2,17 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Engine,
-    tables::{CHATS, PAGES, SENT, TOMBSTONES},
+    tables::{CHATS, PAGES, SENT, SHELF, TOMBSTONES},
+    transcripts::Transcript,
 };
 use crate::{
     Error, Result,
     record::{Conversation, Id, Message, Origin, Scope, Time, shared},
-    store::Store,
+    store::{Cursor, Store},
 };
 
 shared! {
@@ -61,7 +62,7 @@ impl<S: Store> Engine<S> {
     /// Newest first.
     pub async fn chats(&mut self, options: &ChatsOptions) -> Result<Chats> {
         self.read(async |engine| {
-            let mut keys = engine.filed_chats(options.scope.as_ref(), |origin| !origin.is_note()).await?;
+            let mut keys = Vec::from_iter(engine.chat_keys(options.scope.as_ref()).await?);
             let mut latest: FxHashMap<Id, Option<i64>> = FxHashMap::default();
             for entry in engine.messages.entries() {
                 let at = latest.entry(entry.chat).or_default();
@@ -139,6 +140,37 @@ impl<S: Store> Engine<S> {
             Ok(unseen)
         })
         .await
+    }
+
+    /// Of one scope or all, without the notes.
+    pub(super) async fn chat_keys(&mut self, scope: Option<&Scope>) -> Result<FxHashSet<Id>> {
+        let key = scope.map(Scope::key);
+        let indexed = self.messages.entries().filter(|entry| key.is_none_or(|key| entry.scope == key));
+        let mut keys: FxHashSet<Id> = indexed.map(|entry| entry.chat).collect();
+        keys.extend(self.shelved(scope).await?.iter().filter(|chat| !chat.origin.is_note()).map(Conversation::key));
+        Ok(keys)
+    }
+
+    /// The snippets, and the chats with no text left, as they were last committed.
+    pub(super) async fn shelved(&mut self, scope: Option<&Scope>) -> Result<Vec<Conversation>> {
+        let (mut shelved, mut cursor) = (Vec::new(), Cursor::default());
+        while let Some(keys) = self.records.next_page(&SHELF, &mut cursor).await? {
+            shelved.extend(self.records.get_all(&CHATS, &keys).await?.into_iter().map(|record| record.conversation));
+        }
+        shelved.retain(|chat| scope.is_none_or(|scope| chat.scope == *scope));
+        Ok(shelved)
+    }
+
+    pub(super) fn shelve(&mut self, before: &Transcript, after: &Transcript) {
+        let belongs = |Transcript { record, messages }: &Transcript| {
+            let is_bare = !record.conversation.origin.is_note() && !messages.iter().any(Message::is_readable);
+            !messages.is_empty() && (is_bare || record.conversation.origin == Origin::Kept)
+        };
+        match (belongs(before), belongs(after)) {
+            (false, true) => self.records.put(&SHELF, after.key(), &after.key()),
+            (true, false) => self.records.delete(&SHELF, after.key()),
+            _ => {}
+        }
     }
 
     fn want_chats(&mut self, conversations: &[String]) -> Vec<Id> {

@@ -113,7 +113,7 @@ impl<S: Store> Engine<S> {
         let (visible, before) = (marks::visible_from(&options.scope), options.before.map(Time::millis));
         let in_memories = options.within == SearchIn::Memories;
         let (statuses, kind) = (options.status.map_or(SEARCHABLE, marks::status), options.kind.map_or(0, marks::kind));
-        let labels = Labels::new(options.subject.as_deref(), options.tag.as_deref(), None);
+        let labels = Labels::new(options.subject.as_deref(), options.tag.as_deref());
         if in_memories && !labels.is_empty() {
             self.read_cards(&self.select(None, |entry| marks::has_any(entry, statuses)), now).await?;
         }
@@ -260,6 +260,7 @@ impl<S: Store> Engine<S> {
             scopes
                 .extend(engine.records.get_all(&CHATS, &chats).await?.into_iter().map(|chat| chat.conversation.scope));
             scopes.extend(engine.records.get_all(&MEMORIES, &memories).await?.into_iter().map(|memory| memory.scope));
+            scopes.extend(engine.shelved(None).await?.into_iter().map(|chat| chat.scope));
             Ok(Vec::from_iter(scopes))
         })
         .await

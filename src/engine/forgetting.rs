@@ -98,7 +98,7 @@ impl<S: Store> Engine<S> {
     async fn plan(&mut self, what: &Forget, now: Time) -> Result<(Vec<Tombstone>, Vec<Id>)> {
         let (mut tombstones, mut statements) = (Vec::new(), Vec::new());
         let (chats, memories) = match what {
-            Forget::Memory(id) => (Vec::new(), vec![self.memory(*id).await?]),
+            Forget::Memory(id) => (Vec::new(), self.with_merged(*id).await?),
             Forget::Conversation(id) => {
                 let key = Id::of_conversation(id);
                 self.records.get(&CHATS, key).await?.ok_or_else(|| no_such_chat(id))?;
@@ -126,6 +126,23 @@ impl<S: Store> Engine<S> {
             statements.extend(transcript.record.statements);
         }
         Ok((tombstones, statements))
+    }
+
+    /// A memory, and those that the user merged into it: they are the same thing in other words.
+    async fn with_merged(&mut self, id: Id) -> Result<Vec<Memory>> {
+        let (mut memories, mut next) = (vec![self.memory(id).await?], 0);
+        while let Some(memory) = memories.get(next) {
+            let own = Vec::from_iter(memory.statements());
+            let actions = self.records.get_all(&ACTIONS, &own).await?.into_iter().flatten();
+            let merged = |deed| if let Deed::Merge { from, .. } = deed { from } else { Vec::new() };
+            for id in Vec::from_iter(actions.flat_map(|action| merged(action.deed))) {
+                let is_merged = |other: &Memory| other.replaced_by.is_some_and(|into| own.contains(&into));
+                let other = self.find_memory(id).await?.filter(|other| is_merged(other) && !memories.contains(other));
+                memories.extend(other);
+            }
+            next += 1;
+        }
+        Ok(memories)
     }
 
     pub(super) async fn chats_in(&mut self, scope: &Scope) -> Result<BTreeSet<Id>> {

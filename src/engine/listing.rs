@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Engine, ListOptions, catalogue::Catalogue, marks};
+use super::{Engine, ListOptions, catalogue::Catalogue, marks, tables::CHATS};
 use crate::{
     Result,
     record::{Id, Memory, Scope, Status, Time, shared},
@@ -29,16 +29,15 @@ shared! {
 pub struct Labels {
     subject: Option<String>,
     tag: Option<String>,
-    chat: Option<Id>,
 }
 
 impl Labels {
-    pub fn new(subject: Option<&str>, tag: Option<&str>, conversation: Option<&str>) -> Self {
-        Self { subject: subject.map(fold), tag: tag.map(fold), chat: conversation.map(Id::of_conversation) }
+    pub fn new(subject: Option<&str>, tag: Option<&str>) -> Self {
+        Self { subject: subject.map(fold), tag: tag.map(fold) }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.subject.is_none() && self.tag.is_none() && self.chat.is_none()
+        self.subject.is_none() && self.tag.is_none()
     }
 
     pub fn fit(&self, catalogue: &Catalogue, memory: Id) -> bool {
@@ -46,11 +45,9 @@ impl Labels {
             wanted.as_ref().is_none_or(|wanted| own.iter().any(|own| fold(own) == *wanted))
         };
         self.is_empty()
-            || catalogue.card(memory).is_some_and(|card| {
-                has(card.subject.as_slice(), &self.subject)
-                    && has(&card.tags, &self.tag)
-                    && self.chat.is_none_or(|chat| card.chats.contains(&chat))
-            })
+            || catalogue
+                .card(memory)
+                .is_some_and(|card| has(card.subject.as_slice(), &self.subject) && has(&card.tags, &self.tag))
     }
 }
 
@@ -89,12 +86,26 @@ impl<S: Store> Engine<S> {
         let visible = options.visible_from.as_ref().map(marks::visible_from);
         let wanted = |entry: &_| marks::has_all(entry, flags) && visible.as_ref().is_none_or(|visible| visible(entry));
         let mut ids = self.select(options.scope.as_ref(), wanted);
-        let labels = Labels::new(options.subject.as_deref(), options.tag.as_deref(), options.conversation.as_deref());
+        if let Some(conversation) = &options.conversation {
+            let said = self.said_in(Id::of_conversation(conversation)).await?;
+            ids.retain(|id| said.contains(id));
+        }
+        let labels = Labels::new(options.subject.as_deref(), options.tag.as_deref());
         if !labels.is_empty() {
             self.read_cards(&ids, now).await?;
             ids.retain(|id| labels.fit(&self.catalogue, *id));
         }
         Ok(ids)
+    }
+
+    /// The memories that a chat's statements head or repeat.
+    async fn said_in(&mut self, chat: Id) -> Result<FxHashSet<Id>> {
+        let mut said = FxHashSet::default();
+        for id in self.records.get(&CHATS, chat).await?.map(|chat| chat.statements).unwrap_or_default() {
+            let is_head = self.memories.get(id).is_some_and(|entry| entry.flags != 0);
+            said.extend(if is_head { Some(id) } else { self.find_memory(id).await?.map(|memory| memory.id) });
+        }
+        Ok(said)
     }
 }
 

@@ -115,8 +115,8 @@ impl<S: Store> Engine<S> {
 
     async fn kept_in(&mut self, scope: Option<&Scope>) -> Result<Vec<Snippet>> {
         let mut snippets = Vec::new();
-        for chat in self.filed_chats(scope, |origin| origin == Origin::Kept).await? {
-            snippets.extend(self.transcript(chat).await?.map(snippet));
+        for chat in self.shelved(scope).await?.iter().filter(|chat| chat.origin == Origin::Kept) {
+            snippets.extend(self.transcript(chat.key()).await?.map(snippet));
         }
         snippets.sort_by(|one, other| other.at.cmp(&one.at).then(one.name.cmp(&other.name)));
         Ok(snippets)

@@ -62,7 +62,7 @@ impl<S: Store> Engine<S> {
             Ok(Overview {
                 memories: count(marks::ACTIVE),
                 pending: count(marks::status(Status::Pending)),
-                chats: engine.filed_chats(scope, |origin| !origin.is_note()).await?.len() as u32,
+                chats: engine.chat_keys(scope).await?.len() as u32,
                 messages: engine.messages.entries().filter(is_inside).count() as u32,
                 by_kind: Kind::ALL.map(|kind| (kind, count(marks::ACTIVE | marks::kind(kind)))).into(),
                 by_month: months.into_iter().map(month).collect(),

@@ -2,19 +2,22 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::{
     Engine,
     notes::{memory_text, note},
     tables::{CHATS, TOMBSTONES},
     topics::Followed,
-    transcripts::Transcript,
 };
 use crate::{
     Result,
     exchange::{Chat, ChatMessage},
     extract,
     lifecycle::{Claim, Relation},
-    record::{Conversation, Id, Memory, Message, Origin, Role, Scope, Source, Statement, Time, Trigger, shared},
+    record::{
+        Conversation, Id, Memory, Message, Origin, Role, Scope, Source, Statement, Time, Tombstone, Trigger, shared,
+    },
     store::Store,
     text::{
         canonical::{is_erased, span_of},
@@ -70,7 +73,10 @@ impl<S: Store> Engine<S> {
             }
             let message = &note.messages[0];
             let statement = proposed(&note.record.conversation, message, 0..message.text.len(), &message.text);
-            if !self.is_known(&statement, &note.record.conversation).await? {
+            if self.is_known(&statement, &note.record.conversation).await? {
+                // It covers nothing, and keeps this line from coming in once the memory that it repeats is forgotten.
+                self.records.put(&TOMBSTONES, key, &Tombstone { conversation: key, ..Tombstone::default() });
+            } else {
                 ids.push(statement.id);
                 let note = self.save_note(&note).await?;
                 self.add_statements(note, vec![statement]).await?;
@@ -94,20 +100,21 @@ impl<S: Store> Engine<S> {
 
     /// Adds to a chat those of these statements that say something new, and returns their ids.
     pub(super) async fn add_proposed(&mut self, chat: Id, statements: Vec<Statement>) -> Result<Vec<Id>> {
-        let mut ids = Vec::new();
+        let Some(transcript) = self.transcript(chat).await? else { return Ok(Vec::new()) };
+        let mut new = Vec::new();
         for statement in statements {
-            let Some(transcript) = self.transcript(chat).await? else { break };
-            let Transcript { record, .. } = &transcript;
             let is_refused = is_erased(&statement.quote) || memory_text(&statement.text).is_err();
-            if is_refused || record.statements.contains(&statement.id) {
-                continue;
-            }
-            if !self.is_known(&statement, &record.conversation).await? {
-                let id = statement.id;
-                self.add_statements(transcript, vec![statement]).await?;
-                ids.extend(self.memories.get(id).map(|_| id));
+            let is_new = !is_refused && self.memories.get(statement.id).is_none();
+            if is_new && !self.is_known(&statement, &transcript.record.conversation).await? {
+                new.push(statement);
             }
         }
+        let mut seen = FxHashSet::default();
+        new.retain(|statement| seen.insert(statement.id));
+        let mut ids = Vec::from_iter(new.iter().map(|statement| statement.id));
+        self.add_statements(transcript, new).await?;
+        // One that overlaps a stored statement has given way.
+        ids.retain(|id| self.memories.get(*id).is_some());
         Ok(ids)
     }
 

@@ -12,11 +12,23 @@ use crate::{
     store::Store,
 };
 
+const CHATS_A_COMMIT: usize = 128;
 const DAYS_KEPT: f64 = 90.0;
 /// Even when no text is kept, a chat's last message stays this long: the user may be about to say "yes, do that".
 const DAYS_TO_ANSWER: f64 = 1.0 / 24.0;
 
 impl<S: Store> Engine<S> {
+    /// Drops all that is overdue. The background work does too, but only where a model is loaded.
+    pub async fn apply_retention(&mut self, now: Time) -> Result<()> {
+        loop {
+            let chats = self.read(async |engine| Ok(engine.overdue_chats(CHATS_A_COMMIT, now))).await?;
+            if chats.is_empty() {
+                return Ok(());
+            }
+            self.write(now, async |engine| engine.drop_overdue_text(&chats, now).await).await?;
+        }
+    }
+
     /// Some of the chats that hold text past its time. One that extraction has yet to finish is left for later.
     pub(super) fn overdue_chats(&self, most: usize, now: Time) -> Vec<Id> {
         let Some(due) = self.due(now) else { return Vec::new() };

@@ -44,6 +44,9 @@ impl<S: Store> Engine<S> {
             }
             engine.records.want(&SUMMARISED, chats.keys());
             let (quiet, mut later) = (Some(now.plus_days(-DAYS_TO_QUIET).millis()), false);
+            // In another order each time, so that a chat which the endpoint always refuses holds up no other.
+            let mut chats = Vec::from_iter(chats);
+            chats.sort_by_cached_key(|(chat, _)| Id::of(&[format!("{chat} {now}").as_bytes()]));
             for (chat, mut entries) in chats {
                 let read = engine.records.get(&SUMMARISED, chat).await?.unwrap_or_default();
                 entries.retain(|entry| entry.position >= read);

@@ -30,6 +30,8 @@ pub const TOMBSTONES: Table<Tombstone> = Table::new("forgotten");
 pub const MEMORIES: Table<Memory> = Table::new("memory");
 /// The statements that each chat was sent, by the chat's key.
 pub const SENT: Table<BTreeSet<Id>> = Table::new("sent");
+/// The keys of the snippets, and of the chats with no text left. No index leads to those.
+pub const SHELF: Table<Id> = Table::new("shelf");
 /// How many of each chat's messages the summariser has read.
 pub const SUMMARISED: Table<u32> = Table::new("summarised");
 

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Result,
     extract::summarise,
-    record::{Conversation, Id, Message, Role, Statement, Tombstone},
+    record::{Conversation, Id, Message, Role, Statement, Tombstone, Trigger},
     search::{Attributes, Entry},
     store::{Cursor, Store, from_json},
     text::canonical::erase,
@@ -119,7 +119,7 @@ impl<S: Store> Engine<S> {
         }
         let surplus = before.record.page_ids().skip(after.record.page_ids().count());
         surplus.for_each(|id| self.records.delete(&PAGES, id));
-        self.catalogue.file_chat(chat, &after.record);
+        self.shelve(before, &after);
         if after.messages.is_empty() {
             self.records.delete(&CHATS, chat);
             return Ok(());
@@ -212,7 +212,8 @@ impl Transcript {
         self.record.statements = statements.iter().map(|statement| statement.id).collect();
         if !self.record.conversation.origin.is_note() {
             let shown: Vec<Message> = self.messages.iter().filter(|message| message.is_readable()).cloned().collect();
-            self.record.conversation.summary = Some(summarise(&shown, statements));
+            let own = statements.iter().filter(|statement| statement.trigger != Trigger::Proposal).cloned();
+            self.record.conversation.summary = Some(summarise(&shown, &Vec::from_iter(own)));
         }
     }
 }

@@ -73,15 +73,17 @@ impl<S: Store> Engine<S> {
 
     /// Changes the settings that `changes` names, as a JSON merge patch does: null restores a default.
     pub async fn configure(&mut self, changes: &serde_json::Value, now: Time) -> Result<Configuration> {
-        self.write(now, async |engine| {
+        let configure = async |engine: &mut Self| {
             let Configuration { shared, device } = engine.configuration().with(changes)?;
             if device.summariser != engine.meta.device.summariser {
                 engine.meta.summarising_since = Some(now);
             }
             (engine.meta.settings, engine.meta.device) = (shared, device);
             Ok(engine.configuration())
-        })
-        .await
+        };
+        let configuration = self.write(now, configure).await?;
+        self.apply_retention(now).await?;
+        Ok(configuration)
     }
 
     fn configuration(&self) -> Configuration {
@@ -95,7 +97,9 @@ impl<S: Store> Engine<S> {
         let mut cursor = Cursor::default();
         while let Some(page) = self.next_chats(&mut cursor).await? {
             for transcript in page {
-                self.index_messages(&Transcript::new(transcript.record.conversation.clone()), &transcript);
+                let nothing = Transcript::new(transcript.record.conversation.clone());
+                self.index_messages(&nothing, &transcript);
+                self.shelve(&nothing, &transcript);
                 self.index_statements(&transcript.record.statements).await?;
             }
         }

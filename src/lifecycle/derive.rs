@@ -99,7 +99,7 @@ fn replay<'a>(groups: &[Sayings<'a>], timeline: &[Said<'a>]) -> Vec<Fate<'a>> {
     let mut fates = vec![Fate::default(); groups.len()];
     let mut last_said: Vec<&Claim> = groups.iter().map(|sayings| sayings.claims[0]).collect();
     let mut standing = BTreeSet::new();
-    for &(own, claim) in timeline {
+    for &(own, claim) in timeline.iter().filter(|(own, claim)| groups[*own].counts(claim)) {
         standing.remove(&own);
         let challenged = standing.iter().filter_map(|&other: &usize| {
             let relation =

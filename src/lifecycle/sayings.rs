@@ -44,6 +44,15 @@ impl<'a> Sayings<'a> {
         self.claims.iter().rfind(|claim| claim.is_sure()).unwrap_or(&self.claims[self.claims.len() - 1])
     }
 
+    /// Somebody else's repeat of the user's own word adds no weight and no date.
+    pub fn counts(&self, claim: &Claim) -> bool {
+        !claim.is_hearsay() || self.claims.iter().all(|claim| claim.is_hearsay())
+    }
+
+    fn counted(&self) -> impl DoubleEndedIterator<Item = &'a Claim> {
+        self.claims.iter().copied().filter(|claim| self.counts(claim))
+    }
+
     pub fn is_sure(&self) -> bool {
         self.claims.iter().any(|claim| claim.is_sure()) || self.vouched_at().is_some()
     }
@@ -87,7 +96,7 @@ impl<'a> Sayings<'a> {
             tags: Vec::from_iter(statements().flat_map(|statement| statement.tags.clone()).collect::<BTreeSet<_>>()),
             account_wide: self.last_edit(|edit| edit.account_wide).is_some_and(|(wide, _)| wide),
             pinned: self.is_pinned(),
-            imported: self.claims.iter().all(|claim| claim.imported),
+            imported: self.counted().all(|claim| claim.imported),
             strength: self.strength(uses.clone().count()),
             confidence: self.confidence(confirmed_at),
             to_verify: None,
@@ -117,7 +126,7 @@ impl<'a> Sayings<'a> {
     }
 
     fn said_at(&self) -> Option<Time> {
-        self.claims[self.claims.len() - 1].statement.at
+        self.counted().next_back()?.statement.at
     }
 
     fn is_wish(&self) -> bool {
@@ -163,7 +172,7 @@ impl<'a> Sayings<'a> {
             Deed::Rate { helpful: true } | Deed::Edit(Edit { text: Some(_), .. }) => 1.0,
             _ => 0.0,
         });
-        let steps = steps.sum::<f32>() + (self.claims.len() - 1) as f32;
+        let steps = steps.sum::<f32>() + (self.counted().count() - 1) as f32;
         let strength = 1.0 + STRENGTH_STEP * steps + STRENGTH_A_USE * uses.min(MOST_USES_COUNTED) as f32;
         strength.clamp(STRENGTH_RANGE.0, STRENGTH_RANGE.1)
     }

@@ -105,6 +105,9 @@ impl Configuration {
         if changed.device.summariser.as_ref().is_some_and(|summariser| !is_web(&summariser.url)) {
             return invalid("summariser.url: expected an address such as http://localhost:11434/v1");
         }
+        if changed.device.summariser.is_some() && changed.device.retention == Retention::Never {
+            return invalid("a summariser reads the text of messages, and a retention of \"never\" keeps none");
+        }
         Ok(changed)
     }
 }

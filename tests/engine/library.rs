@@ -49,6 +49,8 @@ fn chats_list_newest_first_without_notes_and_move_with_their_memories() {
     let (ids, work) = (["new", "never"].map(str::to_owned), scope("default/work"));
     assert_eq!(wait(user.engine.move_chats(&ids, &work, user.now)).unwrap(), 1);
     assert_eq!(user.memory("BullMQ").scope, work);
+    let said_in = |id: &str| ListOptions { conversation: Some(id.to_owned()), ..ListOptions::default() };
+    assert_eq!(["new", "old"].map(|id| wait(user.engine.count(&said_in(id), user.now)).unwrap()), [1, 0]);
     let overview = wait(user.engine.overview(Some(&work))).unwrap();
     assert_eq!((overview.chats, overview.messages, overview.by_kind[&Kind::Decision]), (1, 2, 1));
     assert_eq!(overview.by_month[0].month, "2026-01");
@@ -69,6 +71,13 @@ fn a_merge_keeps_one_memory_with_the_others_as_history_and_can_be_undone() {
     let back = user.edit(other.id, Edit { status: Some(Status::Active), ..Edit::default() });
     assert_eq!((back.status, back.replaced_by), (Status::Active, None));
     assert!(wait(user.engine.merge(&[kept.id, kept.id], None, now)).is_err());
+
+    let third = user.remember("The okapi cluster is the old name of staging");
+    let now = user.tick();
+    wait(user.engine.merge(&[kept.id, third.id], None, now)).unwrap();
+    user.forget(Forget::Memory(kept.id));
+    assert!(!user.holds("okapi"));
+    assert_eq!(user.active(), [other.text]);
 }
 
 #[test]

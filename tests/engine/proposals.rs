@@ -50,3 +50,23 @@ fn a_summary_in_a_chat_is_stored_once_and_goes_with_that_chat() {
     user.forget(Forget::Conversation("talk".to_owned()));
     assert!(!user.holds("BullMQ"));
 }
+
+#[test]
+fn a_stale_proposal_that_came_before_the_chats_were_read_changes_nothing() {
+    let mut user = User::new();
+    user.now = day(300);
+    propose(&mut user, "- We use BullMQ for the job queue", None);
+    user.observe(&dated(chat("first", &["We use BullMQ for the job queue.", "Good."]), day(1)));
+    assert_eq!((user.memory("BullMQ").at, user.memory("BullMQ").strength), (Some(day(1)), 1.0));
+    user.observe(&dated(chat("then", &["We switched from BullMQ to RabbitMQ for the job queue.", "Good."]), day(150)));
+    assert_eq!(user.active(), [user.memory("RabbitMQ").text]);
+}
+
+#[test]
+fn a_line_that_was_passed_over_as_known_stays_out_once_that_memory_is_forgotten() {
+    let mut user = User::new();
+    let ours = user.remember("I am allergic to peanuts");
+    propose(&mut user, "- I am allergic to peanuts", None);
+    user.forget(Forget::Memory(ours.id));
+    assert_eq!(propose(&mut user, "- I am allergic to peanuts", None), []);
+}

@@ -1,6 +1,10 @@
 //! Message text goes when the setting says, and memories outlive it.
 
-use aforesaid::{engine::Forget, record::Retention};
+use aforesaid::{
+    Engine,
+    engine::{ChatsOptions, Forget},
+    record::Retention,
+};
 use serde_json::json;
 
 use crate::support::*;
@@ -55,11 +59,31 @@ fn with_no_text_kept_the_user_can_still_accept_what_was_just_proposed() {
 
 #[test]
 fn no_backup_sets_the_retention_or_names_a_summariser() {
-    let mut user = retaining("never");
+    let mut user = retaining("90days");
     let summariser = json!({ "summariser": { "url": "http://127.0.0.1:1/v1", "model": "okapi" } });
     wait(user.engine.configure(&summariser, user.now)).unwrap();
+    assert!(wait(user.engine.configure(&json!({ "retention": "never" }), user.now)).is_err());
     let mut other = User::new();
     other.import(&user.backup());
     let device = wait(other.engine.settings()).unwrap().device;
     assert_eq!((device.retention, device.summariser), (Retention::Forever, None));
+}
+
+#[test]
+fn the_setting_takes_effect_at_once_even_with_no_model_and_the_chat_is_still_listed() {
+    let mut user = User::new();
+    user.observe(&dated(chat("talk", &["Tell me about the okapi.", "It is shy."]), day(0)));
+    let mut bare = wait(Engine::open(user.store.clone())).unwrap();
+    wait(bare.configure(&json!({ "retention": "90days" }), day(100))).unwrap();
+    assert!(!user.holds("okapi"));
+    assert_eq!(wait(user.engine.chats(&ChatsOptions::default())).unwrap().chats[0].id, "talk");
+    assert_eq!(wait(user.engine.scopes()).unwrap(), [scope("default")]);
+}
+
+#[test]
+fn seeing_part_of_a_chat_again_adds_nothing_once_its_text_is_gone() {
+    let mut user = retaining("never");
+    let turns = ["Hello", "Hi.", "We decided to use BullMQ for the job queue.", "Good.", "Thanks", "Bye."];
+    user.observe(&chat("talk", &turns));
+    assert_eq!(user.observe(&chat("talk", &turns[2..])).added, 0);
 }
