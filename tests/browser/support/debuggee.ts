@@ -21,6 +21,8 @@ export class Debuggee extends EventEmitter {
 
   constructor(session: CDPSession, sessionId: string) {
     super();
+    // Every call waits for "gone" as well as for its answer.
+    this.setMaxListeners(0);
     this.#session = session;
     this.#sessionId = sessionId;
     session.on("Target.receivedMessageFromTarget", ({ message }) => {
