@@ -106,8 +106,9 @@ function follow(route: Route | undefined) {
 
   // Not every Project's page has a prompt box.
   const lacksEditor = route && !promptBox.value && !PATHS.project.test(location.pathname);
+  // Several messages and not one reply means that replies are not being found.
   const lacksMessages =
-    !transcript || (transcript.lastTurn > 1 && transcript.rows.every(({ role }) => role === "user"));
+    !transcript || (transcript.lastTurn > 0 && transcript.rows.every(({ role }) => role === "user"));
   noteMissing(lacksEditor ? "editor" : route?.conversation && lacksMessages ? "transcript" : null);
 }
 

@@ -107,18 +107,18 @@ test("typed prompts carry their memory, the first after five idle minutes too", 
   await extension.stopServiceWorker();
   await chat.page.waitForTimeout(5 * 60_000);
 
-  const carried = [];
+  const missed = [];
   for (let round = 0; round < 100; round++) {
     const [note, prompt] = RELEVANT[round % RELEVANT.length];
     // 150 words a minute, or four characters of Chinese a second, and Enter is just the next key.
     await chat.editor.pressSequentially(prompt, { delay: /^\w/.test(prompt) ? 80 : 250 });
     await chat.send();
-    carried.push(site.received.at(-1).includes(note));
+    if (!site.received.at(-1).includes(note)) missed.push(`${round}: ${prompt}`);
     await chat.follow("New chat");
   }
-  console.log({ prompts: carried.length, carried: carried.filter(Boolean).length, first: carried[0] });
-  expect(carried[0]).toBe(true);
-  expect(carried.filter(Boolean).length).toBeGreaterThanOrEqual(95);
+  console.log({ prompts: 100, missed });
+  expect(site.received[0]).toContain(NOTE);
+  expect(missed.length).toBeLessThanOrEqual(5);
 });
 
 test("the content script is under 60 kB", () => {

@@ -49,3 +49,25 @@ test("with nothing to go by, the icon and the strip say so, and offer copying an
   await chat.clickInStrip("Copy the memory for this prompt");
   await expect.poll(async () => parts(await chat.clipboard()).lines).toEqual([expect.stringContaining(NOTE)]);
 });
+
+test("with a blank header the user can name no Project, and messages that cannot be read are owned up to", async ({
+  extension,
+  site,
+}) => {
+  const old = site.addChat("Birds", ["Tell me about herons", "They wade."]);
+  const chat = await extension.openChatKnowing(NOTE);
+  site.hold("header-loads");
+  await chat.follow("Birds");
+  await chat.say(QUESTION);
+  await chat.write("Go on, please");
+  await chat.clickInStrip("No Project");
+  await chat.expectRows("ticked").toContain(`Missed your last message${NOTE}`);
+
+  Object.assign(site.options, { markup: "roles", layout: "older" });
+  await chat.goto(`/chat/${old.id}`);
+  await chat.page.locator(".font-claude-response").first().waitFor();
+  await chat.page.locator(".font-claude-response").evaluateAll((replies) => {
+    for (const reply of replies) reply.replaceWith(...reply.childNodes);
+  });
+  await chat.expectStrip().toContain("messages cannot be read");
+});

@@ -1,0 +1,29 @@
+import { expect } from "@playwright/test";
+import { NOTE, parts, QUESTION } from "../browser/support/examples.ts";
+import { test } from "./firefox.ts";
+
+test("the strip's search works by keyboard, and the sent block folds", async ({ firefox, site }) => {
+  site.options.flattensBreaks = true;
+  const chat = await firefox.openChat();
+  const { page } = chat;
+  await page.keyboard.type(`Remember: ${NOTE}`);
+  await chat.send();
+  await chat.expectStrip().toContain("Remembered");
+  await page.click('nav a[href="/new"]');
+  await page.click('[data-testid="chat-input"]');
+  await page.keyboard.type(QUESTION);
+  await chat.expectStrip().toMatch(/will be added.*PostgreSQL/s);
+
+  // Past Send, to the strip's first button.
+  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  await chat.expectStrip().toContain("Add memories");
+  await page.keyboard.sendCharacter("invoice");
+  await chat.expectStrip().toMatch(/Chat.*Remember:/);
+  for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await page.keyboard.type("Why?");
+  await chat.expectStrip().toMatch(/will be added.*PostgreSQL/s);
+  const { lines, text } = parts(await chat.send());
+  expect(lines).toEqual([expect.stringContaining(NOTE)]);
+  expect(text).toBe(`${QUESTION}\n\n> Remember: ${NOTE}\n\nWhy?`);
+  expect(await page.$eval("[data-aforesaid]", (block) => block.clientHeight)).toBeLessThan(25);
+});
