@@ -6,6 +6,8 @@ test("the strip's search works by keyboard, and the sent block folds", async ({ 
   site.options.flattensBreaks = true;
   const chat = await firefox.openChat();
   const { page } = chat;
+  // A narrower window has no sidebar.
+  await page.setViewport({ width: 900, height: 600 });
   await page.keyboard.type(`Remember: ${NOTE}`);
   await chat.send();
   await chat.expectStrip().toContain("Remembered");
