@@ -26,6 +26,8 @@ export interface Desk {
   closing: AbortSignal;
   /** When the last call came, by `performance.now()`. */
   calledAt: number;
+  /** When the last recall came, for which somebody's message may be waiting. */
+  recalledAt: number;
 }
 
 /** A store's rows, and the other tabs or processes that have them open. */
@@ -82,11 +84,21 @@ export async function own({ place, embedding, setback, onChange, onWorking }: Su
   };
   wake();
   const calledAt = Number.NEGATIVE_INFINITY;
-  const desk: Desk = { engine, queue, background, wake, alone, closing: closing.signal, calledAt };
+  const desk: Desk = {
+    engine,
+    queue,
+    background,
+    wake,
+    alone,
+    closing: closing.signal,
+    calledAt,
+    recalledAt: calledAt,
+  };
 
   const owner = {
     async call(request: string, writes: boolean): Promise<unknown> {
       desk.calledAt = performance.now();
+      if (request.startsWith('{"recall"')) desk.recalledAt = desk.calledAt;
       const answer = await queue.urgent(() => engine.call(request, now()));
       if (writes) wake();
       return answer;

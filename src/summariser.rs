@@ -9,7 +9,9 @@ use serde_json::json;
 use crate::{
     lifecycle::Frame,
     record::{Masking, Message, Role, Statement},
-    text::{Language, estimate_tokens, masking::mask, points::points, prose, sentences, terms::terms},
+    text::{
+        Language, estimate_tokens, masking::mask, person::without_user, points::points, prose, sentences, terms::terms,
+    },
 };
 
 /// With the reply and the instructions, this fits a model with a context of 4,096 tokens.
@@ -74,8 +76,9 @@ pub fn points_of(response: &str) -> Option<Vec<String>> {
 /// The user's sentence that `point` rests on. It must be their own prose, and no question, and the message must hold
 /// most of the point's words and all of its names and numbers.
 pub fn source_of<'a>(point: &str, messages: &'a [Message]) -> Option<(&'a Message, Range<usize>)> {
-    let claimed: FxHashSet<String> = terms(without_speaker(point)).into_iter().collect();
-    let exact = exact_terms(without_speaker(point));
+    let point = without_user(point).unwrap_or(point);
+    let claimed: FxHashSet<String> = terms(point).into_iter().collect();
+    let exact = exact_terms(point);
     let support = |message: &'a Message| {
         let own = own_sentences(&message.text);
         let shared = |bytes: &Range<usize>| {
@@ -108,11 +111,6 @@ fn own_sentences(text: &str) -> Vec<Range<usize>> {
     };
     let sentences = prose::spans(text).into_iter().flat_map(split);
     sentences.filter(|bytes| !text[bytes.clone()].trim_end().ends_with(['?', '？'])).collect()
-}
-
-/// Models tell it in the third person.
-fn without_speaker(point: &str) -> &str {
-    ["The user", "User", "用户"].into_iter().find_map(|speaker| point.strip_prefix(speaker)).unwrap_or(point)
 }
 
 /// Numbers, and words with a capital after the point's first letter.

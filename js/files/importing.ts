@@ -4,7 +4,8 @@ import { AforesaidError, check } from "../errors.ts";
 import { toJson } from "../json.ts";
 import type { Owner } from "../owner.ts";
 import type { ImportReport, SkipCode, Skipped } from "../wasm/aforesaid.js";
-import { CHUNK_BYTES, type Part, partsOf, Refusal } from "./parts.ts";
+import { neverOpenedAmong } from "./names.ts";
+import { CHUNK_BYTES, nameOf, type Part, partsOf, Refusal } from "./parts.ts";
 
 /** Of an import's time, as measured. */
 const CHECKING_SHARE = 0.1;
@@ -114,7 +115,14 @@ export async function importFiles(owner: Owner, chosen: Blob | Blob[], options: 
 
   try {
     const parts: Part[] = [];
-    for (const file of files) {
+    const isShut = neverOpenedAmong(files.map(nameOf));
+    for (const [index, file] of files.entries()) {
+      if (isShut[index]) {
+        refused.push(
+          new Refusal("unrelated", "they are not your own words").of("uploads, artifacts and account details"),
+        );
+        continue;
+      }
       for await (const found of partsOf(file, decrypt)) {
         heedSignal();
         if ("pour" in found) parts.push(found);

@@ -1,17 +1,15 @@
 import { now } from "../clock.ts";
 import { AforesaidError } from "../errors.ts";
 import type { Desk } from "../owner.ts";
-import { type ExportFormat, Import, Reader } from "../wasm/aforesaid.js";
+import { Import, Reader } from "../wasm/aforesaid.js";
+import { exportFile } from "./exporting.ts";
 
-/** Messages in a step of an import. Large steps are faster, and small ones keep a recall from waiting. */
-const STEP = { alone: 2048, sharing: 96 };
+/** In short messages. Large steps are faster, and small ones keep other calls from waiting. */
+const STEP = { forRecalls: 96, least: 2048, most: 16_384 };
+/** While nobody calls, steps grow until they take this long. */
+const STEP_MILLIS = 200;
 /** Somebody who has just called is likely to call again. */
 const SHARING_MILLIS = 2000;
-const MEDIA_TYPES: Record<ExportFormat, string> = {
-  jsonl: "application/jsonl",
-  markdown: "text/markdown",
-  notes: "text/plain",
-};
 
 interface Run {
   whole: Import;
@@ -25,7 +23,10 @@ export function fileOwner(desk: Desk) {
   const { engine, queue, background, wake } = desk;
   const runs = new Map<number, Run>();
   let runCount = 0;
-  const stepSize = () => (performance.now() - desk.calledAt < SHARING_MILLIS ? STEP.sharing : STEP.alone);
+  let grownStep = STEP.least;
+  const isRecent = (time: number) => performance.now() - time < SHARING_MILLIS;
+  const stepSize = () =>
+    isRecent(desk.recalledAt) ? STEP.forRecalls : isRecent(desk.calledAt) ? STEP.least : grownStep;
   desk.closing.addEventListener("abort", () => {
     for (const { release } of runs.values()) release();
   });
@@ -46,6 +47,8 @@ export function fileOwner(desk: Desk) {
       const id = ++runCount;
       // Chats become searchable by keyword soonest when nothing competes with the import.
       background.holdFor(new Promise<void>((release) => runs.set(id, { whole, release })));
+      // This takes the turn at that work, so that no other tab starts it either.
+      wake();
       return id;
     },
 
@@ -66,9 +69,12 @@ export function fileOwner(desk: Desk) {
     storeImport: (id: number, bytes: Uint8Array | undefined, last: boolean) =>
       work(id, async ({ whole, file }) => {
         if (bytes) file?.push(bytes, last);
-        const step = file?.step(stepSize());
+        const [size, started] = [stepSize(), performance.now()];
+        const step = file?.step(size);
         if (!file || !step) return undefined;
         await engine.importStep(whole, step, now());
+        const fitting = Math.round(size * Math.min(2, STEP_MILLIS / (performance.now() - started)));
+        grownStep = Math.max(STEP.least, Math.min(STEP.most, fitting));
         return { position: file.position, conversations: whole.conversations };
       }),
 
@@ -86,9 +92,7 @@ export function fileOwner(desk: Desk) {
     decrypt: async (file: Blob, passphrase: string) => (await import("./age.ts")).decrypt(file, { passphrase }),
 
     async export(options: string, passphrase?: string): Promise<Blob> {
-      const pieces: string[] = [];
-      const format = await queue.urgent(() => engine.export(options, now(), (piece) => pieces.push(piece)));
-      const plain = new Blob(pieces, { type: MEDIA_TYPES[format] });
+      const plain = await exportFile(desk, options);
       return passphrase === undefined ? plain : (await import("./age.ts")).encrypt(plain, { passphrase });
     },
   };

@@ -3,6 +3,7 @@
 import { BlobReader, ERR_SPLIT_ZIP_FILE, type FileEntry, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { AforesaidError } from "../errors.ts";
 import type { Skipped } from "../wasm/aforesaid.js";
+import { CHATS, isNeverOpened, withSlashes } from "./names.ts";
 import { collect, GIGABYTE, LARGEST_PART, type Part, Refusal, tooLarge } from "./parts.ts";
 
 const MOST_ENTRIES = 100_000;
@@ -13,31 +14,28 @@ const OPTIONS = { useWebWorkers: false, checkCrc32: true, filenameValidation: "t
 
 /** What Finder, editors and version control leave in a folder. */
 const CLUTTER = /(^|\/)(__MACOSX\/|\.[^./]|Thumbs\.db$|desktop\.ini$)/i;
-/** Account details and IP addresses, uploads and artifacts. An upload may well be notes, but not the user's. */
-const NOT_OPENED =
-  /(^|\/)((users?|login_history|user_settings)\.json$|file[-_]\w{16}|files_.*\.zip$|textdocs\/|(frames|design_chats|feedback|claude_code_cloud|light_metadata)(-\d+[^/]*|\/))/i;
 const DATA = /\.jsonl?$/i;
 const TEXT = /\.(txt|text|md|markdown)$/i;
 const ZIP = /\.zip$/i;
-const CHATS = /(^|\/)conversations[^/]*\.json$/i;
 
 export async function* partsOfZip(file: Blob, zip: string): AsyncGenerator<Part | Skipped> {
   let allowance = Math.max(GIGABYTE, MOST_EXPANSION * file.size);
-  const nothingRead = "it holds files that are not chats, memories, Projects or notes";
+  const nothingRead = "these files are not chats, memories, Projects or notes";
 
   async function* walk(archive: Blob, prefix: string, isOuter: boolean): AsyncGenerator<Part | Skipped> {
     const entries = await list(archive);
     const has = (pattern: RegExp) => entries.some((entry) => pattern.test(pathOf(entry)));
+    const hasChats = has(CHATS);
     // Beside an export's data, a text or a zip is something that was attached to a chat.
     const wanted = [DATA];
-    if (isOuter && !has(CHATS)) wanted.push(ZIP);
+    if (isOuter && !hasChats) wanted.push(ZIP);
     if (isOuter && !has(DATA) && !has(ZIP)) wanted.push(TEXT);
-    const isOtherProduct = NOT_OPENED.test(zip.split(/[\\/]/).at(-1) ?? "");
+    const isOtherProduct = isNeverOpened(withSlashes(zip).split("/").at(-1) ?? "", false);
     for (const entry of entries) {
       const path = pathOf(entry);
       const name = prefix + path;
-      if (isOtherProduct || NOT_OPENED.test(path) || !wanted.some((pattern) => pattern.test(path))) {
-        yield new Refusal("unrelated", nothingRead).of(zip);
+      if (isOtherProduct || isNeverOpened(path, hasChats) || !wanted.some((pattern) => pattern.test(path))) {
+        yield new Refusal("unrelated", nothingRead).of(`${zip || "the zip"}/*`);
         continue;
       }
       try {
@@ -60,8 +58,7 @@ export async function* partsOfZip(file: Blob, zip: string): AsyncGenerator<Part 
   yield* walk(file, zip && `${zip}/`, true);
 }
 
-/** Older Windows tools write backslashes. */
-const pathOf = (entry: FileEntry) => entry.filename.replaceAll("\\", "/");
+const pathOf = (entry: FileEntry) => withSlashes(entry.filename);
 
 async function list(archive: Blob): Promise<FileEntry[]> {
   const files: FileEntry[] = [];

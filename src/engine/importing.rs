@@ -10,13 +10,13 @@ use crate::{
     Error, Result,
     exchange::{Chat, ChatMessage, FileFormat, ImportReport, Item, Note, Project, Reader, SkipCode, Skipped, excerpt},
     extract,
-    record::{Conversation, Id, Message, Origin, Scope, Statement, Status, Time},
+    record::{Conversation, Id, Message, Origin, Scope, Statement, Status, Time, Tombstone},
     store::Store,
-    text::{canonical::canonical, secrets::redact},
+    text::{block::flatten, canonical::canonical, secrets::redact},
 };
 
 /// When a file is imported whole.
-const MESSAGES_A_STEP: usize = 2048;
+const MESSAGES_A_STEP: usize = 8192;
 
 impl<S: Store> Engine<S> {
     /// Imports a whole file. Nothing is written unless all of it can be read.
@@ -45,6 +45,12 @@ impl<S: Store> Engine<S> {
                 match item {
                     Item::Format(format) => report.start(*format),
                     Item::Chat(chat) => engine.import_chat(chat, scope, &mut report, now).await?,
+                    Item::Pasted(chat) => {
+                        let id = format!("pasted-{}", Id::of(&[chat.id.as_bytes(), scope.to_string().as_bytes()]));
+                        engine
+                            .import_chat(&Chat { id, is_handed_in: true, ..chat.clone() }, scope, &mut report, now)
+                            .await?;
+                    }
                     Item::Note(note) => engine.import_note(note, scope, &mut report, now).await?,
                     Item::Proposal(Note { text, at, project, .. }) => {
                         // Undated it would count as oldest, and a memory that disagrees would retire it unseen.
@@ -70,6 +76,10 @@ impl<S: Store> Engine<S> {
     /// Reads what the items' chats have here in two trips to the store, and not in two for each.
     async fn fetch_chats(&mut self, items: &[Item]) -> Result<()> {
         let keys = Vec::from_iter(items.iter().filter_map(Item::chat));
+        // IndexedDB charges as much for a row that is absent.
+        if !self.records.has_any(&TOMBSTONES).await? {
+            self.records.know_absent(&TOMBSTONES, &keys);
+        }
         keys.iter().for_each(|&key| self.want_chat(key));
         for record in self.records.get_all(&CHATS, &keys).await? {
             self.records.want(&PAGES, record.page_ids());
@@ -112,26 +122,34 @@ impl<S: Store> Engine<S> {
 
     /// As `remember`, but under an id that comes from the note alone, so that it is stored once and stays forgotten.
     async fn import_note(&mut self, given: &Note, scope: &Scope, report: &mut ImportReport, now: Time) -> Result<()> {
-        let text = match memory_text(&given.text) {
+        // Nothing was said on a day that has yet to come: it is the day that the note is about.
+        let (text, at) = match given.at {
+            Some(at) if at > now.plus_days(1.0) => (format!("{}: {}", at.date(), given.text), None),
+            at => (given.text.clone(), at),
+        };
+        let text = match memory_text(&text) {
             Ok(text) => text,
             Err(error) => return refusal("notes", error).map(|skipped| report.skip(skipped)),
         };
         let scope = given.scope.as_ref().unwrap_or(scope).clone();
         let date = given.at.map(|at| at.date().to_string()).unwrap_or_default();
-        let id =
-            format!("note-{}", Id::of(&[canonical(&text).as_bytes(), scope.to_string().as_bytes(), date.as_bytes()]));
+        let id = format!(
+            "note-{}",
+            Id::of(&[canonical(&redact(&given.text)).as_bytes(), scope.to_string().as_bytes(), date.as_bytes()])
+        );
         let conversation = Conversation { id, title: None, scope, origin: Origin::Remembered, summary: None };
-        let (key, note) = (conversation.key(), note(conversation, text, given.at, now));
+        let (key, note) = (conversation.key(), note(conversation, text, at, now));
         self.want_chat(key);
-        if self.records.get(&TOMBSTONES, key).await?.is_some() {
-            report.count("notes", 0, 1);
+        let (tombstone, stored) = (self.records.get(&TOMBSTONES, key).await?, self.records.get(&CHATS, key).await?);
+        if tombstone.is_some() || stored.is_some() {
+            report.count("notes", 0, u32::from(tombstone.is_some_and(|tombstone| tombstone.until.is_some())));
             return Ok(());
         }
         let mut statement = extract::requested(&note.record.conversation, &note.messages[0]);
         statement.kind = given.kind.unwrap_or(statement.kind);
-        if self.records.get(&CHATS, key).await?.is_some()
-            || self.is_old_news(&statement, &note.record.conversation).await?
-        {
+        if self.is_old_news(&statement, &note.record.conversation).await? {
+            // It covers nothing, and keeps this note from coming in once the memory that it repeats is forgotten.
+            self.records.put(&TOMBSTONES, key, &Tombstone { conversation: key, ..Tombstone::default() });
             report.unchanged += 1;
             return Ok(());
         }
@@ -153,7 +171,7 @@ impl<S: Store> Engine<S> {
 
     /// A Project's scope holds its id, which tells the user nothing. A name that the user gave stands.
     fn name_project(&mut self, id: &str, name: &str, account: &Scope, report: &mut ImportReport) {
-        let (scope, name) = (home(account, Some(id)), redact(excerpt(name.trim())).into_owned());
+        let (scope, name) = (home(account, Some(id)), redact(&flatten(excerpt(name))).into_owned());
         if scope != *account && !name.is_empty() && !self.meta.forgotten_scopes.contains_key(&scope) {
             self.meta.settings.scope_names.entry(scope.clone()).or_insert(name.clone());
             report.name(Project { scope, name });

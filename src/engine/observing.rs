@@ -68,6 +68,9 @@ impl<S: Store> Engine<S> {
             Transcript::new(Conversation { id: chat.id.clone(), title: None, scope, origin, summary: None })
         });
         let mut record = before.record.clone();
+        if chat.is_handed_in && before.messages.is_empty() {
+            record.moved_at = Some(now);
+        }
         let conversation = &mut record.conversation;
         conversation.origin = conversation.origin.min(origin);
         if let Some(scope) = chat.scope.as_ref().filter(|scope| **scope != conversation.scope) {

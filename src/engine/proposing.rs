@@ -21,6 +21,7 @@ use crate::{
     store::Store,
     text::{
         canonical::{is_erased, span_of},
+        person::in_first_person,
         points::points,
     },
 };
@@ -138,12 +139,16 @@ impl<S: Store> Engine<S> {
 /// `text`, as the proposal that rests on these bytes of `source`.
 pub(super) fn proposed(conversation: &Conversation, source: &Message, bytes: Range<usize>, text: &str) -> Statement {
     let span = span_of(&source.text, bytes.clone());
-    let alone = Message { text: text.to_owned(), role: Role::User, alias: None, speaker: None, ..*source };
+    let read = |text: String| {
+        extract::requested(conversation, &Message { text, role: Role::User, alias: None, speaker: None, ..*source })
+    };
+    let as_written = read(text.to_owned());
     Statement {
         id: Id::of_statement(source.key, span),
         source: Source { conversation: conversation.id.clone(), message: source.key, span },
         quote: source.text[bytes].to_owned(),
         trigger: Trigger::Proposal,
-        ..extract::requested(conversation, &alone)
+        text: as_written.text.clone(),
+        ..in_first_person(text).map_or(as_written, read)
     }
 }

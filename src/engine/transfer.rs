@@ -1,6 +1,6 @@
 //! Exporting.
 
-use super::{Engine, ListOptions};
+use super::{BackupCursor, Engine, ListOptions};
 pub use crate::exchange::ImportReport;
 use crate::{
     Result, exchange,
@@ -21,15 +21,57 @@ shared! {
     }
 }
 
+/// An export that is written a piece at a time, so that other calls can go between.
+#[derive(Default)]
+pub struct Export {
+    format: ExportFormat,
+    cursor: BackupCursor,
+    /// The store's, at the first piece.
+    revision: Option<u64>,
+    is_stale: bool,
+}
+
+impl Export {
+    pub fn new(format: ExportFormat) -> Self {
+        Self { format, ..Self::default() }
+    }
+
+    pub fn format(&self) -> ExportFormat {
+        self.format
+    }
+
+    /// Whether the store was written to between two pieces, which are then not of one moment.
+    pub fn is_stale(&self) -> bool {
+        self.is_stale
+    }
+}
+
 impl<S: Store> Engine<S> {
     /// Hands the export to `emit` piece by piece, so that it need not fit in memory here.
     pub async fn export(&mut self, format: ExportFormat, now: Time, mut emit: impl FnMut(&str)) -> Result<()> {
-        let render = match format {
-            ExportFormat::Jsonl => return self.read_once(async |engine| engine.back_up(emit).await).await,
+        let mut export = Export::new(format);
+        while self.export_piece(&mut export, now, &mut emit).await? {}
+        Ok(())
+    }
+
+    /// Returns whether there is more.
+    pub async fn export_piece(&mut self, export: &mut Export, now: Time, mut emit: impl FnMut(&str)) -> Result<bool> {
+        if export.revision.is_none() {
+            self.apply_retention(now).await?;
+        }
+        let render = match export.format {
             ExportFormat::Markdown => exchange::markdown,
             ExportFormat::Notes => exchange::notes,
+            ExportFormat::Jsonl => {
+                let piece = async |engine: &mut Self| {
+                    export.revision = export.revision.or(engine.revision);
+                    export.is_stale |= export.revision != engine.revision;
+                    engine.back_up_piece(&mut export.cursor, emit).await
+                };
+                return self.read_once(piece).await;
+            }
         };
         emit(&render(&self.list(&ListOptions::default(), now).await?));
-        Ok(())
+        Ok(false)
     }
 }

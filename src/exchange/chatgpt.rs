@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::{
     Chat, ChatMessage, Item, Skipped, branches,
-    fields::{Stamp, Text},
+    fields::{Stamp, Text, keyword},
 };
 use crate::record::Role;
 
@@ -106,14 +106,17 @@ pub(super) fn read(entry: &str) -> serde_json::Result<Vec<Item>> {
     let (shown, others) = branches::split(nodes, &path);
 
     // The prefix tells it from a chat of claude.ai, which has a page there.
-    let mut chat =
-        Chat { id: format!("chatgpt-{id}"), title: conversation.title.map(|title| title.0), ..Chat::default() };
+    let mut chat = Chat {
+        id: format!("chatgpt-{}", id.trim()),
+        title: conversation.title.map(|title| title.0),
+        ..Chat::default()
+    };
     let is_shown = |node: &Node| node.message.as_ref().is_some_and(|message| !message.is_hidden());
     chat.off_branch = others.into_iter().filter_map(|(id, node)| is_shown(&node).then_some(id)).collect();
     let mut skipped = Vec::new();
     for (id, node) in shown {
         let Some(message) = node.message.filter(|message| !message.is_hidden()) else { continue };
-        let role = match message.author.role.trim().to_lowercase().as_str() {
+        let role = match &*keyword(&message.author.role) {
             "user" => Role::User,
             "assistant" => Role::Assistant,
             _ => {
@@ -138,7 +141,7 @@ impl Message<'_> {
 
     fn written(&self, skipped: &mut Vec<Skipped>) -> serde_json::Result<String> {
         let Some(content) = &self.content else { return Ok(String::new()) };
-        if !matches!(content.content_type.trim().to_lowercase().as_str(), "text" | "multimodal_text") {
+        if !matches!(&*keyword(&content.content_type), "text" | "multimodal_text") {
             skipped.push(Skipped::unknown_content(&content.content_type));
             return Ok(String::new());
         }

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use super::{
     Chat, ChatMessage, Item, SkipCode, Skipped,
     branches::{self, Node},
-    fields::{Stamp, Text},
+    fields::{Stamp, Text, keyword},
     skipped::excerpt,
 };
 use crate::record::Role;
@@ -89,7 +89,7 @@ pub(super) fn read(entry: &str) -> serde_json::Result<Vec<Item>> {
     };
     let mut skipped = Vec::new();
     for message in shown {
-        let role = match message.sender.trim().to_lowercase().as_str() {
+        let role = match &*keyword(&message.sender) {
             "human" | "user" => Role::User,
             "assistant" => Role::Assistant,
             _ => {
@@ -141,10 +141,10 @@ impl Message<'_> {
         };
         let mut texts = Vec::new();
         for block in blocks {
-            match block.r#type.trim().to_lowercase().as_str() {
+            match &*keyword(&block.r#type) {
                 "text" => texts.extend(block.text.map(Text::of).transpose()?),
                 unsaid if UNSAID.contains(&unsaid) => {}
-                _ => skipped.push(Skipped::unknown_content(&block.r#type)),
+                other => skipped.push(Skipped::unknown_content(other)),
             }
         }
         Ok(texts.join("\n\n"))

@@ -6,7 +6,7 @@ use serde::{Deserialize, de::IgnoredAny};
 
 use super::{
     Item, Note, SkipCode, Skipped,
-    fields::Text,
+    fields::{Text, tidy},
     notes::{MOST_NOTES, proposals},
     outline::Outline,
 };
@@ -69,7 +69,8 @@ pub(super) fn read_project(entry: &str) -> serde_json::Result<Vec<Item>> {
 
 fn propose(items: &mut Vec<Item>, text: Option<Text>, name: Option<&str>, project: Option<&str>) {
     let Some(Text(text)) = text else { return };
-    let mut notes = Outline::of(&text, name, MOST_NOTES + 1).points.into_iter().flat_map(|point| proposals(&point));
+    let mut notes =
+        Outline::of(&tidy(&text), name, MOST_NOTES + 1).points.into_iter().flat_map(|point| proposals(&point));
     let filed = |note| Item::Proposal(Note { project: project.map(str::to_owned), ..note });
     items.extend(notes.by_ref().take(MOST_NOTES.saturating_sub(items.len())).map(filed));
     let rest = Skipped::new(SkipCode::Limit, "lines of Claude's memory", format!("at most {MOST_NOTES} are read"));

@@ -1,11 +1,33 @@
 //! Values as exports write them.
 
+use std::{borrow::Cow, sync::LazyLock};
+
 use jiff::Timestamp;
+use regex::Regex;
 use serde::{Deserialize, Deserializer, de::Visitor};
 use serde_json::value::RawValue;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Skipped;
 use crate::record::Time;
+
+/// In seconds that is the year 5138, and in milliseconds 1973.
+const LATEST_IN_SECONDS: f64 = 1e11;
+
+/// Text as it was meant, without what editors, web pages and terminals leave in it.
+pub(super) fn tidy(text: &str) -> String {
+    static UNMEANT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\x1B\[[0-9;]*m|[\x00-\x08\x0E-\x1F\x7F\u{FEFF}]").expect("a valid pattern"));
+    UNMEANT.replace_all(text, "").replace("\r\n", "\n").replace('\r', "\n").replace('\u{A0}', " ").nfc().collect()
+}
+
+/// A sender or a type, however it is spelt.
+pub(super) fn keyword(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') {
+        return text.into();
+    }
+    text.trim_matches(|character: char| !character.is_alphanumeric()).nfkc().flat_map(char::to_lowercase).collect()
+}
 
 /// A string that may hold half an emoji, as text cut by JavaScript does. As a `String`, serde_json refuses it.
 pub(super) struct Text(pub String);
@@ -35,7 +57,7 @@ impl<'de> Deserialize<'de> for Text {
     }
 }
 
-/// A time in ISO 8601 or in Unix seconds. One that cannot be read does not spoil what it dates.
+/// A time in ISO 8601 or in Unix time. One that cannot be read does not spoil what it dates.
 #[derive(Default, Clone, Copy)]
 pub(super) struct Stamp {
     pub time: Option<Time>,
@@ -57,8 +79,9 @@ impl<'de> Deserialize<'de> for Stamp {
             return Ok(Self::default());
         }
         let time = written.parse().ok().or_else(|| {
-            let seconds = written.parse().ok().filter(|seconds: &f64| seconds.is_finite())?;
-            Timestamp::from_millisecond((seconds * 1000.0) as i64).ok()?.to_string().parse().ok()
+            let number = written.parse().ok().filter(|number: &f64| number.is_finite())?;
+            let millis = if number < LATEST_IN_SECONDS { number * 1000.0 } else { number };
+            Timestamp::from_millisecond(millis as i64).ok()?.to_string().parse().ok()
         });
         Ok(Self { time, is_unreadable: time.is_none() })
     }

@@ -27,6 +27,8 @@ pub enum Item {
     /// The format of the items that follow.
     Format(FileFormat),
     Chat(Chat),
+    /// Its id tells it from other pasted chats, but only within a scope.
+    Pasted(Chat),
     /// The user's own.
     Note(Note),
     /// An assistant's, which waits for the user's word.
@@ -55,7 +57,7 @@ impl Item {
     pub fn size(&self) -> usize {
         let message = |text: &str| 1 + text.len() / BYTES_A_MESSAGE;
         1 + match self {
-            Self::Chat(chat) => chat.messages.iter().map(|said| message(&said.text)).sum(),
+            Self::Chat(chat) | Self::Pasted(chat) => chat.messages.iter().map(|said| message(&said.text)).sum(),
             Self::Backup(BackupLine::Chat(saved)) => {
                 let messages: usize = saved.messages.iter().map(|said| message(&said.text)).sum();
                 messages + saved.statements.len() * MESSAGES_A_MEMORY
@@ -79,7 +81,7 @@ impl Item {
         let older = Skipped::new(SkipCode::Branch, "messages on other branches", "an edit or a retry replaced them");
         skipped.extend(older.times(chat.off_branch.len()));
         let first = match chat.messages.iter().all(|message| message.text.trim().is_empty()) {
-            true => Self::Skipped(Skipped::new(SkipCode::Empty, "empty chats", "they hold no text")),
+            true => Self::Skipped(Skipped::empty_chat()),
             false => Self::Chat(chat),
         };
         [first].into_iter().chain(skipped.into_iter().map(Self::Skipped)).collect()

@@ -9,7 +9,10 @@ use super::{
 };
 use crate::{
     record::{Kind, Role},
-    text::sentences::{self, without_list_mark},
+    text::{
+        person::without_user,
+        sentences::{self, without_list_mark},
+    },
 };
 
 pub(super) const MOST_NOTES: usize = 100_000;
@@ -54,7 +57,7 @@ pub(super) fn proposals(point: &Point) -> Vec<Note> {
 fn own(point: Point) -> Item {
     if point.form == Form::Paragraph && point.text.len() > LONGEST_PARAGRAPH {
         let message = ChatMessage { at: When::from(point.at), ..ChatMessage::new(Role::User, point.text) };
-        return Item::Chat(pasted::chat(point.headings.last().map(|title| title.to_string()), vec![message]));
+        return pasted::chat(point.headings.last().map(|title| title.to_string()), vec![message]);
     }
     Item::Note(listing::read_back(&point).unwrap_or_else(|| Note {
         text: point.standing_alone(&point.text),
@@ -82,6 +85,6 @@ fn is_an_assistants(points: &[Point]) -> bool {
         vocabulary::starts("memory tag", &point.text)
             || point.headings.iter().any(|heading| vocabulary::starts("memory heading", heading))
     };
-    let in_third_person = points.iter().filter(|point| vocabulary::starts("third person", &point.text));
+    let in_third_person = points.iter().filter(|point| without_user(&point.text).is_some());
     points.iter().any(is_marked) || in_third_person.count() * 2 > points.len()
 }

@@ -1,15 +1,17 @@
 //! A conversation as text, in which each turn starts with its speaker's name.
 
-use super::{Chat, ChatMessage, FileFormat, Item, SkipCode, Skipped, outline::Fence, vocabulary};
+use super::{Chat, ChatMessage, FileFormat, Item, SkipCode, Skipped, When, outline::Fence, vocabulary};
 use crate::{
     record::{Id, Role},
-    text::canonical::canonical,
+    text::{canonical::canonical, secrets::redact},
 };
 
 /// In bytes, with its marks and a time of day.
 const LONGEST_LABEL: usize = 80;
-/// So many turns give a chat its id, so that a longer copy of it adds to the same chat.
-const OPENING_TURNS: usize = 2;
+/// In bytes. Once the user has said this much, it is no greeting that another chat might open with.
+const TELLING_LENGTH: usize = 32;
+/// In bytes: a name or a login, as in "Assistant: Jane Doe".
+const LONGEST_FIELD: usize = 24;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Speaker {
@@ -29,6 +31,13 @@ struct Label<'a> {
     rest: &'a str,
 }
 
+struct Speakers {
+    /// The name that the user goes by.
+    user: Option<String>,
+    /// Whether an assistant that we know is named.
+    has_assistant: bool,
+}
+
 struct Turn<'a> {
     role: Option<Role>,
     is_announced: bool,
@@ -37,14 +46,17 @@ struct Turn<'a> {
 
 /// `None` if the text is no conversation.
 pub(super) fn read(text: &str) -> Option<Vec<Item>> {
-    let (user, partner) = speakers(text)?;
+    let Speakers { user, has_assistant } = speakers(text)?;
     let mut turns = vec![Turn { role: None, is_announced: false, lines: Vec::new() }];
     for (line, label) in labelled(text) {
         let turn = turns.last_mut()?;
         let role = label.as_ref().and_then(|label| match label.speaker {
             _ if Some(&label.name) == user.as_ref() => Some(Some(Role::User)),
             Speaker::Assistant => Some(Some(Role::Assistant)),
-            _ if Some(&label.name) == partner.as_ref() => Some(Some(Role::Assistant)),
+            // With no assistant named, any name may be whoever answers.
+            Speaker::Other | Speaker::User if !has_assistant && turn.role == Some(Role::User) => {
+                Some(Some(Role::Assistant))
+            }
             // In a reply, the user's other names are part of an example. In the user's turn they are somebody else.
             Speaker::FirstPerson | Speaker::User | Speaker::Nobody if turn.role == Some(Role::User) => Some(None),
             _ => None,
@@ -59,21 +71,37 @@ pub(super) fn read(text: &str) -> Option<Vec<Item>> {
     let unattributed = turns.iter().filter(|turn| turn.role.is_none()).flat_map(|turn| &turn.lines);
     let unattributed = unattributed.filter(|line| line.contains(char::is_alphanumeric) && !line.starts_with('#'));
     let skipped = Skipped::new(SkipCode::Unattributed, "lines", "they are neither yours nor the assistant's by name");
-    let skipped = Vec::from_iter(skipped.times(unattributed.count()));
+    let skipped = skipped.times(unattributed.count());
     let title = turns[0].lines.iter().find_map(|line| line.strip_prefix("# ")).map(str::to_owned);
     let messages = turns.iter().filter_map(|turn| Some(ChatMessage::new(turn.role?, turn.text())));
+    // Dated now, an old conversation would retire what has been said since.
+    let messages = messages.map(|message| ChatMessage { at: When::Unknown, ..message });
     let chat = chat(title, messages.filter(|message| !message.text.is_empty()).collect());
-    Some([Item::Format(FileFormat::Conversation)].into_iter().chain(Item::of_chat(chat, skipped)).collect())
+    Some([Item::Format(FileFormat::Conversation), chat].into_iter().chain(skipped.map(Item::Skipped)).collect())
 }
 
-pub(super) fn chat(title: Option<String>, messages: Vec<ChatMessage>) -> Chat {
-    let opening: Vec<String> = messages.iter().take(OPENING_TURNS).map(|message| canonical(&message.text)).collect();
-    let id = Id::of(&Vec::from_iter(opening.iter().map(String::as_bytes)));
-    Chat { id: format!("pasted-{id}"), title, messages, ..Chat::default() }
+/// Its id comes from its opening turns, so that a longer copy adds to the same chat.
+pub(super) fn chat(title: Option<String>, messages: Vec<ChatMessage>) -> Item {
+    let (mut opening, mut said) = (Vec::new(), 0);
+    for message in &messages {
+        let (text, is_last) = (canonical(&redact(&message.text)), said >= TELLING_LENGTH);
+        said += if message.role == Role::User { text.len() } else { 0 };
+        opening.push(text);
+        if is_last {
+            break;
+        }
+    }
+    let id = Id::of(&Vec::from_iter(opening.iter().map(String::as_bytes))).to_string();
+    match messages.is_empty() {
+        true => Item::Skipped(Skipped::empty_chat()),
+        false => Item::Pasted(Chat { id, title, messages, ..Chat::default() }),
+    }
 }
 
-/// The name that the user goes by, and the assistant's if it is none that we know.
-fn speakers(text: &str) -> Option<(Option<String>, Option<String>)> {
+fn speakers(text: &str) -> Option<Speakers> {
+    if has_only_fields(text) {
+        return None;
+    }
     let mut lines = labelled(text).filter(|(line, _)| !line.trim().is_empty()).peekable();
     let opener = lines.peek()?.1.as_ref().map(|label| label.speaker);
     let labels: Vec<Label> = lines.filter_map(|(_, label)| label).collect();
@@ -83,7 +111,13 @@ fn speakers(text: &str) -> Option<(Option<String>, Option<String>)> {
         first(&[Speaker::FirstPerson]).filter(|_| !has_assistant).or(first(&[Speaker::FirstPerson, Speaker::User]));
     let Some(user) = user else {
         let is_reply = |label: &Label| label.speaker == Speaker::Assistant && label.is_announced;
-        return (opener == Some(Speaker::Assistant) || labels.iter().any(is_reply)).then_some((None, None));
+        let is_named = |label: &&Label| label.speaker == Speaker::Assistant && is_distinctive(&label.name);
+        // The user may go by their own name.
+        if opener == Some(Speaker::Other) && labels.iter().any(|label| is_named(&label)) {
+            return Some(Speakers { user: Some(labels[0].name.clone()), has_assistant });
+        }
+        let has_replies = labels.iter().any(is_reply) || labels.iter().filter(is_named).count() > 1;
+        return (opener == Some(Speaker::Assistant) || has_replies).then_some(Speakers { user: None, has_assistant });
     };
     let name = &labels[user].name;
     let is_user = |label: &&Label| label.name == *name;
@@ -91,8 +125,26 @@ fn speakers(text: &str) -> Option<(Option<String>, Option<String>)> {
     if !(has_assistant || opens || labels[user].is_announced || labels.iter().filter(is_user).count() > 1) {
         return None;
     }
-    let partner = labels[user..].iter().find(|label| !is_user(label) && label.speaker != Speaker::Nobody);
-    Some((Some(name.clone()), partner.filter(|_| !has_assistant).map(|label| label.name.clone())))
+    Some(Speakers { user: Some(name.clone()), has_assistant })
+}
+
+/// Whether it is notes, in which "User: admin" and the like each stand once.
+fn has_only_fields(text: &str) -> bool {
+    let (mut fields, mut has_notes) = (Vec::new(), false);
+    for (line, label) in labelled(text) {
+        let Some(Label { name, rest, is_announced, .. }) = label.filter(Label::is_known) else {
+            has_notes |= !line.starts_with('#') && line.contains(char::is_alphanumeric);
+            continue;
+        };
+        let is_value = (1..=LONGEST_FIELD).contains(&rest.len())
+            && rest.split(' ').count() <= 2
+            && !rest.ends_with(['.', '?', '!', '。', '？', '！']);
+        if is_announced || !is_value || fields.contains(&name) || !vocabulary::list("also a field").contains(&&*name) {
+            return false;
+        }
+        fields.push(name);
+    }
+    has_notes
 }
 
 /// Each line with its label. Code has none, and `You: … / Claude: …` counts as two lines.
@@ -139,9 +191,8 @@ fn label(line: &str) -> Option<Label<'_>> {
     {
         start = rest.trim_start_matches(is_mark);
     }
-    let after =
-        start.trim_start_matches(|character: char| character.is_alphanumeric() || " -.\u{A0}".contains(character));
-    let name = start[..start.len() - after.len()].replace('\u{A0}', " ").trim().to_lowercase();
+    let after = start.trim_start_matches(|character: char| character.is_alphanumeric() || " -.".contains(character));
+    let name = start[..start.len() - after.len()].trim().to_lowercase();
     let after = after.trim_start_matches(is_mark);
     let after = after.strip_prefix('(').and_then(|rest| rest.split_once(')')).map_or(after, |(_, rest)| rest);
     let after = after.trim_start_matches(is_mark);
@@ -157,13 +208,15 @@ fn label(line: &str) -> Option<Label<'_>> {
     let speaker = speaker(&name);
     let is_name = match speaker {
         // Alone on its line, a short word is more likely a heading or an answer.
-        _ if after.is_empty() => {
-            speaker != Speaker::Other && name.len() > 2 && !vocabulary::list("also a heading").contains(&&*name)
-        }
-        Speaker::Other => name.starts_with(char::is_alphabetic) && name.split(' ').count() <= 2,
+        _ if after.is_empty() => speaker != Speaker::Other && is_distinctive(&name),
+        Speaker::Other => name.starts_with(char::is_alphabetic) && name.split(' ').count() <= 4,
         _ => true,
     };
     is_name.then_some(Label { name, speaker, is_announced, rest })
+}
+
+fn is_distinctive(name: &str) -> bool {
+    name.len() > 2 && !vocabulary::list("also a heading").contains(&name)
 }
 
 fn speaker(name: &str) -> Speaker {

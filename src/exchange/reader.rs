@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 
 use serde::de::IgnoredAny;
-use unicode_normalization::UnicodeNormalization;
 
 use super::{
     Item, SkipCode, Skipped,
     entries::Entries,
+    fields::tidy,
     json::{self, Recogniser},
     notes, pasted,
 };
@@ -204,8 +204,7 @@ fn is_json(head: &[u8]) -> bool {
 }
 
 fn read_text(text: &str) -> Result<Vec<Item>, Skipped> {
-    let is_kept = |character: &char| (!character.is_control() || character.is_whitespace()) && *character != '\u{FEFF}';
-    let text: String = text.replace("\r\n", "\n").replace('\r', "\n").chars().filter(is_kept).nfc().collect();
+    let text = tidy(text);
     if text.trim().is_empty() {
         return Err(Skipped::unreadable("the file is empty"));
     }

@@ -67,6 +67,10 @@ impl Skipped {
         Self::new(SkipCode::Attachment, "attachments", "files and images are not your own words")
     }
 
+    pub(super) fn empty_chat() -> Self {
+        Self::new(SkipCode::Empty, "empty chats", "they hold no text")
+    }
+
     pub(super) fn private_chat() -> Self {
         Self::new(SkipCode::Private, "private chats", "they were incognito, or marked as not to be remembered")
     }

@@ -1,5 +1,8 @@
 use super::{Frame, Relation};
-use crate::record::{Action, Conversation, Deed, Evidence, Origin, Scope, Statement, Trigger};
+use crate::{
+    record::{Action, Conversation, Deed, Evidence, Origin, Scope, Statement, Trigger},
+    text::person::in_first_person,
+};
 
 /// A statement as it stands: with the user's edits applied, and its place among the others.
 #[derive(Debug)]
@@ -24,7 +27,10 @@ impl Claim {
                 scope = edit.scope.as_ref().unwrap_or(scope);
             }
         }
-        let (frame, imported) = (Frame::of(&statement), conversation.origin == Origin::Imported);
+        let own_words = (statement.trigger == Trigger::Proposal).then(|| in_first_person(&statement.text)).flatten();
+        let reworded = own_words.map(|text| Statement { text, ..statement.clone() });
+        let frame = Frame::of(reworded.as_ref().unwrap_or(&statement));
+        let imported = conversation.origin == Origin::Imported;
         Self { statement, scope: scope.clone(), frame, imported, actions, position }
     }
 

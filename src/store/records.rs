@@ -57,6 +57,11 @@ impl<S: Store> Records<S> {
         self.wanted.extend(ids.into_iter().map(|id| table.key(id)));
     }
 
+    /// Spares the trip for rows that the store is known not to have.
+    pub fn know_absent<T>(&mut self, table: &Table<T>, ids: impl IntoIterator<Item: Display>) {
+        self.seen.extend(ids.into_iter().map(|id| (table.key(id), None)));
+    }
+
     pub async fn get<T: DeserializeOwned>(&mut self, table: &Table<T>, id: impl Display) -> Result<Option<T>> {
         self.get_as(table, id).await
     }

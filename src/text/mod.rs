@@ -6,6 +6,7 @@ pub mod dates;
 pub mod highlight;
 mod language;
 pub mod masking;
+pub mod person;
 pub mod points;
 pub mod prose;
 pub mod rules;

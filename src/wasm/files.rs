@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Result,
-    engine::ExportFormat,
+    engine::{self, ExportFormat},
     exchange::{self, ImportReport, Item, Skipped},
     record::Scope,
 };
@@ -24,19 +24,39 @@ impl Engine {
         Ok(())
     }
 
-    /// `options` is an `ExportOptions` as JSON. Returns the format.
-    #[wasm_bindgen(unchecked_return_type = "ExportFormat")]
-    pub async fn export(
+    /// Returns whether there is more.
+    #[wasm_bindgen(js_name = exportPiece)]
+    pub async fn export_piece(
         &mut self,
-        options: String,
+        file: &mut Export,
         now: String,
-        #[wasm_bindgen(unchecked_param_type = "(piece: string) => void")] emit: Function,
-    ) -> Result<JsValue> {
-        let ExportOptions { format } = from_json(&options)?;
-        let emit =
-            |piece: &str| drop(emit.call1(&JsValue::NULL, &piece.into()).expect("collecting a piece cannot fail"));
-        self.0.export(format, now.parse()?, emit).await?;
-        Ok(to_js(&format))
+        #[wasm_bindgen(unchecked_param_type = "(text: string) => void")] emit: Function,
+    ) -> Result<bool> {
+        let emit = |text: &str| drop(emit.call1(&JsValue::NULL, &text.into()).expect("collecting text cannot fail"));
+        self.0.export_piece(&mut file.0, now.parse()?, emit).await
+    }
+}
+
+#[wasm_bindgen]
+pub struct Export(engine::Export);
+
+#[wasm_bindgen]
+impl Export {
+    /// `options` is an `ExportOptions` as JSON.
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: &str) -> Result<Export> {
+        let ExportOptions { format } = from_json(options)?;
+        Ok(Self(engine::Export::new(format)))
+    }
+
+    #[wasm_bindgen(getter, unchecked_return_type = "ExportFormat")]
+    pub fn format(&self) -> JsValue {
+        to_js(&self.0.format())
+    }
+
+    #[wasm_bindgen(getter, js_name = isStale)]
+    pub fn is_stale(&self) -> bool {
+        self.0.is_stale()
     }
 }
 

@@ -20,7 +20,7 @@ fn skipped(report: &ImportReport) -> Vec<(SkipCode, u32)> {
 fn read(file: &str) -> Vec<String> {
     let mut reader = Reader::whole(file.as_bytes());
     let lines = |item| match item {
-        Item::Chat(chat) => {
+        Item::Chat(chat) | Item::Pasted(chat) => {
             let name = |role| if role == Role::User { "user" } else { "reply" };
             chat.messages.iter().map(|message| format!("{}: {}", name(message.role), message.text)).collect()
         }
@@ -74,6 +74,30 @@ fn claudes_memory_waits_and_is_flagged_where_it_contradicts_ours() {
     let bakery = user.memory("Porto").id;
     user.forget(Forget::Memory(bakery));
     assert_eq!(user.import(&fixture("claude-memories.json")).pending, 0);
+}
+
+#[test]
+fn claudes_third_person_is_the_user() {
+    for (ours, claudes, pending, contradictions) in [
+        ("I work at Acme", "The user works at Globex.", 1, 1),
+        ("我住在上海", "用户住在杭州。", 1, 1),
+        ("I live in Lisbon", "The user lives in Lisbon.", 0, 0),
+        ("I live in Lisbon", "The user's sister lives in Porto.", 1, 0),
+    ] {
+        let mut user = User::new();
+        user.remember(ours);
+        let report = user.import(&serde_json::json!({ "conversations_memory": claudes }).to_string());
+        assert_eq!((report.pending, report.contradictions), (pending, contradictions), "{claudes}");
+        assert!(user.list(Status::Pending).iter().all(|memory| memory.text == claudes));
+    }
+}
+
+#[test]
+fn a_date_to_come_is_part_of_its_note() {
+    let mut user = User::new();
+    user.import("- 2031-06-01: the lease ends");
+    let memory = user.memory("lease");
+    assert_eq!((memory.text.as_str(), memory.at), ("2031-06-01: the lease ends", None));
 }
 
 #[test]
@@ -210,6 +234,7 @@ fn a_conversation_as_text_is_split_by_speaker() {
         "# A title\n## Prompt:\nOne\n## Response:\nTwo",
         "[10:42] Me: One\n🤖 Claude 3.5 Sonnet (10:43): Two",
         "Me: One\nJeeves: Two",
+        "Ana: One\nClaude: Two",
         "用户：One\n助手：Two",
         "你说：\nOne\nChatGPT 说：\nTwo",
         "使用者: One\nAI：Two",
@@ -241,5 +266,54 @@ fn a_file_reads_the_same_however_it_was_saved() {
             assert_eq!(read(&saved), read(&file));
         }
     }
+    assert_eq!(read("\u{1B}[32m-\u{A0}Tea\u{A0}at four\u{1B}[0m"), ["Tea at four"]);
+    let chatgpt =
+        |time| fixture("chatgpt-conversations.json").replace("1772618401.5", time).replace("\"user\"", "\"User\"");
+    for time in ["1772618401500", "\"1772618401.5\"", "\"2026-03-04 10:00:01.5+00:00\""] {
+        let mut user = User::new();
+        user.import(&chatgpt(time));
+        assert_eq!(user.memory("overnight").at.unwrap().to_string(), "2026-03-04T10:00:01.5Z");
+    }
     assert_eq!(read("- Cafe\u{301} at nine"), ["Caf\u{E9} at nine"]);
+}
+
+#[test]
+fn pastes_that_open_alike_or_go_to_another_scope_are_chats_of_their_own() {
+    let paste = |said: &str| format!("You: Hi\nClaude: Hello! How can I help you today?\nYou: {said}\nClaude: Noted.");
+    let mut user = User::new();
+    user.import(&paste("We decided to use Hugo for the blog."));
+    assert_eq!(user.import(&paste("I never eat quinoa.")).messages, 4);
+    let elsewhere = wait(user.engine.import(paste("I never eat quinoa.").as_bytes(), &scope("work"), day(1)));
+    assert_eq!(elsewhere.unwrap().messages, 4);
+    user.forget(Forget::Scope(Scope::default()));
+    assert_eq!(user.import(&paste("I never eat quinoa.")).messages, 0);
+    assert_eq!(user.import(&paste("My bike is a Brompton.")).messages, 4);
+}
+
+#[test]
+fn a_pasted_conversation_retires_nothing_that_is_dated() {
+    let mut user = User::new();
+    user.remember("I live in Lisbon");
+    user.import("You: I live in Porto.\nClaude: A fine city.");
+    assert_eq!(user.memory("Lisbon").status, Status::Active);
+}
+
+#[test]
+fn a_third_speaker_is_not_the_user_and_a_field_is_no_speaker() {
+    let turns = read("Me: One\nBob: Two\nMe: Okay.\nAlice van Dyke: An update.\nI prefer Azure.");
+    assert_eq!(turns, ["user: One", "reply: Two", "user: Okay.", "reply: An update.\nI prefer Azure."]);
+    let notes = ["Assistant: Jane Doe", "User: admin", "The office opens at nine"];
+    assert_eq!(read(&notes.join("\n")), notes);
+}
+
+#[test]
+fn a_note_that_repeated_a_memory_does_not_bring_it_back() {
+    let mut user = User::new();
+    let memory = user.remember("I am allergic to walnuts");
+    for _ in 0..2 {
+        assert_eq!(user.import("- I am allergic to walnuts").unchanged, 1);
+    }
+    user.forget(Forget::Memory(memory.id));
+    user.import("- I am allergic to walnuts");
+    assert!(!user.holds("walnuts"));
 }

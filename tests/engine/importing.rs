@@ -1,6 +1,6 @@
 use aforesaid::{
-    engine::ExportFormat,
-    exchange::{Item, Reader, SkipCode},
+    engine::{ExportFormat, Forget},
+    exchange::{FORMAT, Item, Reader, SkipCode},
     record::{Edit, Scope, Tier},
 };
 use serde_json::json;
@@ -36,7 +36,7 @@ fn a_bad_file_is_named_and_changes_nothing() {
         (r#"[{"title": "t", "mapping": {}}]"#, "missing field `id`"),
         (r#"{"version": "1.0", "data_files": []}"#, "manifest"),
         (backup.trim_end().rsplit_once('\n').unwrap().0, "truncated"),
-        (&backup.replace("\"format\":1", "\"format\":99"), "newer"),
+        (&backup.replace(&format!("\"format\":{FORMAT}"), "\"format\":99"), "newer"),
     ];
     for (file, cause) in files {
         let error = wait(user.engine.import(file.as_bytes(), &Scope::default(), day(1))).unwrap_err();
@@ -180,4 +180,16 @@ fn importing_again_writes_nothing_but_sees_a_changed_word() {
     assert_eq!((user.import(&export()).unchanged, user.revision()), (2, revision));
     assert_eq!(user.import(&export().replace("Hugo", "Zola")).messages, 1);
     assert_eq!(user.transcript("a")[0], "We decided to use Zola for the blog.");
+}
+
+#[test]
+fn a_large_import_sees_what_is_stored_and_what_was_forgotten() {
+    let chats = Vec::from_iter((0..40).map(|number| chat(&number.to_string(), &[&format!("Question {number}?")])));
+    let mut user = User::new();
+    user.observe(&chat("7", &["Question 7?", "An answer that the export lacks."]));
+    assert_eq!(user.import(&claude_export(&chats)).conversations, 39);
+    assert_eq!(user.transcript("7").len(), 2);
+    user.forget(Forget::Conversation("9".to_owned()));
+    let report = user.import(&claude_export(&chats));
+    assert_eq!((report.conversations, report.unchanged, report.skipped.len()), (0, 39, 1));
 }

@@ -4,7 +4,7 @@ import { openAsBlob, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { BlobWriter, TextReader, ZipWriter } from "@zip.js/zip.js";
 import { open } from "aforesaid";
-import { claudeExport, newFile, newPath } from "./support.mjs";
+import { claudeExport, cli, newFile, newPath } from "./support.mjs";
 
 const PASSPHRASE = "correct horse 电池";
 const fixture = (name) => readFileSync(new URL(`../fixtures/files/${name}`, import.meta.url), "utf8");
@@ -94,6 +94,27 @@ test("a ChatGPT export is read in its shards, and what was uploaded to it is not
     const { formats, messages, notes } = await memory.import(file);
     assert.deepEqual({ formats, messages, notes }, { formats: ["chatgpt"], messages: 2, notes: 0 });
   }
+});
+
+test("an unpacked export's uploads are not notes either, and the user's own file beside it is", async (t) => {
+  const memory = await opened(t);
+  const files = {
+    "conversations.json": fixture("chatgpt-conversations.json"),
+    "file-AbCd-contract.md": "- I breed alpacas",
+    "textdocs/draft.md": "- I breed llamas",
+    "notes.md": "- I keep bees",
+  };
+  await memory.import(Object.entries(files).map(([name, text]) => new File([text], `/home/feedback/export/${name}`)));
+  assert.deepEqual(
+    (await memory.list()).map(({ text }) => text),
+    ["I keep bees"],
+  );
+});
+
+test("the command line takes a zip's other files for no failure", async () => {
+  const file = newFile(await (await zip("export.zip", OLD_EXPORT)).bytes());
+  const { status, err } = await cli(newPath(), "import", "--no-wait", file);
+  assert.deepEqual([status, err], [0, ""]);
 });
 
 test("notes and a conversation are read from text, loose or zipped, and other text is not", async (t) => {
@@ -190,6 +211,28 @@ test("a backup, encrypted or not, restores a store that exports the same", async
   await copy.import(await openAsBlob(newFile(await sealed.bytes())), { passphrase: PASSPHRASE });
   await copy.idle();
   assert.equal(await backup(copy), await backup(memory));
+});
+
+test("calls are answered while a backup is written, and it is still of one moment", async (t) => {
+  const memory = await opened(t);
+  await memory.import(new Blob([claudeExport(...Array.from({ length: 3000 }, (_, number) => [`Question ${number}`]))]));
+  let isWritten = false;
+  const exporting = backup(memory).finally(() => (isWritten = true));
+  let notes = 0;
+  for (; !isWritten; notes++) await memory.remember(`Locker ${notes} is mine`);
+  const lines = (await exporting)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const said = lines.flatMap((line) => (line.type === "chat" ? line.statements.map(({ id }) => id) : []));
+  const derived = lines.flatMap((line) =>
+    line.type === "memory" ? line.evidence.map(({ statement }) => statement) : [],
+  );
+  assert.ok(said.length > 0 && lines.at(-1).type === "end");
+  assert.deepEqual(derived.toSorted(), said.toSorted());
+
+  const [last] = await Promise.all([backup(memory), memory.close()]);
+  assert.equal(last.match(/"type":"chat"/g).length, 3000 + notes);
 });
 
 // age takes a passphrase only from a terminal, which util-linux's `script` gives it.

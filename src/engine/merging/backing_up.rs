@@ -28,12 +28,6 @@ enum Part {
 }
 
 impl<S: Store> Engine<S> {
-    pub(in crate::engine) async fn back_up(&mut self, mut emit: impl FnMut(&str)) -> Result<()> {
-        let mut cursor = BackupCursor::default();
-        while self.back_up_piece(&mut cursor, &mut emit).await? {}
-        Ok(())
-    }
-
     /// Writes about a page of rows, and returns whether there is more.
     pub(in crate::engine) async fn back_up_piece(
         &mut self,
