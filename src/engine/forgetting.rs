@@ -8,7 +8,7 @@ use super::{
     Engine,
     alignment::Arrival,
     chats::no_such_chat,
-    finding::{Found, SearchIn, SearchOptions},
+    searching::{Found, SearchIn, SearchOptions},
     tables::{ACTIONS, CHATS, MEMORIES, SENT, STATEMENTS, SUMMARISED, TOMBSTONES},
 };
 use crate::{

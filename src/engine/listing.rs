@@ -4,15 +4,34 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Engine, ListOptions, catalogue::Catalogue, marks, tables::CHATS};
+use super::{Engine, catalogue::Catalogue, marks, tables::CHATS};
 use crate::{
     Result,
-    record::{Id, Memory, Scope, Status, Time, shared},
+    record::{Id, Kind, Memory, Scope, Status, Tier, Time, shared},
     store::Store,
     text::terms::fold,
 };
 
 shared! {
+    #[derive(Default)]
+    #[serde(default, deny_unknown_fields, expecting = "an object of options")]
+    pub struct ListOptions {
+        /// Active, unless given.
+        pub status: Option<Status>,
+        pub kind: Option<Kind>,
+        pub tier: Option<Tier>,
+        /// All scopes, unless given.
+        pub scope: Option<Scope>,
+        /// Only what this scope may be sent: its own memories, and its account's account-wide ones.
+        pub visible_from: Option<Scope>,
+        pub subject: Option<String>,
+        pub tag: Option<String>,
+        /// Only what this chat said.
+        pub conversation: Option<String>,
+        pub limit: Option<u32>,
+        pub offset: u32,
+    }
+
     pub struct Facet {
         pub name: String,
         pub count: u32,

@@ -250,3 +250,16 @@ fn a_format_1_backup_restores_whole() {
     assert_eq!(user.list(Status::Superseded).len(), 2);
     assert_sound(&mut user);
 }
+
+#[test]
+fn damage_to_what_a_device_keeps_for_itself_is_found_and_costs_no_record() {
+    let mut user = lived_in();
+    let kept = wait(user.engine.keep("Bio", "Bakes bread in Ghent.", &Scope::default(), user.now)).unwrap();
+    let shelf = format!("shelf/{}", Id::of_conversation(&kept.id));
+    let keys = ["carried/x", "journal/x", "link/devices", &shelf, "summarised/x"];
+    change(&user.store, keys.map(|key| (key.to_owned(), Some(b"[{".to_vec()))));
+    let damaged = wait(user.engine.verify(true)).unwrap().damaged;
+    assert_eq!(Vec::from_iter(damaged.iter().map(|damage| &*damage.key)), keys);
+    assert_sound(&mut user);
+    assert_eq!(wait(user.engine.snippets(None)).unwrap(), [kept]);
+}

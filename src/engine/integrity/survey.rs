@@ -8,7 +8,8 @@ use crate::{
     Result,
     engine::{
         Engine,
-        tables::{ACTIONS, CHATS, ChatRecord, MESSAGES_A_PAGE, META, PAGES, STATEMENTS, TOMBSTONES},
+        sync::{CARRIED, JOURNAL, LINKS},
+        tables::{ACTIONS, CHATS, ChatRecord, MESSAGES_A_PAGE, META, PAGES, SHELF, STATEMENTS, SUMMARISED, TOMBSTONES},
         transcripts::Transcript,
     },
     record::{Id, Message, Role, Statement},
@@ -43,6 +44,11 @@ impl<S: Store> Engine<S> {
         if survey.reported.contains(&META.key("")) {
             self.records.put(&META, "", &self.meta);
         }
+        self.sift(&SHELF, &mut survey, |chat| Some(*chat)).await?;
+        self.sift(&SUMMARISED, &mut survey, |_| None).await?;
+        self.sift(&LINKS, &mut survey, |_| None).await?;
+        self.sift(&CARRIED, &mut survey, |_| None).await?;
+        self.sift(&JOURNAL, &mut survey, |_| None).await?;
         survey.unclaimed.clear();
         self.sift(&PAGES, &mut survey, |_| None).await?;
         self.sift(&STATEMENTS, &mut survey, |statement| Some(statement.id)).await?;

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The chats that a commit changed, by the revision that it started from.
-const JOURNAL: Table<BTreeSet<Id>> = Table::new("journal");
+pub const JOURNAL: Table<BTreeSet<Id>> = Table::new("journal");
 
 /// A link that falls this many commits behind goes through the whole store instead, so the journal stays short.
 const FURTHEST_BEHIND: u64 = 100_000;

@@ -12,7 +12,9 @@ mod sending;
 
 use std::collections::BTreeMap;
 
-use link::{CARRIED, Fault, LINKS, Link};
+pub(super) use journal::JOURNAL;
+pub(super) use link::{CARRIED, LINKS};
+use link::{Fault, Link};
 pub use link::{LinkName, LinkStatus, Setup};
 pub use round::{Reply, Round, RoundReport, Step};
 
