@@ -47,11 +47,11 @@ impl<S: Store> Engine<S> {
         let Some(due) = self.due(now) else { return Ok(()) };
         for &chat in chats {
             let Some(before) = self.transcript(chat).await? else { continue };
-            let entries = before.messages.iter().filter_map(|message| self.messages.get(message.key));
+            let mut entries = before.messages.iter().filter_map(|message| self.messages.get(message.key));
             if entries.clone().any(|entry| marks::has_all(&entry, marks::UNREAD)) {
                 continue;
             }
-            let last = entries.last().map(|entry| entry.id);
+            let last = entries.next_back().map(|entry| entry.id);
             let mut after = before.clone();
             for message in &mut after.messages {
                 // An abandoned message has no index entry, so nothing would bring us back to it.

@@ -97,7 +97,7 @@ fn join_messages(
 
 /// Of two texts under one id, such as a reply caught while it grew, the newer stays. But another rendering of a
 /// message must not bring back what was forgotten or redacted in it.
-fn settle_rivals(older: &mut Vec<Message>, newer: &mut [Message], tombstone: &Tombstone) {
+fn settle_rivals(older: &mut [Message], newer: &mut [Message], tombstone: &Tombstone) {
     let (old_keys, new_keys) = (positions_of(older), positions_of(newer));
     let rivals: FxHashMap<_, usize> = (newer.iter().enumerate())
         .filter(|(_, message)| !old_keys.contains_key(&message.key))
