@@ -1,6 +1,6 @@
 // The search that a shortcut opens, and what picking each kind of result does.
 
-import { batch, effect, signal } from "@preact/signals-core";
+import { effect, signal } from "@preact/signals-core";
 import type { Found } from "../../js/index.ts";
 import { account } from "./account.ts";
 import { say } from "./assets.ts";
@@ -27,6 +27,9 @@ export const query = signal<string | undefined>(undefined);
 /** With the query that they answer. */
 export const results = signal<{ query: string; list: Result[] } | undefined>(undefined);
 export const highlighted = signal(0);
+
+// Results that arrive late leave the highlight where the user has moved it.
+query.subscribe(() => (highlighted.value = 0));
 
 export function toggleSearch() {
   if (query.value === undefined && visit.value) query.value = "";
@@ -92,9 +95,6 @@ effect(() => {
   searching = true;
   find(text, scope).then((list) => {
     searching = false;
-    batch(() => {
-      results.value = query.peek() === undefined ? undefined : { query: text, list };
-      highlighted.value = 0;
-    });
+    results.value = query.peek() === undefined ? undefined : { query: text, list };
   });
 });
