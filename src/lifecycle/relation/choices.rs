@@ -92,7 +92,9 @@ impl Pair<'_> {
             {
                 self.in_one_slot(&was, &is, is_family)?
             }
-            () if is_family => self.in_one_family(!old_slot.is_empty())?,
+            () if is_family => {
+                self.in_one_family(!old_slot.is_empty() || !was.slot.is_empty() && !is.slot.is_empty())?
+            }
             () if is_foreign || self.old.is_personal() || self.new.is_personal() || self.names_what_ends() => {
                 return None;
             }
@@ -138,6 +140,8 @@ impl Pair<'_> {
                 None
             }
             () if self.new.has(Mark::Now) => Some(Relation::Supersedes),
+            // Brooklyn is in New York, and Berlin in Germany. Only places of one size surely rule each other out.
+            () if is_home && self.earlier.home != self.later.home => Some(Relation::Conflicts),
             () if is.slot.any(|word| word.id == id_of("goal")) => None,
             () if is.is_named() && was.is_known() == is.is_known() && self.new.verb == Verb::Is => {
                 Some(Relation::Supersedes)

@@ -2,10 +2,13 @@
 
 use std::{ops::BitOrAssign, sync::LazyLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::text::{is_han, terms::stem};
+use crate::text::{
+    is_han,
+    terms::{listed, stem},
+};
 
 const LISTS: [&str; 3] = [
     include_str!("../../../rules/meanings.en.txt"),
@@ -190,6 +193,13 @@ static ENTRIES: LazyLock<FxHashMap<&str, Option<Meaning>>> = LazyLock::new(|| {
     }
     entries
 });
+
+static EVERYDAY: LazyLock<FxHashSet<u64>> =
+    LazyLock::new(|| listed(include_str!("../../../rules/everyday.txt")).map(id_of).collect());
+
+pub fn is_everyday(id: u64) -> bool {
+    EVERYDAY.contains(&id)
+}
 
 pub fn id_of(word: &str) -> u64 {
     xxh3_64(stem(word).as_bytes())

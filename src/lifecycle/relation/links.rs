@@ -125,7 +125,7 @@ impl Links {
         }
         for family in families(&chosen) {
             let rest = slot.that(|word| word.id != family);
-            if !rest.is_empty() || clause.has(Mark::Sole) || clause.is_single_valued() {
+            if !slot.is_empty() || clause.has(Mark::Sole) || clause.is_single_valued() {
                 self.both(Key::Family.of([family, Key::Slot.of_words(&rest)]));
             }
         }

@@ -29,7 +29,10 @@ use self::{
     tokens::tokens,
     words::Words,
 };
-use crate::record::{Kind, Statement, Trigger};
+use crate::{
+    record::{Kind, Statement, Trigger},
+    text::{rules::PLACES, terms::fold},
+};
 
 /// How much of a text is read, in bytes.
 const LONGEST_READ: usize = 600;
@@ -62,6 +65,8 @@ pub struct Frame {
     chat: u64,
     kind: Kind,
     trigger: Trigger,
+    /// "city" or "region", if it says that somebody lives in one that `rules/places/` lists.
+    home: Option<&'static str>,
     is_story: bool,
     pub links: Links,
 }
@@ -80,7 +85,10 @@ impl Frame {
         row.iter().for_each(|token| marks |= token.marks);
         let mut subject = statement.subject.as_deref().map(|subject| tokens(beginning(subject))).unwrap_or_default();
         subject.retain(|token| matches!(token.role, Role::Noun(class) if class != Class::Light));
+        let names_home = clauses.iter().any(|clause| clause.slot().any(|word| word.id == id_of("residence")));
+        let home = names_home.then(|| PLACES.fired(&fold(text)).map(|rule| rule.label).next()).flatten();
         let mut frame = Self {
+            home,
             gist,
             clauses,
             marks,

@@ -3,7 +3,7 @@
 use super::{
     Frame, Relation,
     clause::Clause,
-    lexicon::{Class, Mark, Marks, Verb, id_of},
+    lexicon::{Class, Mark, Marks, Verb, id_of, is_everyday},
     progress,
     words::{Fit, Part, Word, Words},
 };
@@ -30,7 +30,10 @@ impl Pair<'_> {
         if !earlier.claims(old) || self.differ_in_sort() || self.meet_by_chance() {
             return None;
         }
-        let changes = [self.ended(), self.reversed(), self.new_amount(), self.new_choice(), self.corrected()];
+        let by_name = [self.ended(), self.reversed(), self.finished()];
+        let [ended, reversed, finished] =
+            by_name.map(|relation| relation.filter(|_| !self.share_only_everyday_words()));
+        let changes = [ended, reversed, self.new_amount(), self.new_choice(), self.corrected()];
         let is_only_planned = new.has(Mark::Plan)
             && new.holds()
             && new.verb == Verb::Becomes
@@ -41,7 +44,7 @@ impl Pair<'_> {
             Some(_) if self.is_exception() || is_only_planned => Some(Relation::Conflicts),
             changed => changed,
         };
-        let relation = changed.max(self.finished()).max(self.advanced())?;
+        let relation = changed.max(finished).max(self.advanced())?;
         let is_unsure = new.has(Mark::Hedge) || self.would_lose_more();
         Some(if is_unsure { Relation::Conflicts } else { relation })
     }
@@ -105,6 +108,15 @@ impl Pair<'_> {
             && shared.all(|word| word.class == Class::Plain && !word.is_name);
         let is_chosen = self.old.is_personal() && self.old.object().meets(&shared);
         is_ordinary && !is_chosen && was.weight() + is.weight() > LONG_PAIR
+    }
+
+    /// "It went well" does not finish "I have to go", but "I no longer work" does end "I work".
+    fn share_only_everyday_words(&self) -> bool {
+        let (was, is) = (self.old.task(), self.later.words());
+        let says_more = !self.earlier.words().that(|word| word.class != Class::Light).is_within(&is)
+            || !self.later.words().that(|word| word.class != Class::Light).is_within(&self.earlier.words());
+        let shared = was.that(|word| is.has(word));
+        says_more && !shared.is_empty() && shared.all(|word| is_everyday(word.id) && !word.is_name)
     }
 
     /// Horror films are not horror novels, the app is not the site, and the weekly call is not the monthly one.

@@ -25,7 +25,7 @@ pub fn fold(text: &str) -> String {
 }
 
 /// The items of a word list under `rules/`.
-fn listed(list: &'static str) -> impl Iterator<Item = &'static str> {
+pub(crate) fn listed(list: &'static str) -> impl Iterator<Item = &'static str> {
     list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_ascii_whitespace)
 }
 
