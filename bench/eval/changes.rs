@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use aforesaid::{
     Engine,
-    engine::ListOptions,
+    engine::{ListOptions, RememberOptions},
     record::{Id, Memory, Role, Status, Time},
     store::RamStore,
     text::canonical::canonical,
@@ -21,6 +21,8 @@ use crate::{
 
 /// The rules were written with this many of Memora's users in view, the first by name.
 const USERS_SEEN: usize = 3;
+
+const ARBITRARY_SENTENCES: usize = 7000;
 
 /// A line of Memora's `messages.jsonl`.
 #[derive(Deserialize, Default)]
@@ -77,6 +79,9 @@ pub fn run(context: &Context) -> Result<Vec<Score>> {
             replay(context, &chats, &labels.iter().map(|label| (&*label.id, label)).collect(), &mut tally)?;
         }
         scores.extend(tally.without_errors("changes-zh"));
+    }
+    if context.wants("arbitrary") && !context.quick {
+        scores.push(arbitrary(context)?);
     }
     Ok(scores)
 }
@@ -194,4 +199,20 @@ impl Tally {
     fn without_errors(self, set: &str) -> [Score; 3] {
         self.scores(set).map(|score| score.with_errors(Vec::new()))
     }
+}
+
+/// A stress test: sentences of many people, most of them no memories at all, are remembered as one person's.
+fn arbitrary(context: &Context) -> Result<Score> {
+    let (mut engine, mut now) = (block_on(Engine::open(RamStore::default()))?, "2026-01-05".parse::<Time>()?);
+    let mut texts = BTreeMap::new();
+    for text in context.arbitrary_sentences(ARBITRARY_SENTENCES)? {
+        now = now.plus_days(1e-4);
+        texts
+            .extend(block_on(engine.remember(&text, &RememberOptions::default(), now)).map(|memory| (memory.id, text)));
+    }
+    let retired = ListOptions { status: Some(Status::Superseded), ..ListOptions::default() };
+    let retired = block_on(engine.list(&retired, now))?;
+    let pairs =
+        retired.iter().map(|old| format!("{} => {:?}", old.text, old.replaced_by.and_then(|id| texts.get(&id))));
+    Ok(Score::share("arbitrary sentences: retired", retired.len(), texts.len()).with_errors(pairs.collect()))
 }

@@ -5,17 +5,28 @@ mod cases;
 mod changes;
 mod data;
 mod extraction;
+mod personas;
+#[path = "../../tools/fit/gate/pool.rs"]
+#[expect(dead_code, reason = "the rest is for fitting")]
+mod pool;
 mod recall;
 mod retrieval;
 mod score;
 
 use std::{
+    collections::BTreeMap,
+    ops::Range,
     path::{Path, PathBuf},
     process::ExitCode,
     rc::Rc,
 };
 
-use aforesaid::{Engine, store::RamStore};
+use aforesaid::{
+    Engine,
+    record::{Id, Role},
+    store::RamStore,
+    text::sentences,
+};
 use anyhow::Result;
 use cache::Cached;
 use clap::{Parser, ValueEnum};
@@ -23,6 +34,10 @@ use data::Conversation;
 use pollster::block_on;
 pub use score::Score;
 use serde::de::DeserializeOwned;
+
+/// Where arbitrary sentences come from, and how long they are.
+const SPOKEN: [&str; 5] = ["memdaily", "memora", "locomo", "realmem", "beam"];
+const SENTENCE_BYTES: Range<usize> = 24..160;
 
 #[derive(Parser)]
 #[command(name = "eval")]
@@ -78,6 +93,20 @@ impl Context {
     /// `bench/sets/<name>.jsonl`, which is part of the project.
     pub fn read_own<T: DeserializeOwned>(&self, name: &str) -> Result<Vec<T>> {
         data::read_lines(&Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("bench/sets/{name}.jsonl")))
+    }
+
+    /// Statements of many users, in an order that is fixed and means nothing.
+    pub fn arbitrary_sentences(&self, count: usize) -> Result<Vec<String>> {
+        let mut all = BTreeMap::new();
+        for set in SPOKEN {
+            let chats: Vec<Conversation> = self.read(set, "conversations")?;
+            for said in chats.iter().flat_map(|chat| &chat.messages).filter(|message| message.role == Role::User) {
+                let own = sentences::split(&said.text).into_iter().map(|bytes| &said.text[bytes]);
+                let own = own.filter(|text| SENTENCE_BYTES.contains(&text.len()) && !sentences::is_question(text));
+                all.extend(own.map(|text| (Id::of(&[text.as_bytes()]), text.to_owned())));
+            }
+        }
+        Ok(all.into_values().take(count).collect())
     }
 
     /// An empty store.

@@ -1,32 +1,26 @@
 //! Blocks, by the whole path from `observe` to `recall`: whether they hold what was needed, and stay away otherwise.
 
-use std::collections::BTreeMap;
-
 use aforesaid::{
     Engine,
-    engine::{RecallOptions, RememberOptions},
+    engine::RecallOptions,
     recall::{Recall, RecallItem},
-    record::{Evidence, Kind, Tier, Time},
+    record::{Evidence, Time},
     store::RamStore,
 };
 use anyhow::Result;
 use pollster::block_on;
-use serde::Deserialize;
 
 use crate::{
     Context, Score,
     data::{Conversation, Prompt, Question, by_user},
-    learn,
+    learn, personas,
 };
 
 /// `--errors` lists about this many blocks of a set, evenly spaced, for reading.
 const BLOCKS_TO_READ: usize = 100;
 
 pub fn run(context: &Context) -> Result<Vec<Score>> {
-    let mut scores = Vec::new();
-    if context.wants("personas") {
-        scores.extend(personas(context)?);
-    }
+    let mut scores = personas::run(context)?;
     if context.quick {
         return Ok(scores);
     }
@@ -46,33 +40,39 @@ pub fn run(context: &Context) -> Result<Vec<Score>> {
         scores.push(needless.score("memdaily-pooled: Chinese everyday prompts with a block").at_most(0.1));
     }
     if context.wants("realmem") {
-        scores.extend(replay(context, "realmem", &[])?.0.scores("realmem"));
+        let (answers, needless) = replay(context, "realmem", &everyday()?)?;
+        scores.extend(answers.scores("realmem"));
+        scores.push(needless.score("realmem: urs and alignbench prompts with a block").at_most(0.1));
     }
     Ok(scores)
 }
 
 /// Cases, and those of them that count.
 #[derive(Default)]
-struct Tally {
+pub struct Tally {
     of: usize,
     count: usize,
     errors: Vec<String>,
 }
 
 impl Tally {
-    fn expect(&mut self, is_met: bool, prompt: &str, recall: &Recall) {
+    pub fn is_empty(&self) -> bool {
+        self.of == 0
+    }
+
+    pub fn expect(&mut self, is_met: bool, prompt: &str, recall: &Recall) {
         self.of += 1;
         self.count += usize::from(is_met);
         self.errors.extend((!is_met).then(|| shown(prompt, recall)));
     }
 
-    fn expect_nothing(&mut self, prompt: &str, recall: &Recall) {
+    pub fn expect_nothing(&mut self, prompt: &str, recall: &Recall) {
         self.of += 1;
         self.count += usize::from(!recall.block.is_empty());
         self.errors.extend((!recall.block.is_empty()).then(|| shown(prompt, recall)));
     }
 
-    fn score(self, name: &str) -> Score {
+    pub fn score(self, name: &str) -> Score {
         Score::share(format!("recall, {name}"), self.count, self.of).with_errors(self.errors)
     }
 }
@@ -162,71 +162,4 @@ fn ask(
     answers.tokens += recall.tokens;
     answers.blocks.extend((!recall.block.is_empty()).then(|| shown(&question.text, &recall)));
     Ok(())
-}
-
-#[derive(Deserialize)]
-struct Persona {
-    memories: Vec<Note>,
-    prompts: Vec<Asked>,
-}
-
-#[derive(Deserialize)]
-struct Note {
-    id: String,
-    text: String,
-    kind: Kind,
-}
-
-#[derive(Deserialize)]
-struct Asked {
-    text: String,
-    #[serde(default)]
-    recent: Vec<String>,
-    needs: Vec<String>,
-    may: Vec<String>,
-    /// A general question in the persona's own field.
-    #[serde(default)]
-    field: bool,
-}
-
-/// Personas left out of fitting, with the model and before it is up.
-fn personas(context: &Context) -> Result<Vec<Score>> {
-    let (now, personas): (Time, Vec<Persona>) = ("2026-01-05".parse()?, context.read_own("personas")?);
-    let mut scores = Vec::new();
-    for name in ["personas", "personas, by keyword alone"] {
-        let [mut found, mut helpful, mut needless, mut in_field] = std::array::from_fn(|_| Tally::default());
-        for persona in &personas {
-            let mut engine =
-                if name == "personas" { context.engine()? } else { block_on(Engine::open(RamStore::default()))? };
-            let mut names = BTreeMap::new();
-            for Note { id, text, kind } in &persona.memories {
-                let options =
-                    RememberOptions { kind: Some(*kind), tier: Some(Tier::Reference), ..RememberOptions::default() };
-                names.insert(block_on(engine.remember(text, &options, now))?.id, id);
-            }
-            for Asked { text, recent, needs, may, field } in &persona.prompts {
-                let recall = block_on(engine.recall(
-                    text,
-                    &RecallOptions { recent: recent.clone(), ..RecallOptions::default() },
-                    now,
-                ))?;
-                let sent: Vec<&String> = recall.items.iter().filter_map(|item| names.get(&item.id).copied()).collect();
-                match (needs.is_empty(), field) {
-                    (true, true) => in_field.expect_nothing(text, &recall),
-                    (true, false) => needless.expect_nothing(text, &recall),
-                    (false, _) => found.expect(sent.iter().any(|id| needs.contains(id)), text, &recall),
-                }
-                sent.iter()
-                    .filter(|id| !may.contains(id))
-                    .for_each(|id| helpful.expect(needs.contains(id), text, &recall));
-            }
-        }
-        scores.extend([
-            found.score(&format!("{name}: the block holds a needed memory")),
-            helpful.score(&format!("{name}: items that help")).at_least(0.7),
-            needless.score(&format!("{name}: unrelated prompts with a block")).at_most(0.1),
-            in_field.score(&format!("{name}: own-field prompts with a block")).at_most(0.1),
-        ]);
-    }
-    Ok(scores)
 }

@@ -1,12 +1,11 @@
 use std::fmt;
 
 /// Figures of the quick run that miss their targets today. They are still shown as missed,
-/// and the run fails if one falls below its floor.
-const FLOORS: [(&str, f64); 4] = [
-    ("prefeval: messages, fraction@5", 0.82),
-    ("changes-zh: stored targets retired", 0.77),
-    ("recall, personas: items that help", 0.56),
-    ("recall, personas, by keyword alone: items that help", 0.38),
+/// and the run fails if one gets worse than its limit.
+const LIMITS: [(&str, f64); 3] = [
+    ("recall, personas: items that help", 0.65),
+    ("recall, personas, by keyword alone: items that help", 0.58),
+    ("recall, personas, 3 memories: unanswerable prompts with a block", 0.14),
 ];
 
 /// One figure, with its target if it has one.
@@ -45,7 +44,11 @@ impl Score {
 
     /// Whether it meets its target or, failing that, is no worse than it is known to be.
     pub fn holds(&self) -> bool {
-        self.is_met() || FLOORS.iter().any(|(name, floor)| self.name.starts_with(name) && self.value >= *floor)
+        let is_within = |limit: f64| match self.target {
+            Some(Target::AtMost(_)) => self.value <= limit,
+            _ => self.value >= limit,
+        };
+        self.is_met() || LIMITS.iter().any(|&(name, limit)| self.name.starts_with(name) && is_within(limit))
     }
 
     fn is_met(&self) -> bool {

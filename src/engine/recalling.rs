@@ -5,6 +5,7 @@ use serde::Deserialize;
 use super::{
     Engine,
     marks::{self, ACTIVE, CORE, CURRENT},
+    past::doubt_other_work,
     tables::{CHATS, ChatRecord, MEMORIES, PAGES, SENT},
 };
 use crate::{
@@ -41,6 +42,7 @@ pub struct RecallOptions {
 pub(super) struct Asking {
     pub prompt: Prompt,
     vector: Option<Vec<f32>>,
+    aimed: Option<Vec<f32>>,
     pub now: Time,
     /// The chat is under way.
     has_turns: bool,
@@ -48,7 +50,7 @@ pub(super) struct Asking {
 
 impl Asking {
     pub fn query<'a>(&'a self, admits: &'a dyn Fn(&Attributes) -> bool) -> Query<'a> {
-        let (text, vector) = (&self.prompt.query, self.vector.as_deref());
+        let (text, vector) = (&self.prompt.query, self.aimed.as_deref());
         Query { text, vector, now: Some(self.now), limit: Gate::MATCHES, admits }
     }
 }
@@ -73,8 +75,10 @@ impl<S: Store> Engine<S> {
             let home = chat.as_ref().map(|chat| &chat.conversation.scope);
             standing.scope = options.scope.as_ref().or(home).cloned().unwrap_or_default();
             let prompt = engine.read_prompt(&stripped.text, &options.recent, chat.as_ref()).await?;
+            let vector = engine.embed_query(&prompt.query)?;
             let asking = Asking {
-                vector: engine.embed_query(&prompt.query)?,
+                aimed: engine.aimed(vector.as_deref()),
+                vector,
                 prompt,
                 now: options.now.unwrap_or(now),
                 has_turns: chat.is_some_and(|chat| chat.length > 1),
@@ -134,6 +138,11 @@ impl<S: Store> Engine<S> {
             picked.into_iter().for_each(|memory| choice.add(Draft::of(&self.aged(memory, now), Reason::Picked)));
         }
         let mut candidates = self.weighed(hits, asking).await?;
+        let opens_chat = options.recent.is_empty() && !asking.has_turns;
+        let meaning = self.brain.as_ref().map(|brain| &brain.gate).zip(asking.vector.as_deref());
+        let looks_back = asking.prompt.points_back() || (opens_chat && Gate::resumes(meaning, &asking.prompt));
+        let passages = looks_back.then(|| self.passages(asking, standing));
+        doubt_other_work(&mut candidates, passages.as_deref().unwrap_or_default(), &standing.scope);
         let core = self.load_memories(&core, now).await?;
         candidates.extend(core.into_iter().map(|memory| Candidate {
             memory,
@@ -144,9 +153,8 @@ impl<S: Store> Engine<S> {
         }));
         choice.choose(candidates);
         choice.suggest(self.weighed(others, asking).await?);
-        let opens_chat = options.recent.is_empty() && !asking.has_turns;
-        if asking.prompt.points_back() || (opens_chat && asking.prompt.resumes()) {
-            self.look_back(asking, standing, &options.include, &mut choice).await?;
+        if let Some(passages) = passages {
+            self.look_back(asking, standing, passages, &options.include, &mut choice).await?;
         }
         Ok(choice.finish())
     }
@@ -166,6 +174,11 @@ impl<S: Store> Engine<S> {
                 passage: hit.bytes,
             });
         Ok(weighed.collect())
+    }
+
+    /// What to search with, for a query's vector.
+    pub(super) fn aimed(&self, vector: Option<&[f32]>) -> Option<Vec<f32>> {
+        self.brain.as_ref().zip(vector).map(|(brain, vector)| brain.gate.senses.aimed(vector, brain.model.centre()))
     }
 
     pub(super) fn weigh(&self, asking: &Asking, matches: &[Match]) -> Vec<f32> {

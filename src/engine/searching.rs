@@ -75,6 +75,7 @@ impl<S: Store> Engine<S> {
             return Ok(Vec::new());
         }
         let vector = self.embed_query(text)?;
+        let vector = self.aimed(vector.as_deref());
         self.read(async |engine| engine.find(text, vector.as_deref(), options, now).await).await
     }
 

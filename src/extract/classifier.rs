@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Cues;
-use crate::{Error, Result, embed::Model, record::Kind};
+use crate::{Error, Result, embed::Model, record::Kind, search::dot};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Classifier {
@@ -46,6 +46,6 @@ impl Classifier {
 impl Scorer {
     pub fn score(&self, vector: &[f32], cues: &Cues) -> f32 {
         let from_wording: f32 = cues.features().filter_map(|feature| self.features.get(feature)).sum();
-        self.bias + from_wording + self.vector.iter().zip(vector).map(|(weight, value)| weight * value).sum::<f32>()
+        self.bias + from_wording + dot(&self.vector, vector)
     }
 }

@@ -59,12 +59,23 @@ pub struct Choice<'a> {
     chosen: Vec<Draft>,
     suggested: Vec<(f32, Draft)>,
     is_answered: bool,
+    /// The messages that the chosen memories were said in.
+    sources: Vec<Id>,
 }
 
 impl<'a> Choice<'a> {
     pub fn new(prompt: &'a Prompt, standing: &'a Standing, settings: &'a Settings) -> Self {
         let budget = Budget::new(settings.max_tokens, &settings.masking, prompt.language);
-        Self { prompt, standing, settings, budget, chosen: Vec::new(), suggested: Vec::new(), is_answered: false }
+        Self {
+            prompt,
+            standing,
+            settings,
+            budget,
+            chosen: Vec::new(),
+            suggested: Vec::new(),
+            is_answered: false,
+            sources: Vec::new(),
+        }
     }
 
     /// Whether some memory answers the prompt, even one that the chat has already.
@@ -72,9 +83,15 @@ impl<'a> Choice<'a> {
         self.is_answered
     }
 
+    /// Whether a memory in the block was said in this message, so that quoting it would say the same twice.
+    pub fn draws_on(&self, message: Id) -> bool {
+        self.sources.contains(&message)
+    }
+
     /// Adds what needs no weighing: something picked by the user, an excerpt or a summary.
     pub fn add(&mut self, draft: Draft) {
-        if self.is_wanted(&draft) && !self.take(&draft) {
+        let is_repeat = self.chosen.iter().any(|chosen| chosen.text == draft.text);
+        if self.is_wanted(&draft) && !is_repeat && !self.take(&draft) {
             self.offer(draft);
         }
     }
@@ -96,7 +113,8 @@ impl<'a> Choice<'a> {
     /// `candidates` are the active memories that the scope sees: what the search found, and all of its core.
     pub fn choose(&mut self, mut candidates: Vec<Candidate>) {
         let threshold = self.settings.threshold;
-        self.is_answered = candidates.iter().any(|candidate| candidate.probability >= threshold.max(ANSWERS));
+        let has_answer = self.prompt.looks_up || self.prompt.asks_what_was_said();
+        self.is_answered = has_answer && candidates.iter().any(|found| found.probability >= threshold.max(ANSWERS));
         candidates.retain(|found| found.probability >= threshold * WARNING || found.memory.tier == Tier::Core);
         // The fuller of two near-duplicates goes just ahead of the other, which then adds nothing.
         let helping = candidates.iter().filter(|found| found.probability >= threshold);
@@ -148,6 +166,7 @@ impl<'a> Choice<'a> {
             let as_needed = memory.tier == Tier::Core && (helps || warns) && self.has_core_room(cost);
             if (as_core || as_reference || as_needed) && self.take(&draft) {
                 said.push(gist);
+                self.sources.extend(memory.evidence.iter().map(|said| said.message));
                 if as_reference {
                     reference += 1;
                 } else {

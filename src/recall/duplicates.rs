@@ -1,7 +1,10 @@
 //! Whether a memory only says again what another does.
 
-use super::{Candidate, dot, gate::vocabulary, words::Words};
-use crate::record::{Id, Kind};
+use super::{Candidate, gate::vocabulary, words::Words};
+use crate::{
+    record::{Id, Kind},
+    search::dot,
+};
 
 /// About one everyday word.
 const LEAST_NEWS: f32 = 0.3;

@@ -1,14 +1,15 @@
 //! What the gate knows of a prompt and one thing that a search found for it.
 
 use super::{
-    Appeal, Prompt, Sense,
+    Appeal, Prompt, Sense, Wording,
+    overlap::Overlap,
     sense::Leaning,
     subjects::{Bearing, bearings, is_counterpart},
     words::{Vocabulary, Words},
 };
 use crate::{
     record::{Kind, Memory},
-    search::{Hit, Signals},
+    search::{Hit, Signals, dot},
     text::Language,
 };
 
@@ -53,60 +54,46 @@ pub struct Features {
     pub is_foreign: bool,
 }
 
-/// Each match is measured against the others, so pass all that one search found.
-pub fn measure(prompt: &Prompt, sense: Option<&Sense>, matches: &[Match], vocabulary: &Vocabulary) -> Vec<Features> {
+/// Each match is measured against the others, so pass all that one search found, best first.
+pub fn measure(
+    prompt: &Prompt,
+    sense: Option<&Sense>,
+    matches: &[Match],
+    vocabulary: &Vocabulary,
+    wording: &Wording,
+) -> Vec<Features> {
     let words_of =
         |found: &Match| Words::of(&[found.text, found.subject.unwrap_or(""), found.topic.unwrap_or("")].join("\n"));
     let words: Vec<Words> = matches.iter().map(words_of).collect();
     let owned: Vec<_> = matches.iter().map(|found| found.subject).zip(&words).collect();
     let bearings = bearings(prompt, &owned, vocabulary);
-    let shared: Vec<f32> = words.iter().map(|words| prompt.words.mass(vocabulary, |term, _| words.has(term))).collect();
-    let held_terms: Vec<Vec<&str>> =
-        words.iter().map(|words| prompt.words.whole().filter(|term| words.has(term)).collect()).collect();
-    let leader = (0..matches.len()).rev().max_by(|&one, &other| shared[one].total_cmp(&shared[other])).unwrap_or(0);
-    let asked = prompt.words.mass(vocabulary, |_, _| true);
-    let sentence_masses: Vec<f32> = prompt.sentences.iter().map(|words| words.mass(vocabulary, |_, _| true)).collect();
-    let known = prompt.words.mass(vocabulary, |term, _| words.iter().any(|words| words.has(term)));
-    let best_bm25 = matches.iter().map(|found| found.signals.bm25).fold(0.0, f32::max);
-    let share = |part: f32, whole: f32| if whole > 0.0 { part / whole } else { 0.0 };
-
+    let overlap = Overlap::new(prompt, &words, vocabulary);
+    let [for_tastes, for_affairs, _] = wording.appeal(prompt);
+    let best_bm25 = matches.iter().map(|found| found.signals.bm25).fold(f32::EPSILON, f32::max);
     let leanings: Vec<_> = matches.iter().map(|found| Some(sense?.leaning(found.offset.as_ref()?))).collect();
 
     let features = |(place, found): (usize, &Match)| {
         let (own, signals, bearing) = (&words[place], &found.signals, bearings[place]);
-        let held = own.mass(vocabulary, |_, _| true);
-        let whole = || held_terms[place].iter();
-        let missed = prompt.words.mass(vocabulary, |term, _| words[leader].has(term) && !own.has(term));
-        // Another match has all that this one shares with the prompt, and more: the thing's size, when its size is asked.
-        let covers = |other: &usize| {
-            !held_terms[place].is_empty() && held_terms[place].iter().all(|term| words[*other].has(term))
-        };
-        let outdone = (0..matches.len()).filter(covers).map(|other| shared[other] - shared[place]);
-        let unmet_names = prompt.words.mass(vocabulary, |term, word| word.is_name && !own.has(term));
+        let (held, is_taste) = (own.mass(vocabulary, |_, _| true), Appeal::is_taste(found.kind));
         let borrowed = prompt.borrowed.mass(vocabulary, |term, _| own.has(term) && !prompt.words.has(term));
-        let sentences = prompt.sentences.iter().zip(&sentence_masses);
-        let in_sentence =
-            |(sentence, mass): (&Words, &f32)| sentence.mass(vocabulary, |term, _| own.has(term)) / (mass + 1.0);
 
-        let of_words = vec![
-            ("shared", shared[place].ln_1p()),
-            ("shared words", (whole().count() as f32).ln_1p()),
-            ("rarest shared", whole().map(|term| vocabulary.rarity(term)).fold(0.0, f32::max)),
+        let mut of_words = overlap.features(place);
+        of_words.extend([
             ("shared names", own.mass(vocabulary, |term, word| word.is_name && prompt.words.has(term)).ln_1p()),
-            ("share of prompt", share(shared[place], asked)),
-            ("share of a sentence", sentences.map(in_sentence).fold(0.0, f32::max)),
             ("memory mass", held.ln_1p()),
-            ("share of memory", share(shared[place], held)),
-            ("share of leader", share(shared[place], shared[leader])),
-            ("missed", missed.ln_1p()),
-            ("outdone", outdone.fold(0.0, f32::max).ln_1p()),
+            ("share of memory", overlap.shared(place) / held.max(f32::EPSILON)),
             ("looks up", f32::from(prompt.looks_up)),
-            ("unmet names", unmet_names.ln_1p()),
-            ("known", share(known, asked)),
             ("borrowed", borrowed.ln_1p()),
-            ("bm25 of best", share(signals.bm25, best_bm25)),
+            ("bm25 of best", signals.bm25 / best_bm25),
             ("query coverage", signals.query_coverage),
             ("rarest match", signals.rarest_match),
+            ("link", signals.link.sqrt()),
+            ("place", (place as f32).ln_1p()),
+            ("worded for memories", for_tastes.max(for_affairs)),
+            ("worded for its kind", if is_taste { for_tastes } else { for_affairs }),
+            ("worded for affairs", for_affairs - for_tastes),
+            ("taste", f32::from(is_taste)),
+            ("sentences", (prompt.sentences.len() as f32).ln_1p()),
             ("store size", (signals.admitted as f32).ln_1p()),
             ("prompt size", prompt.words.size().ln_1p()),
             ("memory size", own.size().ln_1p()),
@@ -119,13 +106,14 @@ pub fn measure(prompt: &Prompt, sense: Option<&Sense>, matches: &[Match], vocabu
             ("subject unnamed", f32::from(bearing == Bearing::Unnamed)),
             ("other subject", f32::from(matches!(bearing, Bearing::Other | Bearing::Sibling))),
             ("passing", f32::from(matches!(found.kind, Kind::Progress | Kind::Todo | Kind::Option))),
-        ];
+        ]);
         let of_meaning =
             sense.filter(|_| signals.embedded).and_then(|sense| of_meaning(place, matches, sense, &leanings));
         Features {
             of_words,
             of_meaning,
-            is_foreign: bearing == Bearing::Sibling || is_counterpart(prompt, own, &words[leader], vocabulary),
+            is_foreign: bearing == Bearing::Sibling
+                || is_counterpart(prompt, own, &words[overlap.leader()], vocabulary),
         }
     };
     matches.iter().enumerate().map(features).collect()
@@ -146,10 +134,17 @@ fn of_meaning(
     others.sort_unstable_by(|one, other| other.total_cmp(one));
     // Where the store has too few, the rest are as unrelated texts would be.
     others.resize(NEIGHBOURS, 0.0);
+    let offset = matches[place].offset.as_ref()?;
+    let earlier = || matches[..place].iter().filter_map(|found| found.offset.as_ref());
+    let plain_cosine = dot(offset, &sense.direction);
+    // What is left of its nearness to the prompt once its likeness to the best match is allowed for.
+    let through_best = earlier().next().map_or(0.0, |best| dot(offset, best) * dot(best, &sense.direction));
     Some(vec![
+        ("plain cosine", plain_cosine),
+        ("beyond the best", plain_cosine - through_best),
+        ("like a better one", earlier().map(|other| dot(offset, other)).fold(0.0, f32::max)),
         ("appeal", sense.appeal),
         ("appeal to its kind", sense.appeal_to(matches[place].kind)),
-        ("taste", f32::from(Appeal::is_taste(matches[place].kind))),
         ("focus", sense.focus()),
         ("definiteness", definiteness),
         ("same area", same_area),

@@ -3,10 +3,12 @@
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
-use wide::f32x4;
 
-use super::{Appeal, Areas, Features, Match, Prompt, Sense, Vocabulary, measure};
+use super::{Features, Match, Network, Prompt, Senses, Vocabulary, Wording, measure};
 use crate::{Error, Result, embed::Model};
+
+/// The log-odds from which earlier chats are looked through. It can be low, since a passage must still pass the gate.
+const RESUMES: f32 = -1.25;
 
 /// What goes by words is the same for every model, and has to work before any is up, so it is built in.
 static BY_WORDS: LazyLock<KeywordGate> = LazyLock::new(|| {
@@ -16,46 +18,15 @@ static BY_WORDS: LazyLock<KeywordGate> = LazyLock::new(|| {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct KeywordGate {
     pub vocabulary: Vocabulary,
+    pub wording: Wording,
     pub network: Network,
 }
 
 /// The contents of a pack's `gate.json`.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Gate {
-    pub appeal: Appeal,
-    pub areas: Areas,
+    pub senses: Senses,
     pub network: Network,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Linear {
-    pub weights: Vec<f32>,
-    pub bias: f32,
-}
-
-/// One hidden layer of rectified units, giving log-odds.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Network {
-    /// The names of the features, for whoever reads the file.
-    pub inputs: Vec<String>,
-    pub hidden: Vec<Linear>,
-    pub output: Linear,
-}
-
-impl Linear {
-    pub fn apply(&self, values: &[f32]) -> f32 {
-        self.bias + dot(&self.weights, values)
-    }
-}
-
-impl Network {
-    pub fn apply(&self, values: &[f32]) -> f32 {
-        self.output.apply(&Vec::from_iter(self.hidden.iter().map(|unit| unit.apply(values).max(0.0))))
-    }
-
-    pub fn probability(&self, values: &[f32]) -> f32 {
-        1.0 / (1.0 + (-self.apply(values)).exp())
-    }
 }
 
 impl Features {
@@ -72,9 +43,18 @@ impl Gate {
     pub fn of(model: &dyn Model) -> Result<Self> {
         let fault = |cause: String| Error::Model(format!("its gate.json {cause}"));
         let json = model.fitted("gate").ok_or_else(|| fault("is missing".to_owned()))?;
-        let gate: Self = serde_json::from_str(json).map_err(|error| fault(format!("is damaged: {error}")))?;
-        let fits = gate.appeal.tastes.weights.len() == model.centre().len();
+        let gate: Self = serde_json::from_str(json)
+            .map_err(|error| fault(format!("is damaged or out of date, so fit it again: {error}")))?;
+        let fits = gate.senses.appeal.tastes.weights.len() == model.centre().len();
         fits.then_some(gate).ok_or_else(|| fault("was fitted to another model".to_owned()))
+    }
+
+    /// Whether, as the opening of a chat, a prompt takes up earlier work: "let's get back to the thesis",
+    /// "清单的前五项做完了". Later in a chat the same words point to that chat itself.
+    pub fn resumes(meaning: Option<(&Self, &[f32])>, prompt: &Prompt) -> bool {
+        let [.., by_wording] = BY_WORDS.wording.appeal(prompt);
+        let by_meaning = meaning.map_or(by_wording, |(gate, vector)| gate.senses.appeal.resumes.apply(vector));
+        by_wording.midpoint(by_meaning) > RESUMES || prompt.says_it_resumes()
     }
 
     /// The probability that each match helps. Once the model is up, `meaning` is its gate, its centre and
@@ -83,25 +63,16 @@ impl Gate {
         if matches.is_empty() {
             return Vec::new();
         }
-        let sense = meaning.map(|(gate, centre, vector)| Sense::new(vector, centre, &gate.appeal, &gate.areas));
+        let sense = meaning.map(|(gate, centre, vector)| gate.senses.read(vector, centre));
         let probability = |features: Features| match meaning {
             _ if features.is_foreign => 0.0,
             Some((gate, ..)) if features.of_meaning.is_some() => gate.network.probability(&features.values()),
             _ => BY_WORDS.network.probability(&features.values()),
         };
-        measure(prompt, sense.as_ref(), matches, vocabulary()).into_iter().map(probability).collect()
+        measure(prompt, sense.as_ref(), matches, vocabulary(), &BY_WORDS.wording).into_iter().map(probability).collect()
     }
 }
 
 pub(super) fn vocabulary() -> &'static Vocabulary {
     &BY_WORDS.vocabulary
-}
-
-pub fn dot(one: &[f32], other: &[f32]) -> f32 {
-    let ((lanes, rest), (other_lanes, other_rest)) = (one.as_chunks::<4>(), other.as_chunks::<4>());
-    let sums = lanes
-        .iter()
-        .zip(other_lanes)
-        .fold(f32x4::ZERO, |sums, (&one, &other)| sums + f32x4::from(one) * f32x4::from(other));
-    sums.reduce_add() + rest.iter().zip(other_rest).map(|(one, other)| one * other).sum::<f32>()
 }

@@ -5,12 +5,15 @@ use std::ops::Range;
 use super::{Draft, Prompt, Reason, gate::vocabulary, item::part_of, words::Words};
 use crate::{
     record::{Conversation, Message, Role, SummaryLine, Time},
-    text::{Language, block::Label, is_han, sentences},
+    text::{Language, block::Label, is_han, rules::COURTESIES, sentences, terms::fold},
 };
 
 const SUMMARY_BYTES: usize = 600;
 /// What any word of an excerpt is worth, against one that the prompt has.
-const NEWS: f32 = 0.2;
+const NEWS: f32 = 0.3;
+/// What a name or a number is worth besides.
+const DETAIL: f32 = 0.4;
+const SMALL_TALK: f32 = 0.2;
 /// Words that speak of an earlier chat, and not of what it was about.
 const ABOUT_CHATTING: &str = "last time other day left leave off previous earlier chat conversation session discussion \
     thread say suggest tell mention recommend discuss talk talking speak work cover ask remind recap summarise summarize \
@@ -25,23 +28,45 @@ impl Prompt {
         self.words.iter().all(|(term, _)| idle.has(term) || term.chars().filter(|&one| is_han(one)).count() == 2)
     }
 
-    /// About `bytes` of a passage of `text`, from the sentence that has most to do with the prompt.
-    pub fn best_part(&self, text: &str, passage: Range<usize>, bytes: usize) -> Range<usize> {
+    /// About `bytes` of a passage of `text`: the sentences that say most on what the prompt is about, and their worth.
+    pub fn best_part(&self, text: &str, passage: Range<usize>, bytes: usize) -> (Range<usize>, f32) {
         let passage = text.floor_char_boundary(passage.start)..text.floor_char_boundary(passage.end);
         let sentences = sentences::split(&text[passage.clone()]);
+        let sentences: Vec<_> =
+            sentences.iter().map(|own| passage.start + own.start..passage.start + own.end).collect();
+        let worths: Vec<f32> = sentences.iter().map(|own| self.worth(&text[own.clone()], bytes)).collect();
         let window = |first: usize| {
             let start = sentences[first].start;
-            let whole =
-                sentences[first..].iter().map(|sentence| sentence.end).take_while(|end| end - start <= bytes).last();
-            passage.start + start..text.floor_char_boundary(passage.start + whole.unwrap_or(start + bytes))
+            let whole = sentences[first..].iter().take_while(|sentence| sentence.end - start <= bytes).count();
+            let end = if whole == 0 { cut(text, start, bytes) } else { sentences[first + whole - 1].end };
+            (start..end, worths[first..first + whole.max(1)].iter().sum::<f32>())
         };
-        let worth = |part: &Range<usize>| {
-            let words = Words::of(&text[part.clone()]);
-            words.mass(vocabulary(), |term, _| self.mentions(term)) + NEWS * words.mass(vocabulary(), |_, _| true)
-        };
-        let windows = (0..sentences.len()).rev().map(window).map(|part| (worth(&part), part));
-        windows.max_by(|one, other| one.0.total_cmp(&other.0)).map_or(passage.clone(), |(_, part)| part)
+        let windows = (0..sentences.len()).rev().filter(|&first| worths[first] > 0.0).map(window);
+        windows
+            .max_by(|one, other| one.1.total_cmp(&other.1))
+            .unwrap_or((passage.start..passage.end.min(cut(text, passage.start, bytes)), 0.0))
     }
+
+    /// Of the first `bytes` of a sentence. Cheers, questions and lead-ins echo the subject, and say nothing of it.
+    fn worth(&self, sentence: &str, bytes: usize) -> f32 {
+        let words = Words::of(&sentence[..sentence.floor_char_boundary(bytes)]);
+        let is_small_talk = sentences::is_question(sentence)
+            || sentence.ends_with(['!', '！', ':', '：'])
+            || COURTESIES.has("courtesy", &fold(sentence));
+        let worth = words.mass(vocabulary(), |term, _| self.mentions(term))
+            + NEWS * words.mass(vocabulary(), |_, _| true)
+            + DETAIL * words.mass(vocabulary(), |term, word| word.is_name || term.starts_with(char::is_numeric));
+        if is_small_talk { SMALL_TALK * worth } else { worth }
+    }
+}
+
+/// Where `bytes` from `start` end, or a little before if that keeps a word whole.
+fn cut(text: &str, start: usize, bytes: usize) -> usize {
+    let end = text.floor_char_boundary(start + bytes);
+    text[start..end]
+        .rfind(' ')
+        .filter(|&space| end < text.len() && space > bytes / 2)
+        .map_or(end, |space| start + space)
 }
 
 impl Draft {

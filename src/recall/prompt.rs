@@ -20,12 +20,17 @@ const DOCUMENT_BYTES: usize = 900;
 const FRAMING_BYTES: usize = 300;
 /// A prompt with more content words stands by itself.
 const MOST_FOLLOW_UP_WORDS: f32 = 9.0;
+/// In more sentences than this, "last time" is said in passing.
+const MOST_POINTED_SENTENCES: usize = 2;
 /// How much of each earlier turn a follow-up borrows, from each end.
 const TURN_BYTES: usize = 80;
 // Every prompt is tested for these, so they are plain lists, and no pattern is compiled for them.
 const OWNING: [&str; 12] = ["my", "mine", "our", "ours", "we", "us", "我的", "我们", "咱", "我家", "我那", "我这"];
-const ASKING: [&str; 13] =
-    ["what", "what's", "which", "when", "where", "who", "什么", "啥", "哪", "谁", "几", "多少", "多大"];
+const ASKING: [&str; 20] = [
+    "what", "what's", "which", "when", "when's", "where", "where's", "who", "who's", "whose", "什么", "啥", "哪", "谁",
+    "几", "多少", "多大", "多久", "多高", "多长",
+];
+const MEASURES: [&str; 8] = ["much", "many", "old", "long", "far", "big", "tall", "often"];
 const ADVISING: [&str; 12] =
     ["should", "could", "recommend", "suggest", "best", "good", "next", "该", "推荐", "建议", "合适", "比较好"];
 
@@ -39,6 +44,8 @@ pub struct Prompt {
     pub(super) words: Words,
     /// Of each sentence: a question in the midst of chatter still counts in full.
     pub(super) sentences: Vec<Words>,
+    /// Which of the sentences end in a question mark.
+    pub(super) questions: Vec<usize>,
     /// Of the earlier turns and of the paste.
     pub(super) borrowed: Words,
     pub(super) follows_up: bool,
@@ -65,16 +72,19 @@ impl Prompt {
             cues.iter()
                 .any(|cue| if cue.is_ascii() { spelt.iter().any(|word| word == cue) } else { folded.contains(cue) })
         };
+        let sentences: Vec<&str> = sentences::split(&own).into_iter().map(|bytes| &own[bytes]).collect();
+        let asks_how_much = spelt.windows(2).any(|pair| pair[0] == "how" && MEASURES.contains(&&*pair[1]));
         Self {
             query: joined([&*own, &pasted, &glosses(&own)]),
             language: Language::of(if own.is_empty() { &pasted } else { &own }),
-            sentences: sentences::split(&own).into_iter().map(|bytes| Words::of(&own[bytes])).collect(),
+            sentences: sentences.iter().map(|sentence| Words::of(sentence)).collect(),
+            questions: (0..sentences.len()).filter(|&number| sentences::is_question(sentences[number])).collect(),
             borrowed: Words::of(&pasted),
             follows_up: false,
             points_back: PROMPTS.has("past", &folded),
             recollects: PROMPTS.has("recollects", &folded),
             is_personal: has(&OWNING),
-            looks_up: has(&ASKING) && !has(&ADVISING),
+            looks_up: (has(&ASKING) || asks_how_much) && !has(&ADVISING),
             own,
             words,
         }
@@ -103,15 +113,18 @@ impl Prompt {
         self
     }
 
-    /// Whether, as the opening of a chat, it takes up earlier work: "let's get back to the thesis", "继续排行程".
-    /// Later in a chat the same words point to that chat itself.
-    pub fn resumes(&self) -> bool {
+    pub(super) fn says_it_resumes(&self) -> bool {
         PROMPTS.has("resuming", &fold(&self.own))
     }
 
     /// Whether it speaks of an earlier chat: "last time", "上次".
     pub fn points_back(&self) -> bool {
         self.points_back
+    }
+
+    /// Whether that is all it does, as "which book did you recommend?" is.
+    pub fn asks_what_was_said(&self) -> bool {
+        self.points_back && self.sentences.len() <= MOST_POINTED_SENTENCES
     }
 
     /// Whether its wording alone shows that it is about the writer's own affairs.

@@ -51,6 +51,18 @@ pub struct Word {
     pub place: usize,
 }
 
+impl Word {
+    /// It is no lone character, since those meet by chance.
+    pub fn is_whole(self) -> bool {
+        self.size > CHARACTER
+    }
+
+    /// How much it says.
+    pub fn mass(self, rarity: f32) -> f32 {
+        self.size * rarity.powi(2)
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Words(BTreeMap<String, Word>);
 
@@ -89,9 +101,8 @@ impl Words {
         self.0.iter().map(|(term, word)| (term.as_str(), *word))
     }
 
-    /// Its terms other than lone characters, which meet by chance.
     pub fn whole(&self) -> impl Iterator<Item = &str> {
-        self.iter().filter(|(_, word)| word.size > CHARACTER).map(|(term, _)| term)
+        self.iter().filter(|(_, word)| word.is_whole()).map(|(term, _)| term)
     }
 
     /// About how many content words it has.
@@ -102,7 +113,7 @@ impl Words {
     /// How much the terms that pass `test` say.
     pub fn mass(&self, vocabulary: &Vocabulary, test: impl Fn(&str, Word) -> bool) -> f32 {
         let chosen = self.iter().filter(|&(term, word)| test(term, word));
-        chosen.map(|(term, word)| word.size * vocabulary.rarity(term).powi(2)).sum()
+        chosen.map(|(term, word)| word.mass(vocabulary.rarity(term))).sum()
     }
 
     /// The words of `text` that are among these, as it spells them. Chinese pairs that overlap are joined.

@@ -1,6 +1,13 @@
 //! BM25, for entries and for whole chats.
 
-use super::{Signals, Weights, analyser::Term, postings::Posting, question::Asked, typos, view::View};
+use super::{
+    Signals, Weights,
+    analyser::Term,
+    postings::Posting,
+    question::{Asked, Questions},
+    typos,
+    view::View,
+};
 
 /// The most unknown words that are respelt. A query with more is about something else, and not misspelt.
 const RESPELT_WORDS: usize = 3;
@@ -12,6 +19,7 @@ const CHAT_LENGTH: f32 = 1.0;
 /// A term that some admitted entry holds.
 struct Sought<'a> {
     weight: f32,
+    questions: Questions,
     /// How many admitted passages hold it.
     passages: usize,
     /// By segment.
@@ -34,6 +42,16 @@ pub struct Keywords<'a> {
     pub chats: Vec<f32>,
     /// The entries that hold every term.
     pub complete: Vec<usize>,
+    pub answers: Vec<Answer>,
+}
+
+/// The entry whose words best match one of the query's questions.
+#[derive(Clone, Copy)]
+pub struct Answer {
+    pub entry: usize,
+    pub question: Questions,
+    /// From 0 to 1.
+    pub score: f32,
 }
 
 impl<'a> Keywords<'a> {
@@ -47,6 +65,7 @@ impl<'a> Keywords<'a> {
             entries: vec![0.0; view.entries.len()],
             chats: vec![0.0; view.chat_lengths.len()],
             complete: Vec::new(),
+            answers: Vec::new(),
         };
         keywords.look_up(asked);
         keywords.scan();
@@ -56,7 +75,7 @@ impl<'a> Keywords<'a> {
     fn look_up(&mut self, asked: &[Asked]) {
         let mut unknown = Vec::new();
         for asked in asked {
-            match self.seek(asked.term, asked.weight) {
+            match self.seek(asked.term, asked.weight, asked.questions) {
                 Some(sought) => self.sought.push(sought),
                 None => unknown.push(asked),
             }
@@ -64,7 +83,8 @@ impl<'a> Keywords<'a> {
         let respells = unknown.iter().filter(|asked| asked.word.is_some()).count() <= RESPELT_WORDS;
         for asked in unknown {
             let guesses = asked.word.iter().filter(|_| respells).flat_map(|word| typos::respellings(word));
-            match guesses.filter_map(|term| self.seek(term, self.weights.respelt)).max_by_key(|guess| guess.passages) {
+            let guesses = guesses.filter_map(|term| self.seek(term, self.weights.respelt, asked.questions));
+            match guesses.max_by_key(|guess| guess.passages) {
                 Some(commonest) => self.sought.push(commonest),
                 None => self.unknown += asked.weight,
             }
@@ -72,14 +92,14 @@ impl<'a> Keywords<'a> {
         self.sought.sort_by_key(|sought| sought.passages);
     }
 
-    fn seek(&self, term: Term, weight: f32) -> Option<Sought<'a>> {
+    fn seek(&self, term: Term, weight: f32, questions: Questions) -> Option<Sought<'a>> {
         let lists = self.view.segments.iter().map(|segment| segment.postings.get(term));
         let admitted = |(segment, list): (usize, &[Posting])| match self.view.partial[segment] {
             true => list.iter().filter(|posting| self.view.owner(segment, posting.passage()).is_some()).count(),
             false => list.len(),
         };
         let passages = lists.clone().enumerate().map(admitted).sum();
-        (passages > 0).then(|| Sought { weight, passages, lists: lists.collect(), idf: self.idf(passages) })
+        (passages > 0).then(|| Sought { weight, questions, passages, lists: lists.collect(), idf: self.idf(passages) })
     }
 
     fn idf(&self, holders: usize) -> f32 {
@@ -109,6 +129,9 @@ impl<'a> Keywords<'a> {
         let mean_chat = view.mean_length * view.entries.len() as f32 / self.chats.len() as f32;
         let (mut holders, mut chats) = (Vec::new(), Vec::new());
         let mut holders_in_chat = vec![0_u32; self.chats.len()];
+        let asked = self.sought.iter().fold(0, |all, sought| all | sought.questions);
+        let questions = (0..Questions::BITS).map(|bit| 1 << bit).filter(|question| asked & question != 0);
+        let mut by_question: Vec<_> = questions.map(|question| (question, vec![0.0; view.entries.len()])).collect();
         let mut read = 0;
         for number in 0..self.sought.len() {
             read += self.sought[number].passages;
@@ -126,7 +149,11 @@ impl<'a> Keywords<'a> {
             self.sought[number].idf = self.idf(holders.len());
             let worth = self.sought[number].weight * self.rarity(holders.len(), chats.len());
             for &(entry, count) in &holders {
-                self.entries[entry] += worth * self.entry_factor(entry, count);
+                let score = worth * self.entry_factor(entry, count);
+                self.entries[entry] += score;
+                for (question, scores) in &mut by_question {
+                    scores[entry] += if self.sought[number].questions & *question != 0 { score } else { 0.0 };
+                }
             }
             for chat in chats.drain(..) {
                 let count = std::mem::take(&mut holders_in_chat[chat]) as f32;
@@ -140,10 +167,27 @@ impl<'a> Keywords<'a> {
             }
         }
         let half_match = self.weights.half_match * self.rarity(1, 1);
-        for scores in [&mut self.entries, &mut self.chats] {
+        let of_questions = by_question.iter_mut().map(|(_, scores)| scores);
+        for scores in [&mut self.entries, &mut self.chats].into_iter().chain(of_questions) {
             let scale =
                 1.0 / (scores.iter().fold(0.0, |most, &score| if score > most { score } else { most }) + half_match);
             scores.iter_mut().for_each(|score| *score *= scale);
+        }
+        self.credit_questions(&by_question);
+    }
+
+    /// Each question is scaled by its own best match, so that neither chatter nor a wordier question drowns it.
+    fn credit_questions(&mut self, by_question: &[(Questions, Vec<f32>)]) {
+        let answer = |(question, scores): &(Questions, Vec<f32>)| {
+            let (entry, &score) = scores.iter().enumerate().max_by(|one, other| one.1.total_cmp(other.1))?;
+            Some(Answer { entry, question: *question, score })
+        };
+        self.answers = by_question.iter().filter_map(answer).collect();
+        let Some(most) = self.answers.iter().map(|answer| answer.score).reduce(f32::max) else { return };
+        let weight = self.weights.question;
+        for (entry, score) in self.entries.iter_mut().enumerate() {
+            let best = by_question.iter().fold(0.0, |best, (_, scores)| scores[entry].max(best));
+            *score = (*score + weight * best) / (1.0 + weight * most);
         }
     }
 
@@ -168,9 +212,10 @@ impl<'a> Keywords<'a> {
         &list[..list.iter().take_while(|posting| passages.contains(&posting.passage())).count()]
     }
 
-    /// Whether an entry holds a term of the query that another lacks.
-    pub fn adds_to(&self, entry: usize, other: usize) -> bool {
-        self.sought.iter().any(|sought| !self.held(sought, entry).is_empty() && self.held(sought, other).is_empty())
+    /// Whether an entry holds a term that another lacks, of one question or else of the whole query.
+    pub fn adds_to(&self, entry: usize, other: usize, question: Option<Questions>) -> bool {
+        let mut sought = self.sought.iter().filter(|sought| question.is_none_or(|bit| sought.questions & bit != 0));
+        sought.any(|sought| !self.held(sought, entry).is_empty() && self.held(sought, other).is_empty())
     }
 
     /// The signals that come from words, and each passage's share of the entry's matches.

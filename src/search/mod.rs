@@ -24,6 +24,7 @@ mod weights;
 use std::ops::Range;
 
 pub use index::Index;
+pub use vectors::dot;
 pub use weights::Weights;
 
 use crate::record::{Id, Time};
@@ -110,6 +111,8 @@ pub struct Signals {
     pub query_terms: f32,
     /// The idf of the rarest matched term, over that of a term which no entry holds: from 0 to 1.
     pub rarest_match: f32,
+    /// How strongly a rare term leads to it from a better match, where it holds a term of the query which that lacks.
+    pub link: f32,
     /// Whether it was said in a period that the query names.
     pub in_period: bool,
     /// How many entries the query admitted.

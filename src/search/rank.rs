@@ -27,6 +27,7 @@ struct Candidate {
     similarity: f32,
     /// Its match: similarity and words together.
     matched: f32,
+    link: f32,
     score: f32,
 }
 
@@ -95,7 +96,7 @@ impl Ranking<'_> {
             + weights.substance * length / (length + view.mean_length)
             + weights.from_user * view.row(entry).from_user as f32
             + bonus;
-        let candidate = Candidate { entry, similarity, matched, score };
+        let candidate = Candidate { entry, similarity, matched, link: 0.0, score };
         (nearest.is_some() || words + bonus > 0.0).then_some(candidate)
     }
 
@@ -136,19 +137,28 @@ impl Ranking<'_> {
         }
     }
 
-    /// The first of the pool is its best match. It gains as much as any, so that a link alone never overtakes it.
+    /// Links lead from the best match, which is the first of the pool, and from the answer to each question.
+    /// Each of those gains as much as any entry that it leads to, so that a link alone never overtakes it.
     fn credit_links(&self, pool: &mut [Candidate], asked: &[Asked]) {
-        let Some((best, others)) = pool.split_first_mut() else { return };
-        let links = links::from_passage(self.view, best.entry, self.best_passage(best).0, asked);
-        let mut most = 0.0_f32;
-        for candidate in others {
-            let Some(link) = links.get(&candidate.entry) else { continue };
-            let adds = self.keywords.adds_to(candidate.entry, best.entry);
-            let credit = link * if adds { self.weights.link } else { self.weights.bare_link };
-            candidate.score += credit;
-            most = most.max(credit);
+        let Self { weights, keywords, .. } = self;
+        let answers = keywords.answers.iter().filter_map(|answer| {
+            let place = pool.iter().position(|candidate| candidate.entry == answer.entry).filter(|&place| place > 0)?;
+            Some((place, Some(answer.question), weights.answer_link * answer.score))
+        });
+        let origins: Vec<_> = pool.first().map(|_| (0, None, 1.0)).into_iter().chain(answers).collect();
+        let mut credits = vec![0.0_f32; pool.len()];
+        for (origin, question, strength) in origins {
+            let from = pool[origin].entry;
+            let links = links::from_passage(self.view, from, self.best_passage(&pool[origin]).0, asked);
+            for (place, candidate) in pool.iter_mut().enumerate() {
+                let Some(link) = links.get(&candidate.entry).map(|link| link * strength) else { continue };
+                let adds = keywords.adds_to(candidate.entry, from, question);
+                let credit = link * if adds { weights.link } else { weights.bare_link };
+                candidate.link = candidate.link.max(if adds { link } else { 0.0 });
+                [place, origin].into_iter().for_each(|place| credits[place] = credits[place].max(credit));
+            }
         }
-        best.score += most;
+        pool.iter_mut().zip(credits).for_each(|(candidate, credit)| candidate.score += credit);
     }
 
     /// Of equal scores the newer goes first, and then the lower id.
@@ -166,6 +176,7 @@ impl Ranking<'_> {
     fn hit(&self, candidate: &Candidate, plain: Option<&Axis>) -> Hit {
         let attributes = *self.view.attributes(candidate.entry);
         let (passage, mut signals) = self.best_passage(candidate);
+        signals.link = candidate.link;
         signals.in_period = self.pointers.in_period(attributes.at);
         signals.admitted = self.view.entries.len() as u32;
         if let Some(((meaning, _), plain)) = self.meaning.as_ref().zip(plain) {

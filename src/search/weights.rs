@@ -21,6 +21,8 @@ pub struct Weights {
     /// How many rare words the best entry must match for a keyword score of a half. Scaling by the best alone
     /// would make much of a feeble match when there is no other.
     pub half_match: f32,
+    /// Where the query has several sentences: the keyword score for one of its questions, against that for all of it.
+    pub question: f32,
     /// A full keyword score, in standard deviations of similarity.
     pub words: f32,
 
@@ -38,6 +40,8 @@ pub struct Weights {
     pub link: f32,
     /// The same, if it holds no such term.
     pub bare_link: f32,
+    /// A link from the best match to one of several questions, against one from the best match of all.
+    pub answer_link: f32,
     /// Its length over the sum of that and the mean: "thanks!" is near many things and holds nothing.
     pub substance: f32,
     /// Being the user's own word.
@@ -61,6 +65,7 @@ impl Weights {
         respelt: 0.6,
         theme: 1.0,
         half_match: 2.0,
+        question: 0.5,
         words: 5.0,
         own: 0.65,
         previous: 0.25,
@@ -69,6 +74,7 @@ impl Weights {
         chat_words: 1.0,
         link: 6.0,
         bare_link: 2.0,
+        answer_link: 2.0,
         substance: 1.2,
         from_user: 0.6,
         all_terms: 5.0,
@@ -79,14 +85,15 @@ impl Weights {
     /// A memory stands alone, so its chat and its neighbours count for nothing.
     pub const MEMORIES: Self = Self {
         context: 0.8,
-        words: 3.0,
+        question: 2.0,
+        words: 4.0,
         own: 1.5,
         previous: 0.0,
         next: 0.0,
         chat_best: 0.0,
         chat_words: 0.0,
-        link: 0.0,
-        bare_link: 0.0,
+        link: 18.0,
+        bare_link: 4.0,
         substance: 0.0,
         from_user: 0.0,
         period: 1.0,

@@ -32,6 +32,11 @@ pub fn split(text: &str) -> Vec<Range<usize>> {
     sentences
 }
 
+/// Whether a sentence ends with a question mark, closing marks aside.
+pub fn is_question(sentence: &str) -> bool {
+    sentence.trim_end_matches(['!', '！', '*', '_', ')', '）', '"', '”']).ends_with(['?', '？'])
+}
+
 /// The outermost quotations and 《titles》 of `text`, with their marks.
 pub fn quotations(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();

@@ -135,7 +135,7 @@ fn the_check_demotes_and_archives_by_itself_and_deletes_nothing() {
         state,
         [(Status::Active, Tier::Temporary), (Status::Archived, Tier::Reference), (Status::Active, Tier::Reference)]
     );
-    assert!(!user.recall("How far along is the data import?").block.contains("half done"));
+    assert_eq!(user.recall("How far along is the data import?").block, "");
     assert_eq!(user.remember("The data import is half done").tier, Tier::Reference);
 }
 

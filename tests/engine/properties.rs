@@ -186,7 +186,11 @@ fn assert_reads_stay_in(user: &mut User, scope: &Scope, query: &str) {
     let recalled =
         user.recall_with(query, RecallOptions { scope: Some(scope.clone()), ..RecallOptions::default() }).items;
     assert!(found.iter().all(|found| ids.contains(&found.id)));
-    assert!(recalled.iter().all(|item| ids.contains(&item.id.to_string())));
+    for item in recalled {
+        let chat = wait(user.engine.conversation(&item.conversation)).unwrap().unwrap();
+        let is_excerpt = item.kind.is_none();
+        assert!(if is_excerpt { chat.scope == *scope } else { ids.contains(&item.id.to_string()) }, "{item:?}");
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Multinomial logistic regression with a ridge penalty. It uses no randomness, so a fit can be repeated.
 
+use crate::adam::Adam;
+
 const STEPS: i32 = 300;
 const RATE: f32 = 0.05;
 
@@ -21,8 +23,8 @@ pub fn fit(examples: &[Example], columns: usize, classes: usize, penalty: f32) -
     let total_weight: f32 = examples.iter().map(|example| example.weight).sum();
     // A row for each class: its weights, then its bias.
     let mut parameters = vec![0.0; classes * (columns + 1)];
-    let (mut mean, mut variance) = (parameters.clone(), parameters.clone());
-    for step in 1..=STEPS {
+    let mut adam = Adam::new(parameters.len(), RATE, STEPS);
+    for _ in 0..STEPS {
         let mut gradient: Vec<f32> = parameters.iter().map(|parameter| parameter * penalty).collect();
         gradient.chunks_mut(columns + 1).for_each(|row| row[columns] = 0.0);
         for Example { features, class, weight } in examples {
@@ -35,18 +37,12 @@ pub fn fit(examples: &[Example], columns: usize, classes: usize, penalty: f32) -
                 row[columns] += error;
             }
         }
-        let rate = RATE * (1.0 - step as f32 / (STEPS + 1) as f32);
-        for (index, slope) in gradient.into_iter().enumerate() {
-            mean[index] = 0.9 * mean[index] + 0.1 * slope;
-            variance[index] = 0.99 * variance[index] + 0.01 * slope * slope;
-            let spread = (variance[index] / (1.0 - 0.99f32.powi(step))).sqrt();
-            parameters[index] -= rate * mean[index] / (1.0 - 0.9f32.powi(step)) / (spread + 1e-8);
-        }
+        adam.step(&mut parameters, &gradient);
     }
     parameters.chunks(columns + 1).map(|row| Line { weights: row[..columns].to_vec(), bias: row[columns] }).collect()
 }
 
-fn softmax(mut logits: Vec<f32>) -> Vec<f32> {
+pub fn softmax(mut logits: Vec<f32>) -> Vec<f32> {
     let highest = logits.iter().copied().fold(f32::MIN, f32::max);
     logits.iter_mut().for_each(|logit| *logit = (*logit - highest).exp());
     let sum: f32 = logits.iter().sum();

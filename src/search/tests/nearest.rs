@@ -4,10 +4,6 @@ use super::*;
 
 const DIMENSIONS: usize = 384;
 
-fn dot(one: &[f32], other: &[f32]) -> f32 {
-    one.iter().zip(other).map(|(one, other)| one * other).sum()
-}
-
 /// Vectors like a sentence model's: close to one centre, in overlapping topics.
 struct Field {
     random: Rng,

@@ -146,6 +146,20 @@ fn a_name_in_the_best_match_leads_to_the_next_fact() {
 }
 
 #[test]
+fn each_of_two_questions_leads_on_from_its_own_answer() {
+    let texts = [
+        "The harbour festival parade starts at noon",
+        "Our beekeeper is Marisol",
+        "Marisol lives in Totnes",
+        "Piet lives in Exeter",
+    ];
+    let entries = texts.iter().chain(&OTHERS).enumerate().map(|(number, text)| entry(number, text));
+    let index = keywords_only(&Vec::from_iter(entries));
+    let found = found(&index, &query("When does the harbour festival parade start? Where does our beekeeper live?"));
+    assert!([0, 1, 2].iter().all(|&number| found[..3].contains(&id(number))));
+}
+
+#[test]
 fn a_shared_title_is_no_link() {
     let entries = [
         Entry { context: "Oriel", ..entry(0, "Our beekeeper is away") },

@@ -1,22 +1,38 @@
 //! Fits a small network by seeded, minibatch Adam. Several are fitted and averaged, which smooths their quirks.
 
-use aforesaid::recall::{Linear, Network, dot};
+use aforesaid::{
+    recall::{Linear, Network},
+    search::dot,
+};
 use fastrand::Rng;
 
+use crate::adam::Adam;
+
 const MEMBERS: usize = 4;
-const UNITS: usize = 12;
 const BATCH: usize = 256;
 const RATE: f32 = 0.01;
 
 #[derive(Clone, Copy)]
 pub struct Schedule {
+    /// Of each member.
+    pub units: usize,
     pub steps: i32,
     pub penalty: f32,
 }
 
 /// More of these never lowers the probability, and more of the next never raises it. Left free, a network turns
 /// round where it has no examples, and refuses a memory for sharing every word.
-const FOR: [&str; 24] = [
+const FOR: &[&str] = &[
+    "news",
+    "share of its question",
+    "lead in its question",
+    "news in its question",
+    "share of last question",
+    "link",
+    "worded for memories",
+    "worded for its kind",
+    "plain cosine",
+    "beyond the best",
     "shared",
     "shared words",
     "rarest shared",
@@ -42,8 +58,19 @@ const FOR: [&str; 24] = [
     "cosine z",
     "ahead of the next",
 ];
-const AGAINST: [&str; 7] =
-    ["missed", "outdone", "unmet names", "other subject", "behind in area", "behind in rank", "behind the nearest"];
+const AGAINST: &[&str] = &[
+    "outdone in its question",
+    "unmet in its question",
+    "place",
+    "store size",
+    "missed",
+    "outdone",
+    "unmet names",
+    "other subject",
+    "behind in area",
+    "behind in rank",
+    "behind the nearest",
+];
 
 pub struct Example {
     /// They may have any scale.
@@ -74,18 +101,19 @@ pub fn fit(examples: &[Example], inputs: Vec<String>, schedule: Schedule) -> Net
     let direction = |name: &String| f32::from(FOR.contains(&&**name)) - f32::from(AGAINST.contains(&&**name));
     let directions: Vec<f32> = inputs.iter().map(direction).collect();
 
+    let units = schedule.units;
     // The scaling is folded into the weights, so that the network takes features as they are measured.
     let mut network = Network { inputs, hidden: Vec::new(), output: Linear { weights: Vec::new(), bias: 0.0 } };
     for seed in 0..MEMBERS {
         let parameters = descend(&examples, &directions, schedule, &mut Rng::with_seed(seed as u64));
-        let (hidden, output) = parameters.split_at(parameters.len() - UNITS - 1);
+        let (hidden, output) = parameters.split_at(parameters.len() - units - 1);
         for row in hidden.chunks(means.len() + 1) {
             let weights: Vec<f32> =
                 row.iter().zip(&deviations).map(|(weight, deviation)| rounded(weight / deviation)).collect();
             network.hidden.push(Linear { bias: rounded(row[means.len()] - dot(&weights, &means)), weights });
         }
-        network.output.weights.extend(output[..UNITS].iter().map(|weight| rounded(weight / MEMBERS as f32)));
-        network.output.bias = rounded(network.output.bias + output[UNITS] / MEMBERS as f32);
+        network.output.weights.extend(output[..units].iter().map(|weight| rounded(weight / MEMBERS as f32)));
+        network.output.bias = rounded(network.output.bias + output[units] / MEMBERS as f32);
     }
     network
 }
@@ -94,7 +122,7 @@ pub fn fit(examples: &[Example], inputs: Vec<String>, schedule: Schedule) -> Net
 fn descend(
     examples: &[Example],
     directions: &[f32],
-    Schedule { steps, penalty }: Schedule,
+    Schedule { units, steps, penalty }: Schedule,
     random: &mut Rng,
 ) -> Vec<f32> {
     let width = examples[0].features.len();
@@ -108,39 +136,33 @@ fn descend(
     // Even units argue for the memory, and odd ones against.
     let side = |unit: usize| if unit.is_multiple_of(2) { 1.0 } else { -1.0 };
     let mut parameters: Vec<f32> =
-        (0..UNITS * (width + 1) + 1).map(|_| (random.f32() - 0.5) * 3.0 / (width as f32).sqrt()).collect();
-    (0..UNITS).for_each(|unit| parameters[UNITS * width + unit] = 0.25 * side(unit));
-    let (mut mean, mut variance) = (vec![0.0; parameters.len()], vec![0.0; parameters.len()]);
-    for step in 1..=steps {
+        (0..units * (width + 1) + 1).map(|_| (random.f32() - 0.5) * 3.0 / (width as f32).sqrt()).collect();
+    (0..units).for_each(|unit| parameters[units * width + unit] = 0.25 * side(unit));
+    let mut levels = vec![1.0; units + 1];
+    let mut adam = Adam::new(parameters.len(), RATE, steps);
+    for _ in 0..steps {
         let mut gradient: Vec<f32> = parameters.iter().map(|parameter| parameter * penalty).collect();
         *gradient.last_mut().expect("there is a bias") = 0.0;
-        let (hidden, output) = parameters.split_at(UNITS * width);
-        let (hidden_slopes, output_slopes) = gradient.split_at_mut(UNITS * width);
+        let (hidden, output) = parameters.split_at(units * width);
+        let (hidden_slopes, output_slopes) = gradient.split_at_mut(units * width);
         for example in (0..BATCH).map(|_| draw(random.f64())) {
-            let mut levels = [1.0; UNITS + 1];
             levels
                 .iter_mut()
                 .zip(hidden.chunks(width))
                 .for_each(|(level, row)| *level = dot(row, &example.features).max(0.0));
             let probability = 1.0 / (1.0 + (-dot(output, &levels)).exp());
             let error = (probability - f32::from(example.helps)) / BATCH as f32;
-            output_slopes.iter_mut().zip(levels).for_each(|(slope, level)| *slope += error * level);
+            output_slopes.iter_mut().zip(&levels).for_each(|(slope, level)| *slope += error * level);
             for (unit, row) in hidden_slopes.chunks_mut(width).enumerate().filter(|(unit, _)| levels[*unit] > 0.0) {
                 row.iter_mut()
                     .zip(&example.features)
                     .for_each(|(slope, feature)| *slope += error * output[unit] * feature);
             }
         }
-        let rate = RATE * (1.0 - step as f32 / (steps + 1) as f32);
-        for (index, slope) in gradient.into_iter().enumerate() {
-            mean[index] = 0.9 * mean[index] + 0.1 * slope;
-            variance[index] = 0.99 * variance[index] + 0.01 * slope * slope;
-            let spread: f32 = (variance[index] / (1.0 - 0.99f32.powi(step))).sqrt();
-            parameters[index] -= rate * mean[index] / (1.0 - 0.9f32.powi(step)) / (spread + 1e-8);
-        }
-        for unit in 0..UNITS {
+        adam.step(&mut parameters, &gradient);
+        for unit in 0..units {
             let bound = directions.iter().enumerate().map(|(input, direction)| (unit * width + input, *direction));
-            for (index, direction) in bound.chain([(UNITS * width + unit, 1.0)]) {
+            for (index, direction) in bound.chain([(units * width + unit, 1.0)]) {
                 if parameters[index] * direction * side(unit) < 0.0 {
                     parameters[index] = 0.0;
                 }

@@ -6,6 +6,8 @@ use aforesaid::record::Kind;
 use anyhow::{Context, Result};
 use serde::{Deserialize, de::DeserializeOwned};
 
+use super::FOLDS;
+
 #[derive(Deserialize)]
 pub struct Persona {
     pub memories: Vec<Note>,
@@ -19,7 +21,7 @@ pub struct Note {
     pub kind: Kind,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Clone)]
 pub struct Asked {
     pub text: String,
     #[serde(default)]
@@ -33,6 +35,9 @@ pub struct Asked {
 pub struct Loose {
     pub text: String,
     pub wants: Wants,
+    /// As the opening of a chat, it takes up earlier work.
+    #[serde(default)]
+    pub resumes: bool,
 }
 
 /// What would help to know of a prompt's writer.
@@ -48,6 +53,43 @@ pub enum Wants {
 #[derive(Deserialize)]
 pub struct Area {
     pub phrases: Vec<String>,
+    pub pairs: Vec<Pair>,
+}
+
+/// A request, and a memory that should shape the answer to it.
+#[derive(Deserialize)]
+pub struct Pair {
+    pub prompt: String,
+    pub memory: String,
+    pub kind: Kind,
+}
+
+impl Area {
+    /// Its pairs, each with its fold.
+    pub fn dealt(&self) -> impl Iterator<Item = (usize, &Pair)> {
+        (0..FOLDS).cycle().skip(self.phrases.len()).zip(&self.pairs)
+    }
+}
+
+impl Persona {
+    /// Somebody with every memory in one fold of the areas' pairs. Those of a request's own area may help it too.
+    pub fn of_pairs(areas: &[Area], fold: usize) -> Self {
+        let mut persona = Self { memories: Vec::new(), prompts: Vec::new() };
+        for area in areas {
+            let pairs = || area.dealt().filter(|(own, _)| *own == fold).map(|(_, pair)| pair);
+            for Pair { prompt, memory, kind } in pairs() {
+                let may = pairs().map(|other| other.memory.clone()).filter(|other| other != memory).collect();
+                persona.memories.push(Note { id: memory.clone(), text: memory.clone(), kind: *kind });
+                persona.prompts.push(Asked {
+                    text: prompt.clone(),
+                    recent: Vec::new(),
+                    needs: vec![memory.clone()],
+                    may,
+                });
+            }
+        }
+        persona
+    }
 }
 
 /// A line of the extraction sets.

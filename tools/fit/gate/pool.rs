@@ -3,7 +3,7 @@
 use aforesaid::{
     embed::{Model, PASSAGE_TOKENS},
     extract,
-    recall::{Appeal, Gate, Match, Prompt},
+    recall::{Appeal, Gate, Match, Prompt, direction},
     record::{Conversation, Id, Kind, Message, Origin, Role, Scope, Statement},
     search::{Attributes, Entry, Index, Query, Weights},
 };
@@ -12,6 +12,8 @@ use anyhow::Result;
 pub struct Pool {
     statements: Vec<Statement>,
     index: Index,
+    /// Of each memory, from the model's centre.
+    pub directions: Vec<Vec<f32>>,
 }
 
 impl Pool {
@@ -24,7 +26,8 @@ impl Pool {
             origin: Origin::Remembered,
             summary: None,
         };
-        let mut pool = Self { statements: Vec::new(), index: Index::new("pool") };
+        let mut pool =
+            Self { statements: Vec::new(), index: Index::new("pool"), directions: vec![Vec::new(); memories.len()] };
         pool.index.use_model(model.tag(), model.centre());
         for (position, &(text, kind)) in (0u32..).zip(memories) {
             let (key, text) = (Id::of(&[&position.to_le_bytes()]), text.to_owned());
@@ -40,7 +43,9 @@ impl Pool {
             let statement = &pool.statements[passage.attributes.position as usize];
             let (context, text) = (statement.context(), &statement.text[passage.bytes.clone()]);
             let text = if context.is_empty() { text.to_owned() } else { format!("{context}: {text}") };
-            pool.index.set_vector(&passage, &model.embed(&[&text], PASSAGE_TOKENS)?[0]);
+            let vector = model.embed(&[&text], PASSAGE_TOKENS)?.remove(0);
+            pool.index.set_vector(&passage, &vector);
+            pool.directions[passage.attributes.position as usize] = direction(&vector, model.centre()).0;
         }
         Ok(pool)
     }
