@@ -15,6 +15,8 @@ use crate::{
 
 /// How many of the next nearest matches a match is compared with.
 const NEIGHBOURS: usize = 5;
+/// No store in the fit is this large. Beyond it the gate would only go on getting stricter.
+const LARGEST_FITTED: u32 = 3500;
 /// About what `Leaning::same_area` is for unrelated texts.
 const UNRELATED_AREA: f32 = -4.5;
 
@@ -94,7 +96,7 @@ pub fn measure(
             ("worded for affairs", for_affairs - for_tastes),
             ("taste", f32::from(is_taste)),
             ("sentences", (prompt.sentences.len() as f32).ln_1p()),
-            ("store size", (signals.admitted as f32).ln_1p()),
+            ("store size", (signals.admitted.min(LARGEST_FITTED) as f32).ln_1p()),
             ("prompt size", prompt.words.size().ln_1p()),
             ("memory size", own.size().ln_1p()),
             ("follows up", f32::from(prompt.follows_up)),
