@@ -82,7 +82,9 @@ impl<S: Store> Engine<S> {
             Ok(engine.configuration())
         };
         let configuration = self.write(now, configure).await?;
-        self.apply_retention(now).await?;
+        if changes.get("retention").is_some() {
+            self.apply_retention(now).await?;
+        }
         Ok(configuration)
     }
 
