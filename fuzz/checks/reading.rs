@@ -3,7 +3,7 @@
 use aforesaid::{
     extract::{self, Classifier, Scorer},
     lifecycle::{Claim, Likeness, derive},
-    recall::Prompt,
+    recall::{Gate, Prompt},
     record::{Conversation, Id, Message, Role},
 };
 use serde_json::json;
@@ -37,7 +37,7 @@ pub fn check(input: &[u8]) {
 
     let (last, earlier) = turns.split_last().unwrap();
     let prompt = Prompt::read(last).after(earlier);
-    prompt.resumes();
+    Gate::resumes(None, &prompt);
     prompt.is_about_the_writer();
 }
 
