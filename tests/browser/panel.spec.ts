@@ -5,6 +5,7 @@ import { ChatPage } from "./support/chat-page.ts";
 import { Debuggee } from "./support/debuggee.ts";
 import { NOTE, QUESTION } from "./support/examples.ts";
 import { expect, test } from "./support/fixtures.ts";
+import { askEngine } from "./support/tab.ts";
 
 const DECISION = "We decided to use PostgreSQL for the invoice service.";
 const ICON = { on: /^\|Aforesaid: open/, paused: /^II\|Aforesaid is paused/, broken: /^!\|Aforesaid is not working/ };
@@ -109,6 +110,9 @@ test("Claude's summary waits in the panel until the user confirms it", async ({ 
 test("the panel's pauses and modes reach the tab, and the icon shows a pause", async ({ extension, site }) => {
   const chat = await extension.openChatKnowing(NOTE);
   await chat.say("Hello");
+  // A pause that came first would rightly keep the turn from being saved, and Settings would have no title to show.
+  await expect.poll(async () => (await askEngine(extension, "chats")).total).toBe(1);
+  await chat.page.bringToFront();
   const { page: panel } = await extension.openPanel(chat.page);
   await extension.expectIcon().toMatch(ICON.on);
 
