@@ -19,7 +19,7 @@ use crate::{
 #[wasm_bindgen]
 impl Engine {
     #[wasm_bindgen(js_name = importStep)]
-    pub async fn import_step(&mut self, import: &mut Import, step: Step, now: String) -> Result<()> {
+    pub async fn import_step(&mut self, import: &mut Import, step: ImportStep, now: String) -> Result<()> {
         import.report = self.0.import_step(&step.0, &import.scope, &import.report, now.parse()?).await?;
         Ok(())
     }
@@ -108,7 +108,7 @@ impl Import {
 pub struct Reader(exchange::Reader);
 
 #[wasm_bindgen]
-pub struct Step(Vec<Item>);
+pub struct ImportStep(Vec<Item>);
 
 #[wasm_bindgen]
 impl Reader {
@@ -130,8 +130,8 @@ impl Reader {
         to_js(&self.0.skim().err())
     }
 
-    pub fn step(&mut self, size: usize) -> Result<Option<Step>> {
-        Ok(self.0.step(size)?.map(Step))
+    pub fn step(&mut self, size: usize) -> Result<Option<ImportStep>> {
+        Ok(self.0.step(size)?.map(ImportStep))
     }
 
     #[wasm_bindgen(getter)]
