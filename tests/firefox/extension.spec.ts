@@ -52,8 +52,12 @@ test("an event page that Firefox has unloaded comes back when the prompt box gai
   await teach(firefox);
   const chat = await firefox.openChat();
   await chat.page.$eval('[data-testid="chat-input"]', (editor) => editor.blur());
-  await firefox.unloadEventPage();
-  expect(await firefox.eventPageState()).toBe("stopped");
+  // A call that the new tab still has under way rightly starts it again.
+  await expect(async () => {
+    await firefox.unloadEventPage();
+    await setTimeout(1000);
+    expect(await firefox.eventPageState()).toBe("stopped");
+  }).toPass();
 
   await chat.page.click('[data-testid="chat-input"]');
   await expect.poll(() => firefox.eventPageState()).toBe("running");
