@@ -138,11 +138,12 @@ effect(() => {
   revision.value;
   // The user may have answered in another tab.
   bindIfNeeded();
+  // Just after an install the background may not have been listening, and nothing is read without these.
+  loadAssets();
   // Without its model the engine still answers by keyword but learns nothing, and the strip has to say so.
   if (account.value) wakeEngine();
 });
 
 watchPreferences();
-loadAssets();
 followPage();
 keepIconCurrent();
