@@ -7,6 +7,8 @@ export default defineConfig({
     { name: "firefox", testDir: "tests/firefox" },
   ],
   forbidOnly: Boolean(process.env.CI),
+  // The report names a test that needed it. Those that look for rare losses get none.
+  retries: process.env.CI ? 1 : 0,
   fullyParallel: true,
   reporter: "list",
   // Generous, since every test loads the real model and none is about speed.

@@ -7,6 +7,8 @@ import { FOLDER } from "./support/extension.ts";
 import { expect, test } from "./support/fixtures.ts";
 import { askEngine } from "./support/tab.ts";
 
+test.describe.configure({ retries: 0 });
+
 const SOAK = Boolean(process.env.SOAK);
 const LONG_TASK_MILLIS = 50;
 

@@ -5,6 +5,8 @@ import { NOTE, parts, QUESTION } from "./support/examples.ts";
 import type { Extension } from "./support/extension.ts";
 import { expect, test } from "./support/fixtures.ts";
 
+test.describe.configure({ retries: 0 });
+
 const WITH_THE_NOTE = { lines: [expect.stringContaining(NOTE)], text: QUESTION };
 const TURN = "The launch moved to the ninth of May";
 

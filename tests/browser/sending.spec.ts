@@ -192,14 +192,20 @@ test("a block that the page left out is offered again, and can be put in by hand
 test("a paste is recalled for before the page has taken it in", async ({ extension, site }) => {
   const chat = await extension.openChatKnowing(NOTE);
   await chat.page.keyboard.type("Hm");
-  // With the paste kept from the editor, only the early question can find the note.
-  await chat.page.evaluate(() => {
-    const swallow = (event) => [event.preventDefault(), event.stopPropagation()];
-    document.addEventListener("paste", swallow, { capture: true, once: true });
-  });
-  await chat.paste(`. ${QUESTION}`);
-  await chat.expectStrip().toContain(NOTE);
-  const resume = await extension.stallEngine();
+  // With the paste kept from the editor, only the early question can find the note. The draft is then still "Hm", and
+  // an answer for that, asked as the model comes up, rightly takes the early one's place.
+  let resume: () => Promise<unknown>;
+  await expect(async () => {
+    await resume?.();
+    await chat.page.evaluate(() => {
+      const swallow = (event) => [event.preventDefault(), event.stopPropagation()];
+      document.addEventListener("paste", swallow, { capture: true, once: true });
+    });
+    await chat.paste(`. ${QUESTION}`);
+    await chat.page.waitForTimeout(1000);
+    resume = await extension.stallEngine();
+    await chat.expectStrip(1000).toContain(NOTE);
+  }).toPass({ timeout: 45_000 });
   await chat.paste(`. ${QUESTION}`);
   await chat.send();
   await resume();

@@ -7,6 +7,8 @@ import Database from "better-sqlite3";
 import { seeded, stepsDone } from "../fixtures/workload.mjs";
 import { expect, test } from "./support/fixtures.ts";
 
+test.describe.configure({ retries: 0 });
+
 const KILLS = process.env.SOAK ? 30 : 3;
 const fixture = (name) => fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url));
 

@@ -71,8 +71,8 @@ export class ChatPage {
     await this.expectRows("ticked").toContain(memory);
   }
 
-  expectStrip() {
-    return expect.poll(async () => (await this.inStrip(textOf)) ?? "");
+  expectStrip(timeout?: number) {
+    return expect.poll(async () => (await this.inStrip(textOf)) ?? "", { timeout });
   }
 
   /** The rows that will be added, or those that will not. Both are empty while the strip is checking. */
