@@ -1,7 +1,7 @@
 // The core without its worker, for what the public API cannot do: take ready-made vectors, and show its heap.
 import { now } from "../../js/clock.ts";
 import { instantiate, loadModel } from "../../js/runtime.ts";
-import initialise, { Engine, Import, Store } from "../../js/wasm/aforesaid.js";
+import initialise, { Engine, Import, Reader, Store } from "../../js/wasm/aforesaid.js";
 import { claudeExport, passages, result, timeSearches, vectorOf } from "./store-data.mjs";
 
 export { provide } from "./store-data.mjs";
@@ -12,7 +12,7 @@ const JOB_SIZE = 2000;
 async function withModel(openStore) {
   await instantiate(globalThis);
   const model = await loadModel(new URL("/model/", location.href), globalThis);
-  const engine = await Engine.open(await openStore());
+  const engine = await Engine.open(await openStore(), () => {});
   engine.useModel(model);
   return engine;
 }
@@ -24,10 +24,10 @@ async function withModel(openStore) {
  */
 export async function fill(store, { messages = 0, memories = 0 }) {
   await instantiate(globalThis);
-  const writer = await Engine.open(await Store.inIndexedDb(store));
-  const file = new Import("{}");
+  const writer = await Engine.open(await Store.inIndexedDb(store), () => {});
+  const [whole, file] = [new Import("{}"), new Reader("conversations.json")];
   file.push(new Uint8Array(await claudeExport(messages).arrayBuffer()), true);
-  while (await writer.importStep(file, JOB_SIZE, now()));
+  for (let step = file.step(JOB_SIZE); step; step = file.step(JOB_SIZE)) await writer.importStep(whole, step, now());
   for (const text of passages(memories)) await writer.call(JSON.stringify({ remember: { text, options: {} } }), now());
   writer.free();
 
@@ -51,6 +51,7 @@ export async function start(store) {
     throw new Error("a search only gets rows");
   };
   const copy = {
+    reopenIfGone: () => false,
     revision: () => 1,
     get: (/** @type {string[]} */ wanted) => wanted.map((key) => rows.get(key)),
     range: unused,
