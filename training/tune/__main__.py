@@ -1,0 +1,42 @@
+"""`python -m tune encoder|reader MODEL REAL OUT`: tunes one body, and saves its difference from the model."""
+
+import argparse
+from functools import partial
+from pathlib import Path
+from random import Random
+
+import torch
+from safetensors.torch import load_file
+
+from . import encoder, reader
+from .loop import train
+from .model import Body
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="tune", description=__doc__)
+    parser.add_argument("body", choices=["encoder", "reader"])
+    parser.add_argument("model", type=Path, help="the folder of the published model")
+    parser.add_argument("real", type=Path, help="the real chats that real/labels.jsonl labels")
+    parser.add_argument("out", type=Path, help="the safetensors file to write")
+    parser.add_argument("--passes", type=int, default=2, help="0 only reports")
+    parser.add_argument("--share", type=float, default=1.0, help="how much of the data to use, for a learning curve")
+    parser.add_argument("--start", type=Path, help="a saved difference to go on from")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--threads", type=int, default=1)
+    options = parser.parse_args()
+
+    torch.set_num_threads(options.threads)
+    torch.manual_seed(options.seed)
+    random = Random(options.seed)
+    task = {"encoder": encoder, "reader": reader}[options.body]
+    body = Body(options.model, task.OUTPUTS, task.LAYERS)
+    if options.start:
+        body.restore(load_file(options.start))
+    batches = [one for _ in range(options.passes) for one in task.batches(body, options.real, options.share, random)]
+    train(body, batches, partial(task.loss, body), task.RATE, options.out)
+    with torch.no_grad():
+        print(task.report(body))
+
+
+main()
