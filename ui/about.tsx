@@ -14,7 +14,11 @@ const en = {
   } satisfies Record<Kind, string>,
   undated: "date unknown",
   note: "your note",
+  notes: "Your notes",
   untitled: "an earlier chat",
+  userSaid: "You said: ",
+  assistantSaid: "Claude said: ",
+  summary: "Summary: ",
   titled: (title: string) => `from “${title}”`,
 };
 
@@ -32,7 +36,11 @@ export const WORDS: Record<Language, typeof en> = {
     },
     undated: "日期不详",
     note: "你的笔记",
+    notes: "你的笔记",
     untitled: "以前的对话",
+    userSaid: "你说：",
+    assistantSaid: "Claude 说：",
+    summary: "摘要：",
     titled: (title) => `来自“${title}”`,
   },
   "zh-Hant": {
@@ -47,7 +55,11 @@ export const WORDS: Record<Language, typeof en> = {
     },
     undated: "日期不詳",
     note: "你的筆記",
+    notes: "你的筆記",
     untitled: "以前的對話",
+    userSaid: "你說：",
+    assistantSaid: "Claude 說：",
+    summary: "摘要：",
     titled: (title) => `來自「${title}」`,
   },
 };

@@ -2,25 +2,10 @@
 // is noted in localStorage, by id alone: it happens even if the page is closed first.
 
 import { computed, signal } from "@preact/signals";
-import type { Forget, Forgotten } from "../js/index.ts";
+import type { Forgotten } from "../js/index.ts";
 import { describeFailure, type Library } from "./library.ts";
 import { attempt, toast, UNDO_MILLIS, withdrawToast } from "./parts/toast.tsx";
-
-const PREFIX = "aforesaid-delayed-";
-
-type Step = { forget: Forget } | { rate: string; helpful: boolean };
-
-interface Job {
-  due: number;
-  steps: Step[];
-}
-
-const noted = () =>
-  new Map(
-    Object.entries(localStorage)
-      .filter(([key]) => key.startsWith(PREFIX))
-      .map(([key, job]) => [key, JSON.parse(job) as Job]),
-  );
+import { type Job, noted, PREFIX, type Step } from "./waiting.ts";
 
 const jobs = signal(noted());
 /** The jobs that began in this tab. */

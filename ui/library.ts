@@ -1,6 +1,7 @@
 // The part of the engine that the interface uses, whether it is in this page's worker or the extension's.
 
-import type { Aforesaid } from "../js/index.ts";
+import type { Aforesaid, RecallItem, RecallOptions } from "../js/index.ts";
+import { beingForgotten } from "./waiting.ts";
 
 export const READS = [
   "list",
@@ -53,6 +54,7 @@ export const WRITES = [
 export type Library = Pick<Aforesaid, (typeof READS | typeof WRITES)[number] | "import" | "onChange">;
 
 export type SourcedRecall = Awaited<ReturnType<typeof recallWithSources>>;
+export type SourcedItem = SourcedRecall["items"][number];
 export type Source = Awaited<ReturnType<typeof sourceOf>>;
 
 export async function sourceOf(library: Library, conversation: string | undefined) {
@@ -60,11 +62,35 @@ export async function sourceOf(library: Library, conversation: string | undefine
   return { title: chat?.title, isNote: chat?.origin === "remembered" };
 }
 
-export async function recallWithSources(library: Library, ...request: Parameters<Library["recall"]>) {
-  const { items, suggestions, ...block } = await library.recall(...request);
-  const sourced = (some: typeof items) =>
-    Promise.all(some.map(async (item) => ({ ...item, source: await sourceOf(library, item.conversation) })));
-  return { ...block, items: await sourced(items), suggestions: await sourced(suggestions) };
+/** A line that costs more than this is a long quotation. */
+const LONG_TOKENS = 45;
+
+/** Of a long quotation, the part that matched, with an ellipsis where there is more. */
+function briefOf({ excerpt, tokens }: RecallItem) {
+  if (!excerpt || tokens <= LONG_TOKENS) return undefined;
+  const { quote, matched } = excerpt;
+  if (matched === quote) return undefined;
+  return `${quote.startsWith(matched) ? "" : "… "}${matched}${quote.endsWith(matched) ? "" : " …"}`;
+}
+
+export async function recallWithSources(library: Library, prompt: string, options: RecallOptions = {}) {
+  const { memories, chats } = beingForgotten();
+  const { items, suggestions, ...block } = await library.recall(prompt, {
+    ...options,
+    exclude: [...(options.exclude ?? []), ...memories],
+    excludeConversations: [...(options.excludeConversations ?? []), ...chats],
+  });
+  const sourced = async (item: RecallItem) => ({
+    ...item,
+    brief: briefOf(item),
+    source: await sourceOf(library, item.conversation),
+  });
+  const all = (some: RecallItem[]) => Promise.all(some.map(sourced));
+  return { ...block, items: await all(items), suggestions: await all(suggestions) };
+}
+
+export function handOff(library: Library, conversation: string) {
+  return library.handOff(conversation, { exclude: beingForgotten().memories });
 }
 
 export interface Failure {

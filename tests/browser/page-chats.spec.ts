@@ -1,7 +1,10 @@
 // Chats, kept replies, and trying a prompt.
 
-import { NOTE, QUESTION } from "./support/examples.ts";
+import type { Site } from "../stand-in/site.ts";
+import { expectAccessibleState } from "./support/accessibility.ts";
+import { LOFT_CHATS, LOFT_QUESTION, NOTE, QUESTION } from "./support/examples.ts";
 import { expect, test } from "./support/fixtures.ts";
+import type { LibraryPage } from "./support/library-page.ts";
 
 const BIO = "Ceramics, slowly.\n\nEight wheels and one kiln.";
 
@@ -121,4 +124,50 @@ test("of a pasted conversation, only the user's words become memories", async ({
   await www.indexed();
   await www.open("Memories");
   await expect(www.memories).toHaveText([/PostgreSQL/]);
+});
+
+async function learnOfLoft(www: LibraryPage, site: Site) {
+  for (const { title, texts, at } of LOFT_CHATS) site.addChat(title, texts, { at });
+  await www.import(site.export());
+  await www.indexed();
+}
+
+test("a prompt's lines stand under their chats, with their speakers, and a chat can be left out", async ({
+  www,
+  site,
+}) => {
+  await learnOfLoft(www, site);
+  await www.open("Try");
+  await www.page.getByRole("textbox", { name: "Your prompt" }).fill(LOFT_QUESTION);
+  const [block, wall] = [www.page.getByRole("figure"), www.page.getByRole("list", { name: "Party wall 2026-11-30" })];
+  await expect(www.page.getByRole("list", { name: "Loft quotes 2026-10-19" })).toContainText("Okafor");
+  await expect(wall).toContainText("Claude said: Serve the party wall notice");
+  await expect(wall).toContainText("You said: … Anyway the loft builder rang");
+  await www.button("Show all of it").click();
+  await expect(wall).toContainText("boiler");
+  await expectAccessibleState(www.page, "try-chats");
+
+  await www.page.locator(".from-chat", { has: wall }).getByRole("button", { name: "Leave out chat" }).click();
+  await expect(block).not.toContainText("Party wall");
+  await expect(block).toContainText("Okafor");
+  await www.button("Put back the 1 left out").click();
+  await expect(block).toContainText("Party wall");
+});
+
+test("a memory whose forgetting can still be undone is in no block and no brief", async ({ www, site }) => {
+  await learnOfLoft(www, site);
+  await www.open("Memories");
+  await www.openMemory("Okafor");
+  await www.holdUndo();
+  await www.press("Forget");
+  await www.open("Try");
+  await www.page.getByRole("textbox", { name: "Your prompt" }).fill(LOFT_QUESTION);
+  await expect(www.page.getByRole("figure")).toContainText("Party wall");
+  await expect(www.page.getByRole("figure")).not.toContainText("Okafor");
+
+  await www.open("Chats");
+  await www.chats.getByRole("button", { name: "Loft quotes" }).click();
+  await www.press("Brief for a new chat");
+  await expect(www.dialog.locator(".block")).toContainText("Let's carry on");
+  await expect(www.dialog.locator(".block")).not.toContainText("Okafor");
 });

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import type { Conversation, Message, Summary } from "../../js/index.ts";
 import { useLibrary } from "../host.ts";
+import { handOff } from "../library.ts";
 import { MemoryCard } from "../memories/card.tsx";
 import { Alert } from "../parts/alert.tsx";
 import { Carry } from "../parts/carry.tsx";
@@ -33,7 +34,7 @@ function ChatSheet({ id, around, onClose }: { id: string; around: string | undef
   const summarise = async () => toast(words.proposed((await library.summarise(id)).length));
 
   async function brief() {
-    const { text } = await library.handOff(id);
+    const { text } = await handOff(library, id);
     raise((close) => <Brief text={text} onClose={close} />);
   }
 

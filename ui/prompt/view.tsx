@@ -1,49 +1,53 @@
 import { signal, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { RecallItem } from "../../js/index.ts";
-import { About } from "../about.tsx";
-import { openChat } from "../chats/sheet.tsx";
+import { doomed } from "../delayed.ts";
 import { useLibrary } from "../host.ts";
-import { recallWithSources, type SourcedRecall } from "../library.ts";
-import { openMemory } from "../memories/sheet.tsx";
+import { recallWithSources } from "../library.ts";
 import { Alert } from "../parts/alert.tsx";
 import { Carry } from "../parts/carry.tsx";
 import { bound, Field } from "../parts/fields.tsx";
-import { Section } from "../parts/section.tsx";
 import { attempt } from "../parts/toast.tsx";
 import { ViewTitle } from "../parts/view.tsx";
-import { language } from "../phrases.ts";
 import { ScopePicker, useTargetScope } from "../scope.tsx";
 import { useQuery } from "../tasks.ts";
+import { Items } from "./items.tsx";
 import { Learn } from "./learn.tsx";
 import { words } from "./words.ts";
 
 /** Kept while another view is open. */
 export const prompt = signal("");
 
+const UNTOUCHED = { include: [] as string[], exclude: [] as string[], excludeConversations: [] as string[] };
+
 export function TryPrompt() {
   const library = useLibrary();
   const scope = useTargetScope();
-  const picked = useSignal<{ include: string[]; exclude: string[] }>({ include: [], exclude: [] });
-  const { include, exclude } = picked.value;
+  const picked = useSignal(UNTOUCHED);
+  const { include, exclude, excludeConversations } = picked.value;
+  const leftOut = exclude.length + excludeConversations.length;
   useEffect(() => {
-    picked.value = { include: [], exclude: [] };
+    picked.value = UNTOUCHED;
   }, [prompt.value, scope.value]);
   const { answer: recall, failure } = useQuery(
     async () =>
       prompt.value.trim()
         ? recallWithSources(library, prompt.value, { scope: scope.value, ...picked.value })
         : undefined,
-    [prompt.value, scope.value, picked.value],
+    [prompt.value, scope.value, picked.value, doomed.value],
   );
 
   function leaveOut({ id }: RecallItem) {
-    picked.value = { include: include.filter((other) => other !== id), exclude: [...exclude, id] };
+    picked.value = { ...picked.value, include: include.filter((other) => other !== id), exclude: [...exclude, id] };
+  }
+
+  function leaveOutChat(chat: string) {
+    picked.value = { ...picked.value, excludeConversations: [...excludeConversations, chat] };
   }
 
   async function add({ id, reason }: RecallItem) {
     if (reason === "pending") await library.confirm(id);
-    picked.value = { include: [...include, id], exclude };
+    picked.value = { ...picked.value, include: [...include, id] };
   }
 
   function status() {
@@ -64,15 +68,15 @@ export function TryPrompt() {
         <p class="hint" role="status">
           {status()}
         </p>
-        {exclude.length > 0 && (
+        {leftOut > 0 && (
           <button
             type="button"
             class="link"
             onClick={() => {
-              picked.value = { include, exclude: [] };
+              picked.value = { ...UNTOUCHED, include };
             }}
           >
-            {words.putBack(exclude.length)}
+            {words.putBack(leftOut)}
           </button>
         )}
         {recall?.block && <Carry text={recall.block} look="primary" />}
@@ -83,7 +87,15 @@ export function TryPrompt() {
           {recall.block}
         </figure>
       )}
-      {recall && <Items title={words.why} items={recall.items} action={() => words.leaveOut} onAct={leaveOut} />}
+      {recall && (
+        <Items
+          title={words.why}
+          items={recall.items}
+          action={() => words.leaveOut}
+          onAct={leaveOut}
+          onLeaveOutChat={leaveOutChat}
+        />
+      )}
       {recall && (
         <Items
           title={words.nearMisses}
@@ -94,39 +106,5 @@ export function TryPrompt() {
       )}
       <Learn scope={scope.value} />
     </>
-  );
-}
-
-interface ItemsProps {
-  title: string;
-  items: SourcedRecall["items"];
-  action: (item: RecallItem) => string;
-  onAct: (item: RecallItem) => void;
-}
-
-function Items({ title, items, action, onAct }: ItemsProps) {
-  if (items.length === 0) return null;
-  const open = ({ id, kind, conversation }: RecallItem) => (kind ? openMemory(id) : openChat(conversation));
-  return (
-    <Section title={title}>
-      <ul class="rows">
-        {items.map((item) => (
-          <li key={item.id}>
-            <div class="summary">
-              <button type="button" class="opener said" id={`item-${item.id}`} onClick={() => open(item)}>
-                {item.text}
-              </button>
-              <div class="small-print">
-                <span class="why">{item.why}</span>
-                <About kind={item.kind} at={item.at} source={item.source} language={language.value} />
-              </div>
-            </div>
-            <button type="button" class="quiet" aria-describedby={`item-${item.id}`} onClick={() => onAct(item)}>
-              {action(item)}
-            </button>
-          </li>
-        ))}
-      </ul>
-    </Section>
   );
 }

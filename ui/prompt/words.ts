@@ -19,9 +19,11 @@ export const words = phrases({
   why: ["Why these", "为什么是这些", "為什麼是這些"],
   nearMisses: ["Near misses", "差一点入选", "差一點入選"],
   leaveOut: ["Leave out", "去掉", "拿掉"],
+  leaveOutChat: ["Leave out chat", "排除该对话", "排除該對話"],
+  showAll: ["Show all of it", "显示全文", "顯示全文"],
   add: ["Add", "加入", "加入"],
   confirmAndAdd: ["Confirm and add", "确认并加入", "確認並加入"],
-  putBack: [(count: number) => `Put back the ${count} left out`, "放回去掉的 {0} 条", "放回拿掉的 {0} 則"],
+  putBack: [(count: number) => `Put back the ${count} left out`, "放回去掉的 {0} 项", "放回拿掉的 {0} 項"],
 
   learn: ["Learn from a conversation", "从对话中学习", "從對話中學習"],
   learnHint: [

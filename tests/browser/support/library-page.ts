@@ -94,6 +94,14 @@ export class LibraryPage {
     await expect(this.memories.filter({ hasText: text })).toHaveCount(0);
   }
 
+  /** From now on, the seconds in which something can be undone never run out. */
+  holdUndo() {
+    return this.page.evaluate(() => {
+      const start = setTimeout;
+      Object.assign(window, { setTimeout: (task, millis) => (millis > 5000 ? 0 : start(task, millis)) });
+    });
+  }
+
   async download() {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.button("Download").click()]);
     return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
