@@ -2,7 +2,7 @@
 
 import { fold } from "./fold.ts";
 import { lettersOf, markdownOf } from "./markdown.ts";
-import { noteProvenance } from "./provenance.ts";
+import { noteLeftOver, noteProvenance } from "./provenance.ts";
 import type { Route } from "./route.ts";
 import {
   ARTICLE,
@@ -52,6 +52,7 @@ export function findMessages(route: Route | undefined) {
     noteProvenance(message, route, () => `${inherited(message, ID_ATTRIBUTE)} ${message.textContent}`);
     unchanged.set(message, undefined);
   }
+  if (route) messages.forEach(noteLeftOver);
   return messages;
 }
 

@@ -119,7 +119,7 @@ test("a page that names no organisation gets memories only on request", async ({
   await chat.write(QUESTION);
   await chat.expectStrip().toContain("does not say which account");
   await chat.clickInStrip("Use my main memories");
-  await chat.expectStrip().toContain(NOTE);
+  await chat.expectRows("ticked").toContain(NOTE);
 });
 
 test("incognito chats, shared chats and other pages are never read, and get nothing", async ({ extension, site }) => {
@@ -140,6 +140,37 @@ test("incognito chats, shared chats and other pages are never read, and get noth
   await expect.poll(() => library.backup()).toContain("An ordinary chat");
   expect(await library.backup()).not.toContain("secret plan");
 });
+
+for (const page of ["an incognito chat", "a shared chat"]) {
+  test(`a chat that is opened straight from ${page} is saved and given memories`, async ({ extension, site }) => {
+    const shared = site.addChat("Shared", ["A stranger's secret plan", "Noted."]);
+    const own = site.addChat("Herons", ["Tell me about herons", "They wade."]);
+    const chat = await extension.openChatKnowing(NOTE);
+    const [reply, load] = [site.hold("reply-starts"), site.hold("chat-loads")];
+    if (page === "a shared chat") {
+      load();
+      await chat.goto(`/share/${shared.id}`);
+    } else {
+      await chat.goto("/new?incognito");
+      await chat.write("My secret plan");
+      await chat.page.keyboard.press("Enter");
+    }
+    await expect(chat.page.getByTestId("user-message")).toContainText("secret plan");
+
+    // The unread page stays up under the new address, and its turn ends there, for longer than anything takes to settle.
+    const loadNext = site.hold("chat-loads");
+    await chat.follow("Herons");
+    reply();
+    await chat.page.waitForTimeout(3000);
+    loadNext();
+    await expect(chat.page.getByTestId("user-message")).toHaveText("Tell me about herons");
+    await chat.writeUntilOffered(QUESTION, NOTE);
+    await chat.send();
+    const library = await extension.openLibrary();
+    await library.storedChat(own.id, 4);
+    expect(await library.backup()).not.toContain("secret plan");
+  });
+}
 
 test("the page's scripts cannot read the strip, reach the engine, or trigger the block", async ({
   extension,
