@@ -45,6 +45,9 @@ export function mountStrip() {
     control.click();
   });
 
+  // Firefox may run this before the body's content is parsed, and the strip has to come last in the tab order.
+  addEventListener("DOMContentLoaded", () => host.isConnected && document.body.append(host));
+
   let scheduled = false;
   function schedule() {
     if (scheduled || frame.childElementCount === 0) return;
