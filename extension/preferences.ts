@@ -12,10 +12,14 @@ export type Pause = "everything" | `project:${string}` | `chat:${string}`;
 export interface Preferences {
   mode: Mode;
   paused: Pause[];
+  /** The strip shows its list, and not only its summary row. */
+  listOpen: boolean;
+  /** For each chat, the earlier chats that it is to get nothing from. All go by their ids alone. */
+  leftOut: Record<string, string[] | undefined>;
 }
 
 const KEY = "preferences";
-const DEFAULTS: Preferences = { mode: "send", paused: [] };
+const DEFAULTS: Preferences = { mode: "send", paused: [], listOpen: false, leftOut: {} };
 
 /** Undefined until `watchPreferences` has read them. */
 export const preferences = signal<Preferences | undefined>(undefined);
@@ -47,6 +51,14 @@ function change(edit: (before: Preferences) => Preferences) {
 
 export function setMode(mode: Mode) {
   return change((before) => ({ ...before, mode }));
+}
+
+export function setListOpen(listOpen: boolean) {
+  return change((before) => ({ ...before, listOpen }));
+}
+
+export function setLeftOut(conversation: string, chats: string[]) {
+  return change((before) => ({ ...before, leftOut: { ...before.leftOut, [conversation]: chats } }));
 }
 
 export function setPaused(pause: Pause, isPaused: boolean) {

@@ -83,16 +83,16 @@ export class Delivery {
   }
 
   #owe(items: Item[]) {
-    const ids = items.filter(({ kind }) => kind).map(({ id }) => id);
+    const ids = items.filter(({ kind, excerpt }) => kind || excerpt).map(({ id }) => id);
     this.owed.value = [...this.owed.value, ...ids];
     if (ids.length > 0) {
       this.#offer.pick(ids);
       notify({ text: say("late", ids.length) });
     }
-    // The engine quotes an earlier chat only for a prompt that points to one, and the next may not.
-    const excerpts = items.filter(({ kind }) => !kind).map(({ text }) => quoted(text));
-    if (excerpts.length === 0) return;
-    const action = { name: say("quote"), run: () => fill(`${excerpts.join("\n\n")}\n\n`) };
-    notify({ text: say("lateExcerpt"), action, stays: true });
+    // A summary cannot be picked by its id: it comes only for a prompt that asks for one, and the next may not.
+    const summaries = items.filter(({ id }) => !ids.includes(id)).map(({ text }) => quoted(text));
+    if (summaries.length === 0) return;
+    const action = { name: say("quote"), run: () => fill(`${summaries.join("\n\n")}\n\n`) };
+    notify({ text: say("lateSummary"), action, stays: true });
   }
 }

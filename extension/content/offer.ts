@@ -1,8 +1,8 @@
 // What would be added to the draft. The strip shows this, and a send takes this: there is no other copy.
 
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals-core";
-import type { SourcedRecall } from "../../ui/library.ts";
-import { preferences } from "../preferences.ts";
+import type { Source, SourcedItem, SourcedRecall } from "../../ui/library.ts";
+import { preferences, setLeftOut } from "../preferences.ts";
 import { holdsBlock, withItems } from "./block.ts";
 import { draft } from "./composer.ts";
 import { ask, revision } from "./engine.ts";
@@ -14,12 +14,13 @@ const DRIFT = { characters: 24, share: 0.25 };
 /** Stands for an empty draft, so that the engine says which of the picks it would add. */
 const NO_PROMPT = "…";
 
-export type Item = SourcedRecall["items"][number];
+export type Item = SourcedItem;
 
 export interface Question {
   prompt: string;
   scope: string;
   exclude: string[];
+  excludeConversations: string[];
   include: string[];
   recent: string[];
 }
@@ -40,12 +41,21 @@ export class Offer {
   readonly picked = signal<string[]>([]);
   /** In the shortcut mode, the user has asked for this draft's memories. */
   readonly armed = signal(false);
+  /** The names of the chats that are left out. */
+  readonly sources = signal<Record<string, Source | undefined>>({});
+  /** What is left out of a chat that has no id yet. */
+  readonly #leftOutUnborn = signal<string[]>([]);
   readonly #answer = signal<{ question: Question; recall: SourcedRecall } | undefined>(undefined);
   readonly #context: Context;
   #asking = false;
   #outdated = false;
   /** Counts the questions, so that an answer that was overtaken is dropped. */
   #asked = 0;
+
+  /** The earlier chats that the user has left out of this one. */
+  readonly leftOut = computed(
+    () => preferences.value?.leftOut[this.#context.conversation ?? ""] ?? this.#leftOutUnborn.value,
+  );
 
   readonly question = computed(() => this.questionFor(draft.value));
 
@@ -55,7 +65,10 @@ export class Offer {
     if (!now || answer?.question.scope !== now.scope) return undefined;
     // Taking out needs no engine.
     const { block, tokens, items, suggestions } = answer.recall;
-    const stays = ({ id }: Item) => !now.exclude.includes(id) && (draft.value !== "" || now.include.includes(id));
+    const stays = ({ id, conversation }: Item) =>
+      !now.exclude.includes(id) &&
+      !now.excludeConversations.includes(conversation) &&
+      (draft.value !== "" || now.include.includes(id));
     return {
       block: withItems(block, (index) => stays(items[index] as Item)),
       tokens: items.reduce((rest, item) => (stays(item) ? rest : rest - item.tokens), tokens),
@@ -78,6 +91,7 @@ export class Offer {
     this.#context = context;
     this.stop = effect(() => {
       revision.value;
+      for (const chat of this.leftOut.value) untracked(() => this.#name(chat));
       if (this.question.value) return void untracked(() => this.#keepAsking());
       this.#answer.value = undefined;
       this.armed.value = false;
@@ -100,6 +114,13 @@ export class Offer {
       this.picked.value = this.picked.value.filter((other) => other !== id);
       this.takenOut.value = [...this.takenOut.value, id];
     });
+  }
+
+  leaveOut(chat: string, isOut: boolean) {
+    const chats = [...this.leftOut.value.filter((other) => other !== chat), ...(isOut ? [chat] : [])];
+    const { conversation } = this.#context;
+    if (conversation) setLeftOut(conversation, chats);
+    else this.#leftOutUnborn.value = chats;
   }
 
   pick(ids: string[]) {
@@ -130,7 +151,14 @@ export class Offer {
     // A block would turn a slash command into plain text, and a summary must be of the chat alone.
     if (text.startsWith("/") || (!holdsBlock(text) && isSummaryRequest(text))) return undefined;
     const exclude = [...this.takenOut.value, ...this.sent.value];
-    return { prompt: text || NO_PROMPT, scope, exclude, include, recent: this.#context.recent() };
+    const [excludeConversations, recent] = [this.leftOut.value, this.#context.recent()];
+    return { prompt: text || NO_PROMPT, scope, exclude, excludeConversations, include, recent };
+  }
+
+  async #name(chat: string) {
+    if (this.sources.value[chat]) return;
+    const source = await ask("sourceOf", chat);
+    this.sources.value = { ...this.sources.value, [chat]: source };
   }
 
   /** No pause before asking, since Enter may come at once. One question is out at a time, and then the newest. */

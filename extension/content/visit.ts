@@ -175,6 +175,7 @@ export class Visit {
     this.#attempt = attempt;
     this.offer.takenOut.value = parent.offer.takenOut.value;
     this.offer.picked.value = parent.offer.picked.value;
+    for (const chat of parent.offer.leftOut.value) this.offer.leaveOut(chat, true);
     this.statedProject.value = parent.route.project;
   }
 }

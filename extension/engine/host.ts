@@ -25,9 +25,15 @@ export function hostEngine(housing: Housing) {
   let aboutToTell = false;
   const keeper = new Keeper(housing, (change) => {
     pages.postMessage(change);
+    tellTabsSoon();
+  });
+  // A page has begun or undone a forgetting, which the store does not know of yet.
+  addEventListener("storage", tellTabsSoon);
+
+  function tellTabsSoon() {
     if (!aboutToTell) setTimeout(tellTabs, TELL_MILLIS);
     aboutToTell = true;
-  });
+  }
 
   function tellTabs() {
     aboutToTell = false;

@@ -10,7 +10,7 @@ import type {
   ImportReport,
   Memory,
 } from "../../js/index.ts";
-import { describeFailure, type READS, type SourcedRecall, type WRITES } from "../../ui/library.ts";
+import { describeFailure, type READS, type Source, type SourcedRecall, type WRITES } from "../../ui/library.ts";
 
 /** The engine's first word on a new port. */
 export const LISTENING = "listening";
@@ -48,6 +48,7 @@ export interface ChatService extends Pick<Aforesaid, (typeof TAB_CALLS)[number] 
   recall(...request: Parameters<Aforesaid["recall"]>): Promise<SourcedRecall>;
   /** The active and pending memories that were said in a chat. */
   memoriesOf(conversation: string): Promise<Memory[]>;
+  sourceOf(conversation: string): Promise<Source>;
   originOf(conversation: string): Promise<Conversation["origin"] | undefined>;
   /** Names a Project's scope, unless it has a name. */
   nameScope(scope: string, name: string): Promise<void>;

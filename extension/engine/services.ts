@@ -1,7 +1,7 @@
 // What each kind of client gets from the engine.
 
 import type { Aforesaid, Chat } from "../../js/index.ts";
-import { recallWithSources, WRITES } from "../../ui/library.ts";
+import { recallWithSources, sourceOf, WRITES } from "../../ui/library.ts";
 import type { Keeper } from "./keeper.ts";
 import { type ChatService, type Errands, type LibraryEvents, type LibraryService, TAB_CALLS } from "./protocol.ts";
 
@@ -35,6 +35,7 @@ export function chatService(keeper: Keeper): ChatService {
           scope: await scopeOf(engine, options.conversation, options.scope),
         }),
       ),
+    sourceOf: (conversation) => briefly((engine) => sourceOf(engine, conversation)),
     originOf: (conversation) => briefly(async (engine) => (await engine.conversation(conversation))?.origin),
     memoriesOf: (conversation) =>
       briefly(async (engine) => {

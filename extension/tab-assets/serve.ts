@@ -15,7 +15,7 @@ export interface AssetRequest {
 }
 
 export interface Assets {
-  words: Record<keyof typeof TAB_WORDS | Kind | "undated" | "note" | "untitled" | "titled", string>;
+  words: Record<keyof typeof TAB_WORDS | Kind | Exclude<keyof typeof ABOUT.en, "kinds" | "titled">, string>;
   styles: { strip: string; fold: string };
   /** The shortcuts as the user has them, by command. One that has no key is empty. */
   keys: Record<string, string | undefined>;
@@ -23,10 +23,10 @@ export interface Assets {
 
 async function assets(language: Language): Promise<Assets> {
   const words = Object.entries(TAB_WORDS).map(([key, row]) => [key, row[COLUMNS[language]]]);
-  const { kinds, titled, ...about } = ABOUT[language];
+  const { kinds, titled: _, ...about } = ABOUT[language];
   const keys = (await chrome.commands.getAll()).map(({ name, shortcut }) => [name, shortcut]);
   return {
-    words: { ...Object.fromEntries(words), ...kinds, ...about, titled: titled("{}") },
+    words: { ...Object.fromEntries(words), ...kinds, ...about },
     styles: { strip: theme + strip, fold },
     keys: Object.fromEntries(keys),
   };

@@ -66,7 +66,8 @@ test("after an import, a new chat gets a block from it", async ({ extension, sit
   await (await extension.openLibrary()).import(site.export());
   const chat = await extension.openChat();
   await chat.clickInStrip("Yes, use them here");
-  await chat.writeUntilOffered(QUESTION, `from “Invoices”`);
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  await chat.expectStrip().toContain("Invoices");
   await chat.send();
   expect(parts(site.received[0])).toEqual({ lines: [expect.stringContaining(NOTE)], text: QUESTION });
 });

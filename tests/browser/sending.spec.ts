@@ -191,6 +191,8 @@ test("a block that the page left out is offered again, and can be put in by hand
 
 test("a paste is recalled for before the page has taken it in", async ({ extension, site }) => {
   const chat = await extension.openChatKnowing(NOTE);
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  await chat.editor.clear();
   await chat.page.keyboard.type("Hm");
   // With the paste kept from the editor, only the early question can find the note. The draft is then still "Hm", and
   // an answer for that, asked as the model comes up, rightly takes the early one's place.

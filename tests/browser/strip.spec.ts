@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { NOTE, parts, QUESTION, STANDING_NOTE } from "./support/examples.ts";
 import { FOLDER } from "./support/extension.ts";
 import { expect, test } from "./support/fixtures.ts";
+import { askEngine } from "./support/tab.ts";
 
 test("the strip shows each memory's date and source, and the cost, just above the prompt box", async ({
   extension,
@@ -12,7 +13,7 @@ test("the strip shows each memory's date and source, and the cost, just above th
   const chat = await extension.openChatKnowing(NOTE);
   await chat.expectStrip().toBe("");
   await chat.writeUntilOffered(QUESTION, NOTE);
-  await chat.expectStrip().toMatch(/1 memory will be added.*about \d+ tokens[\s\S]+\d{4}-\d\d-\d\d.*your note/);
+  await chat.expectStrip().toMatch(/1 memory will be added.*about \d+ tokensYour notes\d{4}-\d\d-\d\d/);
   await chat.expectAnnounced().toContain("1 memory");
   await chat.clickInStrip("Options");
   await chat.expectAccessibleStrip();
@@ -78,6 +79,23 @@ test("a memory forgotten in the library leaves a strip that is showing it", asyn
   await chat.expectStrip().toBe("");
   await chat.send();
   expect(site.received).toEqual([QUESTION]);
+});
+
+test("a memory is out of the strip while its forgetting can be undone, and is back after Undo", async ({
+  extension,
+}) => {
+  const chat = await extension.openChatKnowing(NOTE);
+  await chat.writeUntilOffered(QUESTION, NOTE);
+  const library = await extension.openLibrary();
+  await library.open("Memories");
+  await library.openMemory(NOTE);
+  await library.holdUndo();
+  await library.press("Forget");
+  await chat.expectStrip().toBe("");
+  expect(await askEngine(extension, "list")).toMatchObject([{ text: NOTE }]);
+  await library.page.bringToFront();
+  await library.button("Undo").click();
+  await chat.expectRows("ticked").toContain(NOTE);
 });
 
 test("markup in a memory stays text, in the strip and in the message", async ({ extension, site }) => {

@@ -14,6 +14,7 @@ test("the strip's search works by keyboard, and the sent block folds", async ({ 
   await page.click('nav a[href="/new"]');
   await page.click('[data-testid="chat-input"]');
   await page.keyboard.type(QUESTION);
+  await chat.openList();
   await chat.expectStrip().toMatch(/will be added.*PostgreSQL/s);
 
   // Past Send, to the strip's first button.

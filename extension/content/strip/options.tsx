@@ -1,8 +1,11 @@
 import { MODES, preferences, setMode } from "../../preferences.ts";
 import { say } from "../assets.ts";
 import type { Visit } from "../visit.ts";
+import { Button } from "./parts.tsx";
+import { nameOf } from "./rows.tsx";
 
 export function Options({ here }: { here: Visit }) {
+  const { offer } = here;
   const reaches = (["chat", "project", "everything"] as const).filter((it) => it !== "project" || here.project.value);
   return (
     <div class="choices">
@@ -27,6 +30,19 @@ export function Options({ here }: { here: Visit }) {
           );
         })}
       </fieldset>
+      {offer.leftOut.value.length > 0 && (
+        <fieldset>
+          <legend>{say("leftOut")}</legend>
+          {offer.leftOut.value.map((chat) => (
+            <Button
+              key={chat}
+              name={say("putBack")}
+              said={nameOf(offer.sources.value[chat])}
+              run={() => offer.leaveOut(chat, false)}
+            />
+          ))}
+        </fieldset>
+      )}
     </div>
   );
 }

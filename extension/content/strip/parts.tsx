@@ -3,6 +3,7 @@ import { say } from "../assets.ts";
 import { promptBox } from "../composer.ts";
 
 interface IconButtonProps {
+  id?: string;
   /** The style sheet draws it. */
   icon: "thumb" | "open" | "search" | "options" | "chevron" | "close";
   name: string;
@@ -30,7 +31,7 @@ export interface Action {
 }
 
 /** These vanish once pressed, and the focus must not vanish with them. */
-export function Button({ name, run }: Action) {
+export function Button({ name, said, run }: Action & { said?: string }) {
   const press = () => {
     promptBox.value?.focus();
     run();
@@ -38,6 +39,7 @@ export function Button({ name, run }: Action) {
   return (
     <button type="button" onClick={press}>
       {name}
+      {said && <Said text={` ${said}`} />}
     </button>
   );
 }

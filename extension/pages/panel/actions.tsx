@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { useLibrary } from "../../../ui/host.ts";
+import { handOff } from "../../../ui/library.ts";
 import { Alert } from "../../../ui/parts/alert.tsx";
 import { Carry } from "../../../ui/parts/carry.tsx";
 import { into } from "../../../ui/parts/fields.tsx";
@@ -21,7 +22,7 @@ export function ChatActions({ tab, state, conversation }: { tab: number; state: 
 
   async function carryOn() {
     undelivered.value = "";
-    const { text } = await library.handOff(conversation);
+    const { text } = await handOff(library, conversation);
     if (await startChat(state.newChat, text)) toast(words.briefReady);
     else undelivered.value = text;
   }

@@ -8,6 +8,11 @@ function textOf(node) {
   return (node.dataset?.text ?? "") + [...node.childNodes].map(textOf).join("");
 }
 
+/** Runs in the page. The list then stays open in every tab. */
+function openList(frame) {
+  frame.querySelector("#list[aria-expanded=false]")?.click();
+}
+
 /** A tab on the stand-in. */
 export class ChatPage {
   readonly page: Page;
@@ -75,14 +80,15 @@ export class ChatPage {
     return expect.poll(async () => (await this.inStrip(textOf)) ?? "", { timeout });
   }
 
-  /** The rows that will be added, or those that will not. Both are empty while the strip is checking. */
+  /** The rows that will be added, or those that will not, with the list opened. Neither while the strip is checking. */
   expectRows(which: "ticked" | "unticked") {
     const read = (frame, which) =>
       [...frame.querySelectorAll("[aria-busy=false] li")]
         .filter((row) => row.querySelector("input").checked === (which === "ticked"))
         .map(textOf)
         .join("\n");
-    return expect.poll(async () => (await this.inStrip(read, which)) ?? "");
+    const opened = `(frame, which) => [(${openList})(frame), (${read})(frame, which)][1]`;
+    return expect.poll(async () => (await this.inStrip<string>(opened, which)) ?? "");
   }
 
   /** What a screen reader was last told. */
@@ -97,7 +103,9 @@ export class ChatPage {
         // The strip takes its place on the frame after it is drawn.
         await new Promise(requestAnimationFrame);
         const controls = [...frame.querySelectorAll("button, label, [role=option]")];
-        const box = controls.find((it) => (it.ariaLabel ?? textOf(it)).includes(name))?.getBoundingClientRect();
+        const control = controls.find((it) => (it.ariaLabel ?? textOf(it)).includes(name));
+        control?.scrollIntoView({ block: "nearest" });
+        const box = control?.getBoundingClientRect();
         return box && [box.x + box.width / 2, box.y + box.height / 2];
       }, name);
     await this.page.bringToFront();
@@ -121,7 +129,10 @@ export class ChatPage {
   }
 
   /** Only the debugger can see into a closed shadow root. Undefined when there is no strip. */
-  async inStrip<T>(read: (frame: HTMLElement, argument: string) => T, argument = ""): Promise<Awaited<T> | undefined> {
+  async inStrip<T>(
+    read: string | ((frame: HTMLElement, argument: string) => T),
+    argument = "",
+  ): Promise<Awaited<T> | undefined> {
     const session = await this.page.context().newCDPSession(this.page);
     try {
       const host = await session.send("Runtime.evaluate", { expression: "document.querySelector('aforesaid-strip')" });
