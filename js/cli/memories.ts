@@ -40,7 +40,9 @@ export function addMemoryCommands(): void {
     });
 
   command("search [query...]", "search by keyword and by meaning", 'aforesaid search "job queue" --in messages')
-    .addOption(choice("--in <what>", "what to search (default: memories, then messages)", ["memories", "messages"]))
+    .addOption(
+      choice("--in <what>", "what to search (default: memories, then messages)", ["memories", "messages", "excerpts"]),
+    )
     .option("--limit <count>", "the most results of each sort", count)
     .action(async (words: string[], options) => {
       const query = await textOf(words, "query");

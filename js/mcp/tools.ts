@@ -1,7 +1,7 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { KINDS } from "../kinds.ts";
-import { type Aforesaid, AforesaidError, type Memory } from "../public.ts";
+import { type Aforesaid, AforesaidError, type Found, type Memory } from "../public.ts";
 
 const MOST_RESULTS = 50;
 
@@ -15,6 +15,14 @@ const Note = z.object({
   to_verify: z.boolean().describe("It may be out of date, or another memory disagrees: ask before relying on it"),
 });
 type Note = z.infer<typeof Note>;
+
+const Passage = z.object({
+  content: z.string(),
+  speaker: z.enum(["user", "assistant"]).describe("An assistant's words are not the user's own"),
+  title: z.string().optional().describe("Of the conversation that it was said in"),
+  date: z.string().optional().describe("When it was said"),
+});
+type Passage = z.infer<typeof Passage>;
 
 const SAVE = {
   title: "Save a memory",
@@ -43,12 +51,19 @@ const SEARCH = {
   title: "Search memories",
   description: `Finds what the user decided, prefers or said in earlier conversations, by keyword and by meaning, in \
 English and Chinese. Use it when the user refers to the past or to their own project, or before asking for background. \
-Results are the nearest memories, best first, and some may be unrelated: use only those that help.`,
+Results are the nearest memories, and then passages of those conversations, each best first. Some may be unrelated: \
+use only those that help, and where they disagree, the later one holds.`,
   inputSchema: z.object({
     query: z.string().trim().min(1).describe("A question or a few words, with any names that you know"),
-    top_k: z.number().int().min(1).max(MOST_RESULTS).default(5).describe("The most memories to return"),
+    top_k: z
+      .number()
+      .int()
+      .min(1)
+      .max(MOST_RESULTS)
+      .default(5)
+      .describe("The most memories to return, and the most passages"),
   }),
-  outputSchema: z.object({ memories: z.array(Note) }),
+  outputSchema: z.object({ memories: z.array(Note), passages: z.array(Passage) }),
   annotations: { readOnlyHint: true, openWorldHint: false },
 };
 
@@ -77,12 +92,16 @@ export function addTools(server: McpServer, store: () => Promise<Aforesaid>, sco
 
   server.registerTool("search_memory", SEARCH, async ({ query, top_k }) => {
     const memory = await store();
-    const found = await memory.search(query, { scope, status: "active", limit: top_k });
-    const memories = await shown(
-      memory,
-      found.flatMap((one) => one.memory ?? []),
-    );
-    return result(memories.length > 0 ? memories.map(lineOf) : ["No memories were found."], { memories });
+    const [found, excerpts] = await Promise.all([
+      memory.search(query, { scope, status: "active", limit: top_k }),
+      // Twice as many, since each memory may take one away.
+      memory.search(query, { scope, in: "excerpts", limit: 2 * top_k }),
+    ]);
+    const notes = found.flatMap((one) => one.memory ?? []);
+    const memories = await shown(memory, notes);
+    const passages = (await passagesBeside(memory, notes, excerpts)).slice(0, top_k);
+    const lines = [...memories.map(lineOf), ...passages.map(passageLine)];
+    return result(lines.length > 0 ? lines : ["No memories were found."], { memories, passages });
   });
 
   server.registerTool("delete_memory", DELETE, async ({ memory_id }) => {
@@ -112,9 +131,29 @@ export function shown(memory: Aforesaid, memories: Memory[]): Promise<Note[]> {
   return Promise.all(memories.map(note));
 }
 
-/** On one line, so that no memory's text can pass for another memory. */
+/** The passages, masked, less the sentences that these memories came from. */
+async function passagesBeside(memory: Aforesaid, memories: Memory[], found: Found[]): Promise<Passage[]> {
+  const quotes = memories.flatMap(({ evidence }) => evidence);
+  const passage = async ({ text, role = "assistant", title = "", at, conversation }: Found) => {
+    const told = quotes.filter((said) => said.conversation === conversation && said.quote !== "");
+    if (told.some(({ quote }) => quote.includes(text))) return [];
+    const rest = told.reduce((left, { quote }) => left.replace(quote, "…"), text).replace(/…[.。]/g, "…");
+    if (!/[\p{L}\p{N}]/u.test(rest)) return [];
+    const [content = "", name] = await memory.mask([rest, title]);
+    return [{ content, speaker: role, title: name || undefined, date: at?.slice(0, 10) }];
+  };
+  return (await Promise.all(found.map(passage))).flat();
+}
+
+/** So that no stored text can pass for another result. */
+const oneLine = (text: string) => text.replace(/[\s\u0085]+/g, " ");
+
+function passageLine({ content, speaker, title, date = "undated" }: Passage): string {
+  return oneLine(`- ${date} [passage] ${title ? `${title}. ` : ""}The ${speaker} said: ${content}`);
+}
+
 export function lineOf({ id, content, kind, date = "undated", to_verify }: Note): string {
-  return `- ${date} [${kind}${to_verify ? ", to verify" : ""}] ${content.replace(/[\s\u0085]+/g, " ")} (id: ${id})`;
+  return `- ${date} [${kind}${to_verify ? ", to verify" : ""}] ${oneLine(content)} (id: ${id})`;
 }
 
 function result<Data extends Record<string, unknown>>(lines: string[], structuredContent: Data) {

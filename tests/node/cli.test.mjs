@@ -143,3 +143,17 @@ test("an unpacked export is read from its folder, and an encrypted backup needs 
   assert.equal(piped(copy, "", ["import", backup], secret).status, 0);
   assert.match((await cli(copy, "list")).out, /ClickHouse/);
 });
+
+test("Claude's words that the user took up are recalled and found as Claude's", async () => {
+  const store = newPath();
+  const advice = "Serve the party wall notice two months before the builder starts on the loft.";
+  await cli(
+    store,
+    "import",
+    newFile(claudeExport(["When does my party wall notice go out?", advice, "Great, I'll do that."])),
+  );
+  const { out } = await cli(store, "recall", "What did you tell me about the party wall notice?");
+  assert.ok(out.includes(`[excerpt] Claude said: ${advice}\n`), out);
+  const found = (await cli(store, "search", "party wall", "--in", "excerpts")).out;
+  assert.ok(found.includes(`assistant in chat chat-0\n  ${advice}`), found);
+});

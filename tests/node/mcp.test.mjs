@@ -6,7 +6,7 @@ import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { CLI, cli, newPath } from "./support.mjs";
+import { CLI, cli, newPath, opened } from "./support.mjs";
 
 async function connect(t, store, ...options) {
   const client = new Client({ name: "test", version: "1" });
@@ -122,4 +122,35 @@ test("standard output carries only the protocol, and the server ends with its in
       [0, null],
     ],
   );
+});
+
+test("a search also gives passages, masked and with their speakers, and none that a memory says", async (t) => {
+  const store = newPath();
+  const memory = await opened(t, { store });
+  const said = (role, text) => ({ role, text, at: "2026-11-30T09:00:00Z" });
+  const messages = [
+    said("user", "Remember: the loft builder is Okafor and Sons"),
+    said("assistant", "Serve the party wall notice on Ada Quill two months before the builder starts on the loft."),
+    said("user", "Great, I'll do that."),
+  ];
+  await memory.observe({ id: "loft", title: "Wall with Ada Quill", messages });
+  await memory.observe({ id: "work", scope: "work", messages: [said("user", "My loft office has a party wall too")] });
+  await memory.configure({ masking: { enabled: true, names: ["Ada Quill"] } });
+  await memory.idle();
+
+  const { call } = await connect(t, store);
+  const { content, structuredContent } = await call("search_memory", { query: "loft builder, party wall notice" });
+  const { memories, passages } = structuredContent;
+  assert.match(memories[0].content, /Okafor/);
+  assert.deepEqual(
+    passages.find(({ speaker }) => speaker === "assistant"),
+    {
+      content: "Serve the party wall notice on [USER_NAME] two months before the builder starts on the loft.",
+      speaker: "assistant",
+      title: "Wall with [USER_NAME]",
+      date: "2026-11-30",
+    },
+  );
+  assert.match(content[0].text, /^- 2026-11-30 \[passage\] Wall with \[USER_NAME\]\. The assistant said: Serve the/m);
+  assert.doesNotMatch(JSON.stringify(passages), /Okafor|Quill|office/);
 });
