@@ -53,6 +53,7 @@ type Given = Pick<Turn<ApiMessage>, "parts" | "items" | "error">;
 
 const NOTHING: Given = { parts: { profile: "", preferences: "", recall: "" }, items: [] };
 const BLOCK_START = /^\[(Known memories|已知记忆)\] /;
+const EXCERPT = /^- [^[]*\[(excerpt|摘录)\]/;
 const RECENT_TURNS = 2;
 
 /** One chat's memory: `docs/messages-api.md` has the whole loop. */
@@ -67,16 +68,29 @@ export function claudeChat(memory: Aforesaid, chat: { id: string; title?: string
     return isPrompt(message) && known?.prompt === wordsOf(message) ? known.given : undefined;
   };
 
-  async function recall(messages: ApiMessage[]): Promise<Given> {
+  /** `history` is the caller's, up to the prompt, and `messages` the same with the earlier parts put back. */
+  async function recall(history: ApiMessage[], messages: ApiMessage[]): Promise<Given> {
     const blocks = messages.flatMap(memoriesIn);
     const said = messages.map(wordsOf).filter(Boolean);
-    const lines = blocks.reduce((count, block) => count + block.split("\n").length - 2, 0);
+    const prompt = said.pop();
+    const lines = blocks.flatMap((block) => block.split("\n").slice(1, -1));
     const [sent, stored] = await Promise.all([memory.sent(id), memory.conversation(id)]);
+    const observed = stored ? (await memory.messages(id, { limit: 0 })).total : 0;
+    const isUncut = said.length >= observed;
+    const keepsBlocks =
+      history.some((message) => memoriesIn(message).length > 0) ||
+      history.slice(0, -1).every((message, position) => !isPrompt(message) || givenTo(message, position));
+    // An excerpt's line also counts for each note that it quotes, so a count of lines can fall short with none lost.
+    const hasAll = lines.length >= sent || (isUncut && keepsBlocks && lines.some((line) => EXCERPT.test(line)));
     // The engine repeats nothing in the blocks before the prompt, nor anything that it knows the chat was sent.
-    // A history that was cut short has lost some of the latter, and needs it again.
-    const { block, items } = await memory.recall([...blocks, said.pop()].join("\n\n"), {
+    // A history that has lost some of the latter needs it again. Blocks that the engine has seen stay out, since it
+    // takes a prompt with a block for a brief, which gets no summaries.
+    const unseen = hasAll && sent > 0 && said.length === observed ? [] : blocks;
+    const { block, items } = await memory.recall([...unseen, prompt].join("\n\n"), {
       scope: scope ?? stored?.scope,
-      conversation: lines >= sent ? id : undefined,
+      conversation: hasAll ? id : undefined,
+      // Claude can read what the history still holds.
+      excludeConversations: isUncut ? [id] : [],
       recent: said.slice(-RECENT_TURNS),
     });
     return { parts: partsOf(block, items), items };
@@ -92,7 +106,7 @@ export function claudeChat(memory: Aforesaid, chat: { id: string; title?: string
       const prompt = newest && isPrompt(newest) ? newest : undefined;
       let given = prompt && givenTo(prompt, position);
       if (prompt && !given && memoriesIn(prompt).length === 0) {
-        given = await recall(messages.slice(0, position + 1)).catch(withoutMemories);
+        given = await recall(history.slice(0, position + 1), messages.slice(0, position + 1)).catch(withoutMemories);
         earlier.set(position, { prompt: wordsOf(prompt), given });
         messages[position] = withParts(prompt, given);
       }

@@ -142,3 +142,62 @@ test("when the store fails the messages go as they are, and a wrong argument is 
   const { messages, error } = await claudeChat(memory, { id: "c" }).prepare(history);
   assert.deepEqual([messages, error.code], [history, "closed"]);
 });
+
+const LOFT = "What did we say about the loft builder and the party wall notice?";
+
+/** One turn that holds a note, and more that is worth quoting. */
+async function talkOfLoft(memory) {
+  const text =
+    "We chose Okafor and Sons as the loft builder. Anyway he rang and apparently the party wall notice is down to me, " +
+    "not him, which nobody had mentioned.";
+  await memory.observe({ id: "loft", title: "Loft", messages: [{ role: "user", text }] });
+  await memory.idle();
+}
+
+for (const [style, { keepsChat, keepsParts }] of Object.entries(STYLES)) {
+  test(`an excerpt goes once, and the note that it quotes is corrected, with ${style}`, async (t) => {
+    const { memory, send } = await setUp(t, ["One.", "Two."]);
+    await talkOfLoft(memory);
+    const kept = claudeChat(memory, { id: "c" });
+    let history = [];
+    const say = (content) => {
+      history.push({ role: "user", content });
+      return (keepsChat ? kept : claudeChat(memory, { id: "c" })).prepare(history);
+    };
+    const answer = async (turn) => {
+      const reply = await send(turn.messages);
+      await turn.observe(reply);
+      await memory.idle();
+      history = [...(keepsParts ? turn.messages : history), { role: "assistant", content: reply.content }];
+    };
+    const first = await say(LOFT);
+    assert.match(first.parts.recall, /\[excerpt\] Loft\. I said: We chose Okafor/);
+    await answer(first);
+    const second = await say(LOFT);
+    await answer(second);
+
+    const [chosen] = await memory.list({ conversation: "loft" });
+    const successor = await memory.remember("The loft builder is now Brightside", { kind: "decision" });
+    await memory.merge([successor.id, chosen.id]);
+    assert.match((await say("Give me a pancake recipe")).parts.recall, /\[correction\].*Brightside/);
+    assert.equal(second.parts.recall, "");
+  });
+}
+
+test("a chat that has had a block still gets summaries, and is never quoted to itself", async (t) => {
+  const { memory, send } = await setUp(t, ["One."]);
+  await talkOfLoft(memory);
+  const asked = { role: "user", content: "My allotment floods every spring, and the shed is rotting. Any ideas?" };
+  const first = await claudeChat(memory, { id: "c" }).prepare([asked]);
+  await first.observe(await send(first.messages));
+  await memory.idle();
+  const next = (messages, content) =>
+    claudeChat(memory, { id: "c" }).prepare([
+      ...messages,
+      { role: "assistant", content: "One." },
+      { role: "user", content },
+    ]);
+  assert.match((await next(first.messages, "What did we talk about lately?")).parts.recall, /\[summary\] Loft/);
+  // This history has lost its block, and still holds the words.
+  assert.doesNotMatch((await next([asked], "What did I say about my allotment?")).parts.recall, /floods/);
+});
