@@ -135,13 +135,14 @@ export class Background {
     }
     const next = await this.#slice(async () => {
       const job = await engine.nextJob(this.#singly > 0 ? 1 : TEXTS_A_WORKER * pool.size, now());
-      return job && { job, texts: job.texts };
+      return job && { job, texts: job.texts, windows: job.windows };
     });
     if (!next || closing.aborted) return false;
-    const vectors = await pool.embed(next.texts, next.job.budget);
+    const vectors = await pool.embed(next.texts, next.job.budget, next.job.forHelp);
     const flat = new Float32Array(vectors.length * (vectors[0]?.length ?? 0));
     for (const [index, vector] of vectors.entries()) flat.set(vector, index * vector.length);
-    await this.#slice(() => engine.finishJob(next.job, flat, now()));
+    const judgements = await pool.read(next.windows);
+    await this.#slice(() => engine.finishJob(next.job, flat, judgements, now()));
     this.#setback = undefined;
     this.#singly = Math.max(0, this.#singly - 1);
     return true;

@@ -12,6 +12,7 @@ export function embedder(host: Host) {
       await instantiate(host, module);
       model = await loadModel(pack, host);
     },
-    embed: (text: string, budget: number): Float32Array => model.embed([text], budget),
+    embed: (text: string, budget: number, forHelp: boolean): Float32Array => model.embed([text], budget, forHelp),
+    read: (window: string): Float32Array => model.read(window),
   };
 }

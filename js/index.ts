@@ -25,6 +25,5 @@ function shippedPack(): Pack {
     graph: new URL("../model/model.onnx", import.meta.url).href,
     weights: new URL("../model/weights.bin", import.meta.url).href,
     classifier: new URL("../model/classifier.json", import.meta.url).href,
-    gate: new URL("../model/gate.json", import.meta.url).href,
   };
 }

@@ -1,5 +1,5 @@
 /** The address of each file of a model pack. A bundler renames them, and keeps no folder. */
-export type Pack = Record<"manifest" | "graph" | "weights" | "classifier" | "gate", string>;
+export type Pack = Record<"manifest" | "graph" | "weights" | "classifier", string>;
 
 /** How much of the model's weights has been read. */
 export interface LoadProgress {
@@ -14,6 +14,5 @@ export function packIn(folder: URL): Pack {
     graph: file("model.onnx"),
     weights: file("weights.bin"),
     classifier: file("classifier.json"),
-    gate: file("gate.json"),
   };
 }

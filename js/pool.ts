@@ -6,7 +6,9 @@ import { type Connection, Crash, connect, type Thread } from "./rpc.ts";
 const TEXTS_A_WORKER = 8;
 const MOST_WORKERS = 4;
 
-/** Stateless workers that embed in bulk, started when needed. */
+type Task = (worker: Connection<Embedder>["remote"], text: string) => Promise<Float32Array>;
+
+/** Stateless workers that embed and read in bulk, started when needed. */
 export class Pool {
   readonly #workers = new Map<number, Connection<Embedder>>();
   readonly #spawn: () => Thread;
@@ -19,34 +21,42 @@ export class Pool {
     this.#setUp = setUp;
   }
 
-  async embed(texts: string[], budget: number): Promise<Float32Array[]> {
-    const vectors: Float32Array[] = [];
-    const waiting = texts.entries();
-    const wanted = Math.min(this.size, Math.ceil(texts.length / TEXTS_A_WORKER));
-    const work = async (_: unknown, index: number) => {
-      for (const [position, text] of waiting) {
-        // A text that crashes two workers gets the vector of no text, and is still found by keyword.
-        vectors[position] = await this.#embedFirst(index, [text, text, ""], budget);
-      }
-    };
-    await Promise.all(Array.from({ length: wanted }, work));
-    return vectors;
+  embed(texts: string[], budget: number, forHelp: boolean): Promise<Float32Array[]> {
+    return this.#each(texts, (worker, text) => worker.embed(text, budget, forHelp));
   }
 
-  /** Frees the workers' memory. The next `embed` starts them again. */
+  read(windows: string[]): Promise<Float32Array[]> {
+    return this.#each(windows, (worker, window) => worker.read(window));
+  }
+
+  /** Frees the workers' memory. The next call starts them again. */
   stop(): void {
     for (const worker of this.#workers.values()) worker.end(new AforesaidError("closed", "the workers were stopped"));
     this.#workers.clear();
   }
 
-  /** The vector of the first of `attempts` that the worker survives. */
-  async #embedFirst(index: number, [text = "", ...attempts]: string[], budget: number): Promise<Float32Array> {
+  async #each(texts: string[], task: Task): Promise<Float32Array[]> {
+    const results: Float32Array[] = [];
+    const waiting = texts.entries();
+    const wanted = Math.min(this.size, Math.ceil(texts.length / TEXTS_A_WORKER));
+    const work = async (_: unknown, index: number) => {
+      for (const [position, text] of waiting) {
+        // A text that crashes two workers gets the result of no text, and is still found by keyword.
+        results[position] = await this.#first(index, [text, text, ""], task);
+      }
+    };
+    await Promise.all(Array.from({ length: wanted }, work));
+    return results;
+  }
+
+  /** The result of the first of `attempts` that the worker survives. */
+  async #first(index: number, [text = "", ...attempts]: string[], task: Task): Promise<Float32Array> {
     const { remote } = this.#workers.get(index) ?? (await this.#start(index));
     try {
-      return await remote.embed(text, budget);
+      return await task(remote, text);
     } catch (error) {
       if (!(error instanceof Crash) || attempts.length === 0) throw error;
-      return this.#embedFirst(index, attempts, budget);
+      return this.#first(index, attempts, task);
     }
   }
 

@@ -48,10 +48,8 @@ export async function loadModel(
     }
   };
   const whole = (file: keyof Pack) => read(file, async (response) => new Uint8Array(await response.arrayBuffer()));
-  // A pack embeds without these, and whatever needs one says so.
-  const fitted = (["classifier", "gate"] as const).map((name) =>
-    read(name, async (response) => ({ name, json: await response.text() })).catch(() => undefined),
-  );
+  // A pack embeds without it, and the engine says when it is missing.
+  const classifier = read("classifier", (response) => response.text()).catch(() => undefined);
 
   const [manifest, graph] = await Promise.all([whole("manifest"), whole("graph")]);
   const loader = new ModelLoader(manifest, graph);
@@ -71,9 +69,8 @@ export async function loadModel(
     loader.free();
     throw error;
   }
-  for (const file of await Promise.all(fitted)) {
-    if (file) loader.addFitted(file.name, file.json);
-  }
+  const json = await classifier;
+  if (json) loader.addFitted("classifier", json);
   return loader.finish();
 }
 

@@ -6,6 +6,7 @@ mod error;
 pub mod exchange;
 pub mod extract;
 pub mod lifecycle;
+pub mod reading;
 pub mod recall;
 pub mod record;
 pub mod search;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use aforesaid::Error;
 use aforesaid::embed::format::{GRAPH_FILE, MANIFEST_FILE, Manifest, WEIGHTS_FILE};
-use aforesaid::embed::{Encoder, Loader, Model, PASSAGE_TOKENS};
+use aforesaid::embed::{Encoder, Loader, Model, PASSAGE_TOKENS, Space};
 use serde::Deserialize;
 
 const WHOLE: usize = usize::MAX;
@@ -36,7 +36,7 @@ fn cases() -> Vec<Case> {
 }
 
 fn embed(text: &str, budget: usize) -> Vec<f32> {
-    ENCODER.embed(&[text], budget).unwrap().remove(0)
+    ENCODER.embed(Space::Meaning, &[text], budget).unwrap().remove(0)
 }
 
 fn dot(a: &[f32], b: &[f32]) -> f32 {
@@ -69,8 +69,8 @@ fn a_vector_does_not_depend_on_its_batch() {
     let cases = cases();
     let texts: Vec<&str> = cases.iter().map(|case| case.text.as_str()).collect();
     let alone: Vec<_> = texts.iter().map(|text| embed(text, PASSAGE_TOKENS)).collect();
-    assert!(ENCODER.embed(&texts, PASSAGE_TOKENS).unwrap() == alone);
-    assert!(ENCODER.embed(&[], PASSAGE_TOKENS).unwrap().is_empty());
+    assert!(ENCODER.embed(Space::Meaning, &texts, PASSAGE_TOKENS).unwrap() == alone);
+    assert!(ENCODER.embed(Space::Meaning, &[], PASSAGE_TOKENS).unwrap().is_empty());
 }
 
 #[test]
@@ -108,21 +108,32 @@ fn any_text_gives_a_finite_vector_within_its_budget() {
         }
         assert!(ENCODER.tokens(&text, WHOLE).unwrap().len() <= 512);
     }
-    assert!(matches!(ENCODER.embed(&["text"], 2), Err(Error::InvalidArgument(_))));
+    assert!(matches!(ENCODER.embed(Space::Meaning, &["text"], 2), Err(Error::InvalidArgument(_))));
+}
+
+#[test]
+fn the_reader_judges_each_token_of_any_text_in_order() {
+    for text in ["", "U: 我对芒果过敏, e\u{301} 😀\0", &"ﷺ7 ".repeat(3000)] {
+        let judgements = ENCODER.read(text).unwrap();
+        let is_tuned = ENCODER.intent(ENCODER.centre(Space::Help)).is_some();
+        assert_eq!(judgements.len(), if is_tuned { ENCODER.tokens(text, WHOLE).unwrap().len() - 2 } else { 0 });
+        assert!(judgements.is_sorted_by_key(|token| token.byte));
+        assert!(judgements.iter().all(|token| token.byte < text.len() as f32 && token.worth + token.foreign <= 1.001));
+    }
 }
 
 #[test]
 fn the_centre_lies_among_ordinary_vectors() {
     let vector = embed("Could you suggest something to cook tonight?", WHOLE);
-    let centre = ENCODER.centre();
+    let centre = ENCODER.centre(Space::Meaning);
     assert_eq!(centre.len(), vector.len());
     assert!(dot(centre, &vector) > 0.0 && dot(centre, centre) < 1.0);
 }
 
 #[test]
-fn the_default_pack_is_at_most_80_megabytes() {
+fn the_default_pack_is_at_most_105_megabytes() {
     let bytes: u64 = fs::read_dir("dist/model").unwrap().map(|entry| entry.unwrap().metadata().unwrap().len()).sum();
-    assert!(bytes <= 80_000_000, "{bytes} bytes");
+    assert!(bytes <= 105_000_000, "{bytes} bytes");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::{path::Path, sync::LazyLock};
 
 use aforesaid::{
-    embed::{Encoder, Model, PASSAGE_TOKENS},
+    embed::{Encoder, Model, PASSAGE_TOKENS, Space},
     extract::{Candidate, Classifier, candidates, judge, requested, summarise},
     record::{Conversation, Id, Kind, Message, Origin, Role, Scope, Statement, SummaryLine, Trigger},
     text::canonical::{canonical, erase},
@@ -46,7 +46,9 @@ fn chat(texts: &[&str]) -> Vec<Message> {
 fn judged(found: Vec<Candidate>) -> Vec<Statement> {
     MODEL.with(|model| {
         let classifier = Classifier::of(model).unwrap();
-        let vectors = model.embed(&Vec::from_iter(found.iter().map(Candidate::sentence)), PASSAGE_TOKENS).unwrap();
+        let vectors = model
+            .embed(Space::Meaning, &Vec::from_iter(found.iter().map(Candidate::sentence)), PASSAGE_TOKENS)
+            .unwrap();
         found
             .into_iter()
             .zip(vectors)

@@ -35,7 +35,13 @@ Apache-2.0, it is used under that one, whose text is in \`LICENSE-APACHE\`. Ever
 ## The model
 
 [granite-embedding-97m-multilingual-r2](https://huggingface.co/ibm-granite/granite-embedding-97m-multilingual-r2), by IBM,
-under Apache-2.0. It is modified: its weights are quantised, and its graph and tokenizer are repacked.
+under Apache-2.0. It is modified: its weights are tuned and quantised, and its graph and tokenizer are repacked.
+
+It was tuned on model-written text, and on users' turns from these sets, with model-made labels:
+
+- Chatbot Arena Conversations, by LMSYS Org (Zheng et al., arXiv:2306.05685), under CC BY 4.0.
+- WildChat, by the Allen Institute for AI (Zhao et al., arXiv:2405.01470), under ODC-BY 1.0.
+- OpenAssistant Conversations, by LAION and its volunteers (Köpf et al., arXiv:2304.07327), under Apache-2.0.
 
 ## Data
 

@@ -6,10 +6,11 @@ import { run, whenMain } from "./lib/run.mjs";
  * Writes a model's graph, weights and manifest into `out`.
  * @param {string} nameOrFolder
  * @param {string} out
+ * @param {string} [tuning] a folder with the differences that `training/` made for it
  */
-export async function packModel(nameOrFolder, out) {
+export async function packModel(nameOrFolder, out, tuning) {
   const { folder, name, licence } = await modelSource(nameOrFolder);
-  const args = [folder, resolve(out), "--name", name, "--licence", licence];
+  const args = [folder, resolve(out), "--name", name, "--licence", licence, ...(tuning ? ["--tuning", tuning] : [])];
   await run(`Packing ${name}`, "cargo", ["run", "--example", "pack-model", "--", ...args]);
 }
 
@@ -19,5 +20,5 @@ await whenMain(import.meta.url, async (args) => {
   // npm runs scripts in the package's root, and says where the user was.
   process.chdir(process.env.INIT_CWD ?? ".");
   await packModel(nameOrFolder, out);
-  await run("Fitting the classifier and the gate", "cargo", ["run", "--example", "fit", "--", resolve(out)]);
+  await run("Fitting the classifier", "cargo", ["run", "--example", "fit", "--", resolve(out)]);
 });

@@ -1,7 +1,7 @@
-//! The real model, with its vectors kept on disk between runs.
+//! The real model, with its results kept on disk between runs.
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     fs::{self, File},
     io::Write,
     path::Path,
@@ -9,30 +9,47 @@ use std::{
 
 use aforesaid::{
     Error,
-    embed::{Encoder, Model},
+    embed::{Encoder, Intent, Judgement, Model, Space},
     record::Id,
 };
+use bytemuck::{bytes_of, cast_slice, cast_vec, pod_collect_to_vec, pod_read_unaligned};
 use rustc_hash::FxHashMap;
 
 pub struct Cached {
     encoder: Encoder,
-    vectors: RefCell<FxHashMap<Id, Vec<f32>>>,
-    /// Rows of a key and its vector. Each is appended in one write, so several runs can share the file.
+    results: RefCell<FxHashMap<Id, Vec<f32>>>,
+    /// Rows of a key, a length and that many values. Each is appended in one write, so several runs can share the file.
     file: File,
+    /// Turned off where no score depends on the reader, which is the larger cost.
+    pub reads: Cell<bool>,
 }
 
 impl Cached {
     pub fn open(pack: &Path, folder: &Path) -> anyhow::Result<Self> {
         let encoder = Encoder::open(pack)?;
         fs::create_dir_all(folder)?;
-        let path = folder.join(format!("{}.bin", Id::of(&[encoder.tag().as_bytes()])));
+        let path = folder.join(format!("{}.rows", Id::of(&[encoder.tag().as_bytes()])));
         let file = File::options().create(true).append(true).open(&path)?;
-        let rows = fs::read(&path)?;
-        let rows =
-            rows.chunks_exact(size_of::<Id>() + size_of_val(encoder.centre())).map(|row| row.split_at(size_of::<Id>()));
-        let vectors =
-            rows.map(|(key, vector)| (bytemuck::pod_read_unaligned(key), bytemuck::pod_collect_to_vec(vector)));
-        Ok(Self { vectors: RefCell::new(vectors.collect()), encoder, file })
+        let (rows, mut results) = (fs::read(&path)?, FxHashMap::default());
+        let mut rows = &rows[..];
+        while let Some(key) = rows.split_off(..size_of::<Id>())
+            && let Some(length) = rows.split_off(..size_of::<usize>()).map(pod_read_unaligned::<usize>)
+            && let Some(values) = rows.split_off(..length * size_of::<f32>())
+        {
+            results.insert(pod_read_unaligned(key), pod_collect_to_vec(values));
+        }
+        Ok(Self { results: RefCell::new(results), encoder, file, reads: Cell::new(true) })
+    }
+
+    fn cached(&self, key: Id, compute: impl FnOnce() -> aforesaid::Result<Vec<f32>>) -> aforesaid::Result<Vec<f32>> {
+        if let Some(values) = self.results.borrow().get(&key) {
+            return Ok(values.clone());
+        }
+        let values = compute()?;
+        let row = [bytes_of(&key), bytes_of(&values.len()), cast_slice(&values)].concat();
+        (&self.file).write_all(&row).map_err(|error| Error::Storage(format!("the vector cache: {error}")))?;
+        self.results.borrow_mut().insert(key, values.clone());
+        Ok(values)
     }
 }
 
@@ -41,26 +58,35 @@ impl Model for Cached {
         self.encoder.tag()
     }
 
-    fn centre(&self) -> &[f32] {
-        self.encoder.centre()
+    fn centre(&self, space: Space) -> &[f32] {
+        self.encoder.centre(space)
     }
 
     fn fitted(&self, name: &str) -> Option<&str> {
         self.encoder.fitted(name)
     }
 
-    fn embed(&self, texts: &[&str], budget: usize) -> aforesaid::Result<Vec<Vec<f32>>> {
+    fn aim(&self, vector: &[f32]) -> Vec<f32> {
+        self.encoder.aim(vector)
+    }
+
+    fn intent(&self, vector: &[f32]) -> Option<Intent> {
+        self.encoder.intent(vector)
+    }
+
+    fn embed(&self, space: Space, texts: &[&str], budget: usize) -> aforesaid::Result<Vec<Vec<f32>>> {
         let embed = |text: &&str| {
-            let key = Id::of(&[text.as_bytes(), &(budget as u32).to_le_bytes()]);
-            if let Some(vector) = self.vectors.borrow().get(&key) {
-                return Ok(vector.clone());
-            }
-            let vector = self.encoder.embed(&[text], budget)?.remove(0);
-            let row = [bytemuck::bytes_of(&key), bytemuck::cast_slice(&vector)].concat();
-            (&self.file).write_all(&row).map_err(|error| Error::Storage(format!("the vector cache: {error}")))?;
-            self.vectors.borrow_mut().insert(key, vector.clone());
-            Ok(vector)
+            let key = Id::of(&[text.as_bytes(), &(budget as u32).to_le_bytes(), &[space as u8]]);
+            self.cached(key, || Ok(self.encoder.embed(space, &[text], budget)?.remove(0)))
         };
         texts.iter().map(embed).collect()
+    }
+
+    fn read(&self, window: &str) -> aforesaid::Result<Vec<Judgement>> {
+        if !self.reads.get() {
+            return Ok(Vec::new());
+        }
+        let values = self.cached(Id::of(&[window.as_bytes()]), || Ok(cast_vec(self.encoder.read(window)?)))?;
+        Ok(pod_collect_to_vec(&values))
     }
 }

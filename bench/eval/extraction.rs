@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use aforesaid::{
-    embed::{Model, PASSAGE_TOKENS},
+    embed::{Model, PASSAGE_TOKENS, Space},
     extract::{Candidate, Classifier, candidates, judge},
     record::{Conversation, Id, Message, Origin, Role, Scope, Statement, Trigger},
     text::secrets::redact,
@@ -173,7 +173,11 @@ impl Found {
             proposed.extend(candidates(&conversation, &messages, 0));
         }
         let classifier = Classifier::of(&*context.model)?;
-        let vectors = context.model.embed(&Vec::from_iter(proposed.iter().map(Candidate::sentence)), PASSAGE_TOKENS)?;
+        let vectors = context.model.embed(
+            Space::Meaning,
+            &Vec::from_iter(proposed.iter().map(Candidate::sentence)),
+            PASSAGE_TOKENS,
+        )?;
         let mut found: HashMap<_, _> = ids.values().map(|id| (id.clone(), Vec::new())).collect();
         for statement in proposed.into_iter().zip(vectors).filter_map(|(one, vector)| judge(one, &vector, &classifier))
         {

@@ -5,10 +5,8 @@ mod cases;
 mod changes;
 mod data;
 mod extraction;
+mod lives;
 mod personas;
-#[path = "../../tools/fit/gate/pool.rs"]
-#[expect(dead_code, reason = "the rest is for fitting")]
-mod pool;
 mod recall;
 mod retrieval;
 mod score;
@@ -42,7 +40,7 @@ const SENTENCE_BYTES: Range<usize> = 24..160;
 #[derive(Parser)]
 #[command(name = "eval")]
 struct Arguments {
-    /// The folder that holds `data/` and `cases/`.
+    /// The folder that holds `data/`, `cases/` and `lives/`.
     folder: PathBuf,
     /// Run only these parts.
     #[arg(long, value_delimiter = ',')]
@@ -56,6 +54,9 @@ struct Arguments {
     /// List what was got wrong.
     #[arg(long)]
     errors: bool,
+    /// How many chats of strangers each shared life is buried among.
+    #[arg(long, default_value_t = 200)]
+    among: usize,
     #[arg(long, default_value = "dist/model")]
     pack: PathBuf,
     /// Where vectors are kept between runs.
@@ -70,12 +71,14 @@ enum Part {
     Changes,
     Retrieval,
     Recall,
+    Lives,
 }
 
 pub struct Context {
     pub model: Rc<Cached>,
     /// A part then scores only what is cheap to embed, and gives targets only to what it scored whole.
     pub quick: bool,
+    pub among: usize,
     folder: PathBuf,
     sets: Vec<String>,
 }
@@ -125,16 +128,18 @@ pub fn learn(engine: &mut Engine<RamStore>, conversation: &Conversation) -> Resu
 }
 
 fn main() -> Result<ExitCode> {
-    let Arguments { folder, only, sets, quick, errors, pack, cache } = Arguments::parse();
-    let context = Context { model: Rc::new(Cached::open(&pack, &cache)?), quick, folder, sets };
+    let Arguments { folder, only, sets, quick, errors, among, pack, cache } = Arguments::parse();
+    let context = Context { model: Rc::new(Cached::open(&pack, &cache)?), quick, among, folder, sets };
     let mut all_hold = true;
     for part in Part::value_variants().iter().filter(|part| only.is_empty() || only.contains(part)) {
+        context.model.reads.set(*part != Part::Retrieval);
         let scores = match part {
             Part::Cases => cases::run(&context)?,
             Part::Extraction => extraction::run(&context)?,
             Part::Changes => changes::run(&context)?,
             Part::Retrieval => retrieval::run(&context)?,
             Part::Recall => recall::run(&context)?,
+            Part::Lives => lives::run(&context)?,
         };
         for score in scores {
             println!("{score}");

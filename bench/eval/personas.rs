@@ -1,23 +1,22 @@
-//! The gate on personas left out of fitting: in their own stores, before the model is up, and in stores of 3 and 30,000.
+//! Recall on personas left out of training: in their own stores, before the model is up, and in stores of 3 and 30,000.
 
 use std::collections::BTreeMap;
 
 use aforesaid::{
     Engine,
-    embed::{Model, PROMPT_TOKENS},
     engine::{RecallOptions, RememberOptions},
-    recall::{Gate, Prompt},
-    record::{Kind, Settings, Tier, Time},
+    record::{Edit, Kind, Tier, Time},
     store::RamStore,
 };
 use anyhow::Result;
 use pollster::block_on;
 use serde::Deserialize;
 
-use crate::{Context, Score, pool::Pool, recall::Tally};
+use crate::{Context, Score, recall::Tally};
 
 const SMALL_STORE: usize = 3;
 const LARGE_STORE: usize = 30_000;
+const STRANGERS_A_SCOPE: usize = 100;
 
 #[derive(Deserialize)]
 struct Persona {
@@ -62,9 +61,9 @@ pub fn run(context: &Context) -> Result<Vec<Score>> {
                 foreign.ask(&mut context.engine()?, &store, &personal)?;
             }
         }
-        scores.extend(own.scores("personas", true));
-        scores.extend(by_words.scores("personas, by keyword alone", true));
-        scores.extend(small.scores("personas, 3 memories", false));
+        scores.extend(own.scores("personas", 0.7, true));
+        scores.extend(by_words.scores("personas, by keyword alone", 0.1, true));
+        scores.extend(small.scores("personas, 3 memories", 0.65, false));
         scores.push(foreign.unanswered.score("personas, another's store: personal prompts with a block").at_most(0.1));
     }
     if context.wants("large") && !context.quick {
@@ -77,33 +76,22 @@ fn now() -> Time {
     "2026-01-05".parse().expect("it is a date")
 }
 
-/// Search and the gate alone, since remembering so many one by one takes minutes. All the personas share the store.
-fn among_strangers(context: &Context, personas: &[Persona]) -> Result<[Score; 3]> {
-    let (model, strangers) = (&*context.model, context.arbitrary_sentences(LARGE_STORE)?);
-    let notes: Vec<&Note> = personas.iter().flat_map(|persona| &persona.memories).collect();
-    let own = notes.iter().map(|note| (&*note.text, note.kind));
-    let memories: Vec<_> = own.chain(strangers.iter().map(|text| (&**text, Kind::Fact))).collect();
-    let (pool, gate, all) = (Pool::of(model, &memories)?, Gate::of(model)?, Vec::from_iter(0..memories.len()));
-    let mut counts = [(0, 0); 3];
-    for Persona { memories: own, prompts } in personas {
-        for Asked { text, recent, needs, field, .. } in prompts {
-            let prompt = Prompt::read(text).after(recent);
-            let vector = model.embed(&[&prompt.query], PROMPT_TOKENS)?.remove(0);
-            let (places, matches) = pool.search(&all, &prompt, Some(&gate.senses.aimed(&vector, model.centre())));
-            let weighed = places.iter().zip(Gate::weigh(Some((&gate, model.centre(), &vector)), &prompt, &matches));
-            let mut passed = weighed.filter(|(_, probability)| *probability >= Settings::default().threshold);
-            let is_needed = |text: &str| own.iter().any(|note| note.text == text && needs.contains(&note.id));
-            let (count, of) = &mut counts[if needs.is_empty() { 1 + usize::from(*field) } else { 0 }];
-            *count += usize::from(passed.any(|(&place, _)| needs.is_empty() || is_needed(memories[place].0)));
-            *of += 1;
-        }
+/// All the personas share one store with other people's sentences. Those lie in small scopes and are marked for the
+/// whole account, so that they are recalled everywhere, and do not replace each other or a persona's.
+fn among_strangers(context: &Context, personas: &[Persona]) -> Result<Vec<Score>> {
+    let (mut engine, mut tallies) = (context.engine()?, Tallies::default());
+    let edit = Edit { account_wide: Some(true), ..Edit::default() };
+    for (number, text) in context.arbitrary_sentences(LARGE_STORE)?.iter().enumerate() {
+        let scope = format!("default/{}", number / STRANGERS_A_SCOPE).parse()?;
+        let options =
+            RememberOptions { scope, kind: Some(Kind::Fact), tier: Some(Tier::Reference), ..Default::default() };
+        let id = block_on(engine.remember(text, &options, now()))?.id;
+        block_on(engine.edit(id, &edit, now()))?;
     }
-    let score = |name, (count, of)| Score::share(format!("recall, personas among 30,000: {name}"), count, of);
-    Ok([
-        score("a needed memory passes", counts[0]),
-        score("unrelated prompts with a pass", counts[1]).at_most(0.1),
-        score("own-field prompts with a pass", counts[2]).at_most(0.1),
-    ])
+    for Persona { memories, prompts } in personas {
+        tallies.ask(&mut engine, memories, prompts)?;
+    }
+    Ok(tallies.scores("personas among 30,000", 0.5, false))
 }
 
 #[derive(Default)]
@@ -144,8 +132,8 @@ impl Tallies {
     }
 
     /// Only in a persona's own store is it known of every item whether it helps, and is every need met.
-    fn scores(self, name: &str, is_own_store: bool) -> Vec<Score> {
-        let mut scores = vec![self.found.score(&format!("{name}: the block holds a needed memory"))];
+    fn scores(self, name: &str, floor: f64, is_own_store: bool) -> Vec<Score> {
+        let mut scores = vec![self.found.score(&format!("{name}: the block holds a needed memory")).at_least(floor)];
         scores.extend(is_own_store.then(|| self.helpful.score(&format!("{name}: items that help")).at_least(0.7)));
         let silences = [(self.needless, "unrelated"), (self.in_field, "own-field"), (self.unanswered, "unanswerable")];
         let silences = silences.into_iter().filter(|(tally, _)| !tally.is_empty());

@@ -34,7 +34,13 @@ export async function fill(store, { messages = 0, memories = 0 }) {
   const engine = await withModel(() => Store.inIndexedDb(store));
   let made = 0;
   for (let job = await engine.nextJob(JOB_SIZE, now()); job; job = await engine.nextJob(JOB_SIZE, now())) {
-    await engine.finishJob(job, Float32Array.from(job.texts.flatMap(() => [...vectorOf(made++)])), now());
+    const vectors = Float32Array.from(job.texts.flatMap(() => [...vectorOf(made++)]));
+    await engine.finishJob(
+      job,
+      vectors,
+      job.windows.map(() => new Float32Array()),
+      now(),
+    );
   }
   engine.free();
 }

@@ -46,7 +46,7 @@ pub fn check(which: usize, script: &[u8]) {
 fn load_and_embed([manifest, graph, weights]: [Vec<u8>; 3]) -> Result<Vec<Vec<f32>>> {
     let mut loader = Loader::new(&manifest, graph)?;
     loader.append(weights.len(), |place| place.copy_from_slice(&weights))?;
-    loader.finish()?.embed(&["abab ba 周?", ""], 12)
+    loader.finish()?.embed(aforesaid::embed::Space::Meaning, &["abab ba 周?", ""], 12)
 }
 
 fn tiny_pack(algorithm: Algorithm) -> [Vec<u8>; 3] {

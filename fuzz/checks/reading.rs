@@ -1,9 +1,11 @@
 //! What reads sentences: extraction, the relation parser and the prompt reader.
 
 use aforesaid::{
+    embed::Judgement,
     extract::{self, Classifier, Scorer},
     lifecycle::{Claim, Likeness, derive},
-    recall::{Gate, Prompt},
+    reading::{Reading, windows},
+    recall::Prompt,
     record::{Conversation, Id, Message, Role},
 };
 use serde_json::json;
@@ -36,9 +38,22 @@ pub fn check(input: &[u8]) {
     }
 
     let (last, earlier) = turns.split_last().unwrap();
-    let prompt = Prompt::read(last).after(earlier);
-    Gate::resumes(None, &prompt);
-    prompt.is_about_the_writer();
+    Prompt::read(last).after(earlier).best_part(last, 0..last.len());
+
+    // Any judgements must give excerpts that lie in their message.
+    let judge = |(byte, value): (usize, u8)| Judgement {
+        byte: byte as f32,
+        worth: f32::from(value % 3) / 2.0,
+        foreign: f32::from(value % 5) / 5.0,
+    };
+    for (position, message) in messages.iter().enumerate() {
+        let windows = windows(&messages, position);
+        let judgements =
+            Vec::from_iter(windows.iter().map(|window| window.text.bytes().enumerate().map(judge).collect()));
+        for excerpt in Reading::of(message, &windows, &judgements).excerpts {
+            assert!(excerpt.passages.into_iter().all(|bytes| message.text[excerpt.bytes.clone()].get(bytes).is_some()));
+        }
+    }
 }
 
 fn message((position, text): (usize, &&str)) -> Message {

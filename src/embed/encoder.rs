@@ -3,11 +3,14 @@
 use tract_onnx::Onnx;
 use tract_onnx::tract_core::internal::{Framework, TractErrorContext, TractResult};
 
-use super::Model;
+use super::aim::Aim;
+use super::format::{BLOCK, CENTRES, INTENTS, READER_LABELS};
 use super::graph::Graph;
 use super::table::TokenTable;
 use super::tokenizer::Tokenizer;
+use super::vector::{dot, unit_length};
 use super::weights::{View, Weights};
+use super::{Intent, Judgement, Model, Space};
 use crate::{Error, Result};
 
 /// Short texts share one pass over the weights, up to about this many tokens. More would fall out of the cache.
@@ -15,11 +18,23 @@ const TOKENS_A_PASS: usize = 96;
 
 pub struct Encoder {
     tag: String,
-    centre: View<f32>,
     fitted: Vec<(String, String)>,
     tokenizer: Tokenizer,
     table: TokenTable,
+    meaning: Body,
+    tuned: Option<Tuned>,
+}
+
+struct Body {
     graph: Graph,
+    centre: View<f32>,
+}
+
+struct Tuned {
+    help: Body,
+    reader: Graph,
+    intents: View<f32>,
+    aim: Aim,
 }
 
 impl Encoder {
@@ -36,14 +51,18 @@ impl Encoder {
         let settings = serde_json::from_str(&settings.context("the pack has no tokenizer")?.value)?;
         let weights = Weights::new(weights, start, &graph.initializer)?;
         let table = TokenTable::new(&weights)?;
-        Ok(Self {
-            tag,
-            centre: weights.view("centre")?,
-            fitted,
-            tokenizer: Tokenizer::new(settings, &weights)?,
-            graph: Graph::new(&graph, table.width(), &weights)?,
-            table,
-        })
+        let output = |number| Graph::new(&graph, number, table.width(), &weights);
+        let body = |number| TractResult::Ok(Body { graph: output(number)?, centre: weights.view(CENTRES[number])? });
+        let tuned = || {
+            let (intents, aim) = (weights.view(INTENTS)?, Aim::new(&weights)?);
+            TractResult::Ok(Tuned { help: body(1)?, reader: output(2)?, intents, aim })
+        };
+        let (meaning, tuned) = (body(0)?, weights.has(INTENTS).then(tuned).transpose()?);
+        Ok(Self { tag, fitted, tokenizer: Tokenizer::new(settings, &weights)?, table, meaning, tuned })
+    }
+
+    fn body(&self, space: Space) -> &Body {
+        self.tuned.as_ref().filter(|_| space == Space::Help).map_or(&self.meaning, |tuned| &tuned.help)
     }
 
     /// The ids that the model sees for a text: at most `budget`, counting the two special tokens around it.
@@ -53,22 +72,26 @@ impl Encoder {
 
     /// Which int8 kernel this processor or engine got. They differ only in speed.
     pub fn kernel(&self) -> &'static str {
-        self.graph.kernel_name
+        self.meaning.graph.kernel_name
     }
 
-    fn pass(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>> {
+    fn run(&self, graph: &Graph, texts: &[Vec<u32>]) -> Result<Vec<f32>> {
         if let Some(token) = texts.iter().flatten().find(|&&token| !self.table.has(token)) {
             return Err(Error::Model(format!("its table has no token {token}")));
         }
         let rows: Vec<f32> = texts.iter().map(|tokens| self.table.look_up(tokens)).collect::<Vec<_>>().concat();
         let lengths: Vec<u32> = texts.iter().map(|tokens| tokens.len() as u32).collect();
-        let pooled = self.graph.run(&rows, &lengths).map_err(|cause| Error::Model(format!("{cause:#}")))?;
-        if pooled.is_empty() || pooled.len() != texts.len() * self.centre.len() {
+        graph.run(&rows, &lengths).map_err(|cause| Error::Model(format!("{cause:#}")))
+    }
+
+    fn pass(&self, Body { graph, centre }: &Body, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>> {
+        let pooled = self.run(graph, texts)?;
+        if pooled.is_empty() || pooled.len() != texts.len() * centre.len() {
             return Err(Error::Model("its graph does not give one vector for each text".to_owned()));
         }
-        let vectors: Vec<Vec<f32>> = pooled.chunks(self.centre.len()).map(unit_length).collect();
+        let vectors: Vec<Vec<f32>> = pooled.chunks(centre.len()).map(unit_length).collect();
         // No index takes such a vector, so the background work would ask for it for ever.
-        if !vectors.iter().flatten().chain(&*self.centre).all(|value| value.is_finite()) {
+        if !vectors.iter().flatten().chain(&**centre).all(|value| value.is_finite()) {
             return Err(Error::Model("it gives values that are not numbers".to_owned()));
         }
         Ok(vectors)
@@ -80,29 +103,49 @@ impl Model for Encoder {
         &self.tag
     }
 
-    fn centre(&self) -> &[f32] {
-        &self.centre
+    fn centre(&self, space: Space) -> &[f32] {
+        &self.body(space).centre
     }
 
-    fn embed(&self, texts: &[&str], budget: usize) -> Result<Vec<Vec<f32>>> {
+    fn embed(&self, space: Space, texts: &[&str], budget: usize) -> Result<Vec<Vec<f32>>> {
         let mut vectors = Vec::with_capacity(texts.len());
         let mut waiting = Vec::new();
         for (index, text) in texts.iter().enumerate() {
             waiting.push(self.tokens(text, budget)?);
             if index + 1 == texts.len() || waiting.iter().map(Vec::len).sum::<usize>() >= TOKENS_A_PASS {
-                vectors.extend(self.pass(&waiting)?);
+                vectors.extend(self.pass(self.body(space), &waiting)?);
                 waiting.clear();
             }
         }
         Ok(vectors)
     }
 
+    fn aim(&self, vector: &[f32]) -> Vec<f32> {
+        self.tuned.as_ref().map_or_else(|| vector.to_vec(), |tuned| tuned.aim.apply(vector, &self.meaning.centre))
+    }
+
+    fn intent(&self, vector: &[f32]) -> Option<Intent> {
+        let odds = |row: &[f32]| dot(row, vector) + row[vector.len()];
+        let odds: Vec<f32> = self.tuned.as_ref()?.intents.chunks_exact(vector.len() + 1).map(odds).collect();
+        let [needs_memory, looks_back, profile, recap] = odds.try_into().ok()?;
+        Some(Intent { needs_memory, looks_back, profile, recap })
+    }
+
+    fn read(&self, window: &str) -> Result<Vec<Judgement>> {
+        let Some(Tuned { reader, .. }) = &self.tuned else { return Ok(Vec::new()) };
+        let (tokens, bytes) = self.tokenizer.locate(window)?;
+        let odds = self.run(reader, &[tokens])?;
+        let judge = |(byte, row): (usize, &[f32; BLOCK])| {
+            let most = row[..READER_LABELS].iter().copied().fold(f32::MIN, f32::max);
+            let [plain, worth, foreign] = std::array::from_fn::<_, READER_LABELS, _>(|label| (row[label] - most).exp());
+            let sum = plain + worth + foreign;
+            Judgement { byte: byte as f32, worth: worth / sum, foreign: foreign / sum }
+        };
+        // The first row is the opening token's.
+        Ok(bytes.into_iter().zip(odds.as_chunks().0.iter().skip(1)).map(judge).collect())
+    }
+
     fn fitted(&self, name: &str) -> Option<&str> {
         self.fitted.iter().find(|(held, _)| held == name).map(|(_, json)| json.as_str())
     }
-}
-
-fn unit_length(vector: &[f32]) -> Vec<f32> {
-    let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();
-    vector.iter().map(|value| value / length).collect()
 }

@@ -1,5 +1,6 @@
-//! Text to vectors.
+//! Text to vectors, and what a tuned model says of a prompt and of a chat.
 
+mod aim;
 mod encoder;
 pub mod format;
 mod graph;
@@ -7,8 +8,10 @@ mod kernel;
 mod loader;
 mod table;
 mod tokenizer;
+mod vector;
 mod weights;
 
+use bytemuck::{Pod, Zeroable};
 pub use encoder::Encoder;
 pub use loader::Loader;
 
@@ -19,18 +22,61 @@ pub const PASSAGE_TOKENS: usize = 128;
 /// The token budget for a prompt, which somebody is waiting for.
 pub const PROMPT_TOKENS: usize = 96;
 
+/// What it means for two vectors to be near. A model that is not tuned has only the first, and gives it for both.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Space {
+    /// The texts are about the same thing. This is the model as published, which searches messages best.
+    Meaning,
+    /// One is a line that helps with the other, a prompt.
+    Help,
+}
+
+/// What a prompt asks for, each as log-odds.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Intent {
+    /// Something about the user would change the answer.
+    pub needs_memory: f32,
+    /// It asks what was said in an earlier chat, or takes up that chat's work.
+    pub looks_back: f32,
+    /// "What do you know about me?"
+    pub profile: f32,
+    /// "What did we talk about this week?"
+    pub recap: f32,
+}
+
+/// The reader's judgement of one token.
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Judgement {
+    /// A byte of the text that is in the token, or near it.
+    pub byte: f32,
+    /// The probability that it is the user's own lasting word, or something of Claude's that the user accepted.
+    pub worth: f32,
+    /// The probability that it is pasted, fictional or written for somebody else, or Claude's echo of such text.
+    pub foreign: f32,
+}
+
 /// A sentence embedding model, with what was fitted to it.
 pub trait Model {
     /// Differs whenever vectors would.
     fn tag(&self) -> &str;
 
     /// The mean vector of ordinary text. Its length is the dimension.
-    fn centre(&self) -> &[f32];
+    fn centre(&self, space: Space) -> &[f32];
 
     /// One vector of unit length for each text, whatever else is in the batch. A text longer than `budget` tokens
     /// keeps both of its ends, so the cost is bounded for any length.
-    fn embed(&self, texts: &[&str], budget: usize) -> Result<Vec<Vec<f32>>>;
+    fn embed(&self, space: Space, texts: &[&str], budget: usize) -> Result<Vec<Vec<f32>>>;
 
-    /// The pack's `<name>.json`: "classifier" or "gate".
+    /// What to search [`Space::Meaning`] with: a query's vector, moved towards what bears on such a request.
+    fn aim(&self, vector: &[f32]) -> Vec<f32>;
+
+    /// What the prompt with this vector of [`Space::Help`] asks for. `None` if the model is not tuned.
+    fn intent(&self, vector: &[f32]) -> Option<Intent>;
+
+    /// Judges each token of part of a chat, in order. It gives nothing if the model is not tuned.
+    fn read(&self, window: &str) -> Result<Vec<Judgement>>;
+
+    /// The pack's `<name>.json`, of which there is only "classifier".
     fn fitted(&self, name: &str) -> Option<&str>;
 }

@@ -1,19 +1,12 @@
 //! Work that nobody waits for, in jobs: the engine says what to embed, anyone embeds it, and the engine stores the result.
 //! What is left to do is recorded in the indexes, so it survives a restart, and a job done twice does no harm.
 
-use std::cmp::Reverse;
-
-use super::{
-    Engine, marks,
-    tables::{CHATS, STATEMENTS},
-    transcripts::Transcript,
-};
+use super::{Engine, reading::Run};
 use crate::{
     Error, Result,
-    embed::PASSAGE_TOKENS,
-    extract::{self, Candidate},
-    record::{Id, Message, Statement, Time, shared},
-    search::{Attributes, Passage},
+    embed::{Judgement, PASSAGE_TOKENS, Space},
+    record::{Id, Message, Time, shared},
+    search::Passage,
     store::Store,
 };
 
@@ -23,30 +16,35 @@ const OWN_JOB_SIZE: usize = 64;
 pub struct Job {
     /// To embed within [`PASSAGE_TOKENS`].
     pub texts: Vec<String>,
+    /// For [`Model::read`](crate::embed::Model::read).
+    pub windows: Vec<String>,
     work: Work,
+}
+
+impl Job {
+    /// What to embed the texts in.
+    pub fn space(&self) -> Space {
+        if matches!(self.work, Work::MemoryVectors(_) | Work::ExcerptVectors(_)) { Space::Help } else { Space::Meaning }
+    }
+
+    fn new(texts: Vec<String>, work: Work) -> Self {
+        Self { texts, windows: Vec::new(), work }
+    }
 }
 
 enum Work {
     MemoryVectors(Vec<Passage>),
-    Extraction(Vec<Reading>),
+    Reading(Vec<Run>),
     /// Chats with text to drop.
     Retention(Vec<Id>),
+    ExcerptVectors(Vec<Passage>),
     MessageVectors(Vec<Passage>),
-}
-
-struct Reading {
-    chat: Id,
-    /// The chat's shown messages up to the last one read. If they change meanwhile, the reading is void.
-    messages: Vec<Message>,
-    title: Option<String>,
-    from: usize,
-    candidates: Vec<Candidate>,
 }
 
 shared! {
     #[derive(Copy, Eq)]
     pub struct Backlog {
-        /// Messages that extraction has yet to read.
+        /// Messages that are yet to be read.
         pub messages: u32,
         /// Passages and memories with no vector yet. They are found by keyword meanwhile.
         pub passages: u32,
@@ -56,7 +54,8 @@ shared! {
 impl<S: Store> Engine<S> {
     pub async fn backlog(&mut self) -> Result<Backlog> {
         self.catch_up().await?;
-        let passages = self.messages.unembedded_count() + self.memories.unembedded_count();
+        let passages =
+            self.messages.unembedded_count() + self.memories.unembedded_count() + self.excerpts.unembedded_count();
         Ok(Backlog { messages: self.unread().count() as u32, passages: passages as u32 })
     }
 
@@ -78,14 +77,16 @@ impl<S: Store> Engine<S> {
         Ok(())
     }
 
-    /// Embeds a job's texts on this thread, and finishes it.
+    /// Runs the model for a job on this thread, and finishes it.
     pub async fn run_job(&mut self, job: &Job, now: Time) -> Result<()> {
         let texts: Vec<&str> = job.texts.iter().map(String::as_str).collect();
-        let vectors = self.brain()?.model.embed(&texts, PASSAGE_TOKENS)?;
-        self.finish_job(job, &vectors, now).await
+        let model = &self.brain()?.model;
+        let vectors = model.embed(job.space(), &texts, PASSAGE_TOKENS)?;
+        let judgements: Vec<_> = job.windows.iter().map(|window| model.read(window)).collect::<Result<_>>()?;
+        self.finish_job(job, &vectors, &judgements, now).await
     }
 
-    /// About `size` texts of the most useful work: memories, then unread chats, then passages, the newest first.
+    /// About `size` texts of the most useful work: memories, then unread chats, then excerpts and passages, the newest first.
     /// First it runs the health check, if that is due.
     pub async fn next_job(&mut self, size: usize, now: Time) -> Result<Option<Job>> {
         self.brain()?;
@@ -94,9 +95,18 @@ impl<S: Store> Engine<S> {
             if engine.memories.unembedded_count() > 0 {
                 engine.memory_vectors(size).await.map(Some)
             } else if engine.unread().next().is_some() {
-                engine.extraction(size).await.map(Some)
+                let runs = engine.next_runs(size).await?;
+                let texts = runs.iter().flat_map(Run::sentences).collect();
+                Ok(Some(Job {
+                    texts,
+                    windows: runs.iter().flat_map(Run::windows).collect(),
+                    work: Work::Reading(runs),
+                }))
             } else if let chats @ [_, ..] = &engine.overdue_chats(size, now)[..] {
-                Ok(Some(Job { texts: Vec::new(), work: Work::Retention(chats.to_vec()) }))
+                Ok(Some(Job::new(Vec::new(), Work::Retention(chats.to_vec()))))
+            } else if engine.excerpts.unembedded_count() > 0 {
+                let passages = Vec::from_iter(engine.excerpts.unembedded().take(size));
+                Ok(Some(Job::new(engine.excerpt_texts(&passages).await?, Work::ExcerptVectors(passages))))
             } else if engine.messages.unembedded_count() > 0 {
                 engine.message_vectors(size).await.map(Some)
             } else {
@@ -106,15 +116,25 @@ impl<S: Store> Engine<S> {
         .await
     }
 
-    pub async fn finish_job(&mut self, job: &Job, vectors: &[Vec<f32>], now: Time) -> Result<()> {
-        if vectors.len() != job.texts.len() {
-            return Err(Error::InvalidArgument(format!("{} vectors for {} texts", vectors.len(), job.texts.len())));
+    pub async fn finish_job(
+        &mut self,
+        job: &Job,
+        vectors: &[Vec<f32>],
+        judgements: &[Vec<Judgement>],
+        now: Time,
+    ) -> Result<()> {
+        let (given, wanted) = ((vectors.len(), judgements.len()), (job.texts.len(), job.windows.len()));
+        if given != wanted {
+            return Err(Error::InvalidArgument(format!(
+                "{given:?} vectors and judgements for {wanted:?} texts and windows"
+            )));
         }
         self.write(now, async |engine| {
             let (index, passages) = match &job.work {
                 Work::MemoryVectors(passages) => (&mut engine.memories, passages),
                 Work::MessageVectors(passages) => (&mut engine.messages, passages),
-                Work::Extraction(readings) => return engine.finish_readings(readings, vectors).await,
+                Work::ExcerptVectors(passages) => (&mut engine.excerpts, passages),
+                Work::Reading(runs) => return engine.finish_runs(runs, vectors, judgements).await,
                 Work::Retention(chats) => return engine.drop_overdue_text(chats, now).await,
             };
             passages.iter().zip(vectors).for_each(|(passage, vector)| index.set_vector(passage, vector));
@@ -123,13 +143,9 @@ impl<S: Store> Engine<S> {
         .await
     }
 
-    pub(super) fn unread(&self) -> impl Iterator<Item = Attributes> {
-        self.messages.entries().filter(|entry| marks::has_all(entry, marks::UNREAD))
-    }
-
     async fn memory_vectors(&mut self, size: usize) -> Result<Job> {
         let passages: Vec<Passage> = self.memories.unembedded().take(size).collect();
-        Ok(Job { texts: self.memory_texts(&passages).await?, work: Work::MemoryVectors(passages) })
+        Ok(Job::new(self.memory_texts(&passages).await?, Work::MemoryVectors(passages)))
     }
 
     pub(super) async fn memory_texts(&mut self, passages: &[Passage]) -> Result<Vec<String>> {
@@ -137,8 +153,7 @@ impl<S: Store> Engine<S> {
         let text_of = |passage: &Passage| {
             let statement =
                 claims.iter().map(|claim| &claim.statement).find(|statement| statement.id == passage.attributes.id)?;
-            let (context, text) = (statement.context(), statement.text.get(passage.bytes.clone())?);
-            Some(if context.is_empty() { text.to_owned() } else { format!("{context}: {text}") })
+            Some(in_context(&statement.context(), statement.text.get(passage.bytes.clone())?))
         };
         Ok(passages.iter().map(|passage| text_of(passage).unwrap_or_default()).collect())
     }
@@ -150,96 +165,11 @@ impl<S: Store> Engine<S> {
             |passage: &Passage, message: Option<Message>| Some(message?.text.get(passage.bytes.clone())?.to_owned());
         let texts =
             passages.iter().zip(messages).map(|(passage, message)| text_of(passage, message).unwrap_or_default());
-        Ok(Job { texts: texts.collect(), work: Work::MessageVectors(passages) })
+        Ok(Job::new(texts.collect(), Work::MessageVectors(passages)))
     }
+}
 
-    pub(super) fn newest_unread(&self, size: usize) -> Vec<Attributes> {
-        let mut newest: Vec<Attributes> = self.unread().collect();
-        if newest.len() > size {
-            newest.select_nth_unstable_by_key(size, |entry| Reverse(entry.at));
-            newest.truncate(size);
-        }
-        newest.sort_by_key(|entry| (Reverse(entry.at), entry.chat));
-        newest
-    }
-
-    /// Reads `size` unread messages, from the chats with the newest ones.
-    async fn extraction(&mut self, size: usize) -> Result<Job> {
-        let newest = self.newest_unread(size);
-        let (mut readings, mut allowance) = (Vec::<Reading>::new(), size);
-        for chat in newest.iter().map(|entry| entry.chat) {
-            if allowance == 0 || readings.iter().any(|reading| reading.chat == chat) {
-                continue;
-            }
-            let Transcript { record, mut messages } = self
-                .transcript(chat)
-                .await?
-                .ok_or_else(|| Error::damaged(&chat.to_string(), "an indexed chat is missing"))?;
-            messages.retain(|message| !message.abandoned);
-            let is_unread = |message: &Message| {
-                self.messages.get(message.key).is_some_and(|entry| marks::has_all(&entry, marks::UNREAD))
-            };
-            let from = messages
-                .iter()
-                .position(is_unread)
-                .ok_or_else(|| Error::damaged(&chat.to_string(), "an indexed message is missing"))?;
-            let count = messages[from..].iter().take(allowance).take_while(|message| is_unread(message)).count();
-            allowance -= count;
-            messages.truncate(from + count);
-            let candidates = extract::candidates(&record.conversation, &messages, from);
-            readings.push(Reading { chat, messages, title: record.conversation.title, from, candidates });
-        }
-        let candidates = readings.iter().flat_map(|reading| &reading.candidates);
-        Ok(Job {
-            texts: candidates.map(|candidate| candidate.sentence().to_owned()).collect(),
-            work: Work::Extraction(readings),
-        })
-    }
-
-    async fn finish_readings(&mut self, readings: &[Reading], vectors: &[Vec<f32>]) -> Result<()> {
-        self.records.want(&CHATS, readings.iter().map(|reading| reading.chat));
-        let mut vectors = vectors.iter();
-        for reading in readings {
-            let classifier = &self.brain()?.classifier;
-            let judged = reading.candidates.iter().zip(&mut vectors);
-            let statements = judged
-                .filter_map(|(candidate, vector)| extract::judge(candidate.clone(), vector, classifier))
-                .collect();
-            let Some(transcript) = self.transcript(reading.chat).await? else { continue };
-            let shown = transcript.messages.iter().filter(|message| !message.abandoned);
-            if shown.take(reading.messages.len()).eq(&reading.messages)
-                && transcript.record.conversation.title == reading.title
-            {
-                self.add_statements(transcript, statements).await?;
-                for message in &reading.messages[reading.from..] {
-                    self.messages.update(message.key, |entry| entry.flags &= !marks::UNREAD);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// A statement that overlaps a stored one gives way to it, so that what the user did to that one stands.
-    /// The very same span is brought up to date, since a title or a true time may have come since.
-    pub(super) async fn add_statements(&mut self, mut transcript: Transcript, new: Vec<Statement>) -> Result<()> {
-        let mut statements = self.records.get_all(&STATEMENTS, &transcript.record.statements).await?;
-        let mut changed = Vec::new();
-        for statement in new {
-            let (message, span) = (statement.source.message, statement.source.span);
-            match statements.iter_mut().find(|old| old.source.message == message && old.source.span.overlaps(span)) {
-                Some(old) if old.id != statement.id || *old == statement => continue,
-                Some(old) => {
-                    self.unindex_statements(&[old.id]).await?;
-                    *old = statement.clone();
-                }
-                None => statements.push(statement.clone()),
-            }
-            self.records.put(&STATEMENTS, statement.id, &statement);
-            changed.push(statement.id);
-        }
-        transcript.set_statements(&mut statements);
-        transcript.record.version = transcript.record.version.saturating_add(u32::from(!changed.is_empty()));
-        self.records.put(&CHATS, transcript.key(), &transcript.record);
-        self.index_statements(&changed).await
-    }
+/// What is embedded for a note or an excerpt, as in `training/tune/stores.py`.
+pub(super) fn in_context(context: &str, text: &str) -> String {
+    if context.is_empty() { text.trim().to_owned() } else { format!("{context}: {}", text.trim()) }
 }

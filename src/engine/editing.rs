@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Engine, notes::memory_text, tables::SENT};
 use crate::{
     Error, Result,
-    embed::PASSAGE_TOKENS,
+    embed::{PASSAGE_TOKENS, Space},
     lifecycle::{CORE_LIMIT, derive},
     record::{Deed, Edit, Id, Memory, Scope, Status, Tier, Time},
     store::Store,
@@ -161,7 +161,7 @@ impl<S: Store> Engine<S> {
         let newest = self.memories.unembedded().take_while(|passage| ids.contains(&passage.attributes.id));
         let passages: Vec<_> = newest.collect();
         for (passage, text) in passages.iter().zip(self.memory_texts(&passages).await?) {
-            if let Some(vector) = self.embed(&text, PASSAGE_TOKENS)? {
+            if let Some(vector) = self.embed(Space::Help, &text, PASSAGE_TOKENS)? {
                 self.memories.set_vector(passage, &vector);
             }
         }

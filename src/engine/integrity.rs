@@ -9,7 +9,7 @@ mod survey;
 pub(super) use notices::Condition;
 pub use notices::{Notice, NoticeKind};
 
-use super::{Engine, MEMORY_INDEX, MESSAGE_INDEX, tables::META, transaction::MOST_ATTEMPTS};
+use super::{EXCERPT_INDEX, Engine, MEMORY_INDEX, MESSAGE_INDEX, tables::META, transaction::MOST_ATTEMPTS};
 use crate::{Error, Result, record::shared, search::Index, store::Store};
 
 shared! {
@@ -76,7 +76,8 @@ impl<S: Store> Engine<S> {
     async fn overhaul<T>(&mut self, operation: impl AsyncFn(&mut Self) -> Result<T>) -> Result<T> {
         for _ in 0..MOST_ATTEMPTS {
             let revision = self.store_revision().await?;
-            (self.messages, self.memories) = (Index::new(MESSAGE_INDEX), Index::new(MEMORY_INDEX));
+            [self.messages, self.memories, self.excerpts] =
+                [MESSAGE_INDEX, MEMORY_INDEX, EXCERPT_INDEX].map(Index::new);
             let result = match self.load_meta().await {
                 Ok(()) | Err(Error::Damaged { .. }) => operation(self).await,
                 Err(error) => Err(error),

@@ -1,12 +1,19 @@
 //! What an index entry's flags say, so that filtering reads no rows.
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 use crate::{
+    reading,
     record::{Kind, Memory, Scope, Status, Tier},
     search::Attributes,
 };
 
-/// On a message: extraction has yet to read it.
+/// On a message: nothing has read it as it stands. Once it is read, its flags are [`read_with`] the model.
 pub const UNREAD: u32 = 1;
+
+/// On an entry of the excerpt index. Its low byte is its worth.
+pub const FOREIGN: u32 = 1 << 8;
+pub const FROM_CLAUDE: u32 = 1 << 9;
 
 pub const ACTIVE: u32 = status(Status::Active);
 pub const CURRENT: u32 = ACTIVE | status(Status::Pending);
@@ -18,6 +25,25 @@ pub const PERISHABLE: u32 = 1 << 25;
 
 /// It was repeated, used or liked.
 pub const STRONG: u32 = 1 << 26;
+
+/// The user edited or pinned it.
+pub const PINNED: u32 = 1 << 27;
+
+/// The user wrote it, or confirmed it.
+pub const CONFIRMED: u32 = 1 << 28;
+
+/// The tag of what read a message, so that another model, or a later way of reading, reads it again.
+pub fn read_with(model: &str) -> u32 {
+    xxh3_64_with_seed(model.as_bytes(), reading::VERSION.into()) as u32 & !UNREAD
+}
+
+pub fn of_worth(worth: f32) -> u32 {
+    ((worth * 255.0).ceil() as u8).into()
+}
+
+pub fn worth(excerpt: &Attributes) -> f32 {
+    f32::from(excerpt.flags as u8) / 255.0
+}
 
 pub const fn status(status: Status) -> u32 {
     1 << status as u32
@@ -34,7 +60,13 @@ pub const fn kind(kind: Kind) -> u32 {
 /// The flags of the statement that heads `memory`. Every other statement has none.
 pub fn of(memory: &Memory) -> u32 {
     let perishable = memory.kind.is_working() || memory.expires.is_some();
-    let extras = [(memory.account_wide, ACCOUNT_WIDE), (perishable, PERISHABLE), (memory.strength > 1.0, STRONG)];
+    let extras = [
+        (memory.account_wide, ACCOUNT_WIDE),
+        (perishable, PERISHABLE),
+        (memory.strength > 1.0, STRONG),
+        (memory.pinned, PINNED),
+        (memory.confirmed_at.is_some(), CONFIRMED),
+    ];
     let extras: u32 = extras.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).sum();
     status(memory.status) | tier(memory.tier) | kind(memory.kind) | extras
 }
@@ -51,4 +83,10 @@ pub fn has_any(entry: &Attributes, flags: u32) -> bool {
 pub fn visible_from(scope: &Scope) -> impl Fn(&Attributes) -> bool + use<> {
     let own = scope.key();
     move |entry| entry.scope == own || (has_any(entry, ACCOUNT_WIDE) && Scope::share_account(entry.scope, own))
+}
+
+/// Tells the memories that a scope's prompts may get without a click.
+pub fn sendable_from(scope: &Scope) -> impl Fn(&Attributes) -> bool + use<> {
+    let visible = visible_from(scope);
+    move |entry| entry.flags & (ACTIVE | tier(Tier::Temporary)) == ACTIVE && visible(entry)
 }

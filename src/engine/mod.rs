@@ -3,9 +3,11 @@
 mod accounts;
 mod alignment;
 mod background;
+mod candidates;
 mod catalogue;
 mod chats;
 mod editing;
+mod excerpts;
 mod finding;
 mod forgetting;
 mod importing;
@@ -15,9 +17,11 @@ mod marks;
 mod merging;
 mod notes;
 mod observing;
+mod outgoing;
 mod overview;
 mod past;
 mod proposing;
+mod reading;
 mod recalling;
 mod retention;
 mod reviewing;
@@ -58,9 +62,8 @@ pub use upkeep::Checkup;
 
 use crate::{
     Error, Result,
-    embed::Model,
+    embed::{Model, Space},
     extract::Classifier,
-    recall::Gate,
     record::Id,
     search::Index,
     store::{Records, Store},
@@ -68,6 +71,7 @@ use crate::{
 
 const MESSAGE_INDEX: &str = "messages";
 const MEMORY_INDEX: &str = "memories";
+const EXCERPT_INDEX: &str = "excerpts";
 
 pub struct Engine<S> {
     records: Records<S>,
@@ -77,6 +81,8 @@ pub struct Engine<S> {
     messages: Index,
     /// One entry for each statement. Its marks say whether it heads a memory, and of what sort.
     memories: Index,
+    /// What the reader found in each message: its excerpts, and its foreign spans, which have no text.
+    excerpts: Index,
     /// Statements whose topics must be derived again before this transaction commits.
     unsettled: BTreeSet<Id>,
     catalogue: Catalogue,
@@ -89,7 +95,8 @@ pub struct Engine<S> {
 struct Brain {
     model: Rc<dyn Model>,
     classifier: Classifier,
-    gate: Gate,
+    /// The flags of a message that this model has read.
+    read: u32,
 }
 
 impl<S: Store> Engine<S> {
@@ -98,6 +105,7 @@ impl<S: Store> Engine<S> {
         let mut engine = Self {
             messages: Index::new(MESSAGE_INDEX),
             memories: Index::new(MEMORY_INDEX),
+            excerpts: Index::new(EXCERPT_INDEX),
             records: Records::new(store),
             revision: None,
             meta: Meta::default(),
@@ -112,7 +120,7 @@ impl<S: Store> Engine<S> {
     }
 
     pub fn use_model(&mut self, model: Rc<dyn Model>) -> Result<()> {
-        self.brain = Some(Brain { classifier: Classifier::of(&*model)?, gate: Gate::of(&*model)?, model });
+        self.brain = Some(Brain { classifier: Classifier::of(&*model)?, read: marks::read_with(model.tag()), model });
         self.last_query = None;
         self.align_vectors();
         Ok(())
@@ -126,14 +134,15 @@ impl<S: Store> Engine<S> {
     fn align_vectors(&mut self) {
         self.catalogue = Catalogue::default();
         if let Some(Brain { model, .. }) = &self.brain {
-            self.messages.use_model(model.tag(), model.centre());
-            self.memories.use_model(model.tag(), model.centre());
+            self.messages.use_model(model.tag(), model.centre(Space::Meaning));
+            self.memories.use_model(model.tag(), model.centre(Space::Help));
+            self.excerpts.use_model(model.tag(), model.centre(Space::Help));
         }
     }
 
     /// `None` until the model is up.
-    fn embed(&self, text: &str, budget: usize) -> Result<Option<Vec<f32>>> {
-        let vectors = self.brain.as_ref().map(|brain| brain.model.embed(&[text], budget)).transpose()?;
+    fn embed(&self, space: Space, text: &str, budget: usize) -> Result<Option<Vec<f32>>> {
+        let vectors = self.brain.as_ref().map(|brain| brain.model.embed(space, &[text], budget)).transpose()?;
         Ok(vectors.and_then(|mut vectors| vectors.pop()))
     }
 }

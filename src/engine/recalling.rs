@@ -4,21 +4,23 @@ use serde::Deserialize;
 
 use super::{
     Engine,
-    marks::{self, ACTIVE, CORE, CURRENT},
-    past::doubt_other_work,
+    marks::{self, CORE, CURRENT},
     tables::{CHATS, ChatRecord, MEMORIES, PAGES, SENT},
 };
 use crate::{
     Result,
-    recall::{self, Candidate, Choice, Draft, Gate, Match, Prompt, Reason, Recall, Standing},
-    record::{Id, Memory, Scope, Settings, Status, Tier, Time},
-    search::{Attributes, Hit, Query, Weights},
+    recall::{self, Choice, Draft, Prompt, Ranking, Reason, Recall, Standing},
+    record::{Id, Memory, Scope, Settings, Status, Time},
+    search::{Attributes, Query, Weights},
     store::Store,
-    text::block::{self, Label, Line},
+    text::{
+        block::{self, Label, Line},
+        canonical::canonical,
+    },
 };
 
-const SUGGESTIONS_WEIGHED: usize = 8;
-const TEMPORARY: u32 = marks::tier(Tier::Temporary);
+/// How many memories a line that came back is compared with.
+const LOOKALIKES: usize = 16;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -32,7 +34,9 @@ pub struct RecallOptions {
     pub max_tokens: Option<u32>,
     /// Items that the user has taken out.
     pub exclude: Vec<Id>,
-    /// Suggestions or memories that the user has picked, from any scope of the same account.
+    /// Chats that the user has taken out, with all that came from them.
+    pub exclude_conversations: Vec<String>,
+    /// Suggestions, memories or excerpts that the user has picked, from any scope of the same account.
     pub include: Vec<Id>,
     /// The chat's last turns, oldest first. The stored ones, unless given.
     pub recent: Vec<String>,
@@ -42,16 +46,15 @@ pub struct RecallOptions {
 pub(super) struct Asking {
     pub prompt: Prompt,
     vector: Option<Vec<f32>>,
-    aimed: Option<Vec<f32>>,
+    /// Only a prompt that looks back searches messages, which takes a vector of another space.
+    pub for_messages: Option<Vec<f32>>,
+    pub ranking: Ranking,
     pub now: Time,
-    /// The chat is under way.
-    has_turns: bool,
 }
 
 impl Asking {
-    pub fn query<'a>(&'a self, admits: &'a dyn Fn(&Attributes) -> bool) -> Query<'a> {
-        let (text, vector) = (&self.prompt.query, self.aimed.as_deref());
-        Query { text, vector, now: Some(self.now), limit: Gate::MATCHES, admits }
+    pub fn query<'a>(&'a self, limit: usize, admits: &'a dyn Fn(&Attributes) -> bool) -> Query<'a> {
+        Query { text: &self.prompt.query, vector: self.vector.as_deref(), now: Some(self.now), limit, admits }
     }
 }
 
@@ -64,8 +67,13 @@ impl<S: Store> Engine<S> {
         }
         self.read(async |engine| {
             let conversation = options.conversation.as_deref();
-            let mut standing =
-                Standing { conversation, present: &stripped.lines, excluded: &options.exclude, ..Standing::default() };
+            let mut standing = Standing {
+                conversation,
+                present: &stripped.lines,
+                excluded: &options.exclude,
+                excluded_chats: &options.exclude_conversations,
+                ..Standing::default()
+            };
             let mut chat = None;
             if let Some(key) = conversation.map(Id::of_conversation) {
                 engine.records.want(&SENT, [key]);
@@ -76,13 +84,12 @@ impl<S: Store> Engine<S> {
             standing.scope = options.scope.as_ref().or(home).cloned().unwrap_or_default();
             let prompt = engine.read_prompt(&stripped.text, &options.recent, chat.as_ref()).await?;
             let vector = engine.embed_query(&prompt.query)?;
-            let asking = Asking {
-                aimed: engine.aimed(vector.as_deref()),
-                vector,
-                prompt,
-                now: options.now.unwrap_or(now),
-                has_turns: chat.is_some_and(|chat| chat.length > 1),
-            };
+            let intent =
+                engine.brain.as_ref().zip(vector.as_deref()).and_then(|(brain, vector)| brain.model.intent(vector));
+            let looks_back = intent.is_some_and(|intent| intent.looks_back > 0.0);
+            let for_messages = if looks_back { engine.message_query(&prompt.query)? } else { None };
+            let asking =
+                Asking { prompt, vector, for_messages, ranking: Ranking(intent), now: options.now.unwrap_or(now) };
             engine.answer(&asking, &standing, options).await
         })
         .await
@@ -103,29 +110,17 @@ impl<S: Store> Engine<S> {
     }
 
     async fn answer(&mut self, asking: &Asking, standing: &Standing<'_>, options: &RecallOptions) -> Result<Recall> {
-        let (visible, scope, now) = (marks::visible_from(&standing.scope), standing.scope.key(), asking.now);
-        let may_send = |entry: &Attributes| entry.flags & (ACTIVE | TEMPORARY) == ACTIVE && visible(entry);
-        let may_suggest = |entry: &Attributes| {
-            marks::has_any(entry, CURRENT) && Scope::share_account(entry.scope, scope) && !may_send(entry)
-        };
-        let (mut core, mut has_others) = (Vec::new(), false);
-        for entry in self.memories.entries() {
-            core.extend((marks::has_all(&entry, CORE) && may_send(&entry)).then_some(entry.id));
-            has_others = has_others || may_suggest(&entry);
-        }
-        // Two searches, so that what cannot be sent has no effect on what is.
-        let search = |admits, limit| self.memories.search(&Query { limit, ..asking.query(admits) }, &Weights::MEMORIES);
-        let hits = search(&may_send, Gate::MATCHES);
-        let others = if has_others { search(&may_suggest, SUGGESTIONS_WEIGHED) } else { Vec::new() };
-        core.retain(|id| hits.iter().all(|hit| hit.attributes.id != *id));
+        let (may_send, scope, now) = (marks::sendable_from(&standing.scope), standing.scope.key(), asking.now);
+        let is_core = |entry: &Attributes| marks::has_all(entry, CORE) && may_send(entry);
+        let core = Vec::from_iter(self.memories.entries().filter(is_core).map(|entry| entry.id));
         let is_outdated = |id: &&Id| self.memories.get(**id).is_some_and(|entry| !marks::has_any(&entry, CURRENT));
         let outdated: Vec<Id> = standing.sent.iter().filter(is_outdated).copied().collect();
-        self.records.want(&MEMORIES, hits.iter().chain(&others).map(|hit| &hit.attributes.id));
         self.records.want(&MEMORIES, core.iter().chain(&outdated).chain(&options.include));
 
         let settings = &self.meta.settings;
         let settings = Settings { max_tokens: options.max_tokens.unwrap_or(settings.max_tokens), ..settings.clone() };
         let mut choice = Choice::new(&asking.prompt, standing, &settings);
+        let ranked = self.rank(asking, standing, choice.least_probability());
         for id in outdated {
             let successor = self
                 .as_it_stands(id)
@@ -134,56 +129,31 @@ impl<S: Store> Engine<S> {
             successor.into_iter().for_each(|memory| choice.correct(&self.aged(memory, now)));
         }
         for &id in &options.include {
-            let picked = self.find_memory(id).await?.filter(|memory| Scope::share_account(memory.scope.key(), scope));
-            picked.into_iter().for_each(|memory| choice.add(Draft::of(&self.aged(memory, now), Reason::Picked)));
+            let picked = self.picked(id, asking, standing).await?;
+            picked
+                .filter(|draft| Scope::share_account(draft.scope().key(), scope))
+                .into_iter()
+                .for_each(|draft| choice.add(draft));
         }
-        let mut candidates = self.weighed(hits, asking).await?;
-        let opens_chat = options.recent.is_empty() && !asking.has_turns;
-        let meaning = self.brain.as_ref().map(|brain| &brain.gate).zip(asking.vector.as_deref());
-        let looks_back = asking.prompt.points_back() || (opens_chat && Gate::resumes(meaning, &asking.prompt));
-        let passages = looks_back.then(|| self.passages(asking, standing));
-        doubt_other_work(&mut candidates, passages.as_deref().unwrap_or_default(), &standing.scope);
-        let core = self.load_memories(&core, now).await?;
-        candidates.extend(core.into_iter().map(|memory| Candidate {
-            memory,
-            probability: 0.0,
-            score: 0.0,
-            offset: None,
-            passage: 0..0,
-        }));
-        choice.choose(candidates);
-        choice.suggest(self.weighed(others, asking).await?);
-        if let Some(passages) = passages {
-            self.look_back(asking, standing, passages, &options.include, &mut choice).await?;
+        if ranked.is_recap {
+            self.recap(asking, standing).await?.into_iter().for_each(|summary| choice.add(summary));
         }
+        let candidates = self.candidates(&ranked.lines, asking, standing).await?;
+        choice.choose(candidates, ranked.lines.probability, self.load_memories(&core, now).await?, ranked.reason);
+        choice.suggest(self.candidates(&ranked.others, asking, standing).await?, ranked.others.probability);
         Ok(choice.finish())
     }
 
-    async fn weighed(&mut self, hits: Vec<Hit>, asking: &Asking) -> Result<Vec<Candidate>> {
-        let found = self.memories_of(hits, asking.now).await?;
-        let matches: Vec<Match> =
-            found.iter().map(|(hit, memory)| Match::of(memory, hit, self.memories.offset(hit))).collect();
-        let probabilities = self.weigh(asking, &matches);
-        let offsets: Vec<_> = matches.into_iter().map(|found| found.offset).collect();
-        let weighed =
-            found.into_iter().zip(probabilities).zip(offsets).map(|(((hit, memory), probability), offset)| Candidate {
-                memory,
-                probability,
-                score: hit.score,
-                offset,
-                passage: hit.bytes,
-            });
-        Ok(weighed.collect())
-    }
-
-    /// What to search with, for a query's vector.
-    pub(super) fn aimed(&self, vector: Option<&[f32]>) -> Option<Vec<f32>> {
-        self.brain.as_ref().zip(vector).map(|(brain, vector)| brain.gate.senses.aimed(vector, brain.model.centre()))
-    }
-
-    pub(super) fn weigh(&self, asking: &Asking, matches: &[Match]) -> Vec<f32> {
-        let meaning = self.brain.as_ref().zip(asking.vector.as_deref());
-        Gate::weigh(meaning.map(|(brain, vector)| (&brain.gate, brain.model.centre(), vector)), &asking.prompt, matches)
+    async fn picked(&mut self, id: Id, asking: &Asking, standing: &Standing<'_>) -> Result<Option<Draft>> {
+        let Some(entry) = self.source_of(id).map(|message| Attributes { id, ..message }) else {
+            return Ok(self
+                .find_memory(id)
+                .await?
+                .map(|memory| Draft::of(&self.aged(memory, asking.now), Reason::Picked)));
+        };
+        let Some(message) = self.messages_of(&[entry]).await?.remove(0) else { return Ok(None) };
+        let excerpt = self.excerpt(&entry, &message, standing, asking.prompt.language).await?;
+        Ok(excerpt.map(|excerpt| excerpt.because(Reason::Picked)))
     }
 
     /// A statement's memory, or the last of those that replaced it.
@@ -204,19 +174,25 @@ impl<S: Store> Engine<S> {
         let (key, own) = (Id::of_conversation(chat), scope.key());
         let admits = |entry: &Attributes| entry.flags != 0 && Scope::share_account(entry.scope, own);
         for line in lines {
+            let query = Query { text: &line.text, vector: None, now: None, limit: LOOKALIKES, admits: &admits };
+            let ids =
+                Vec::from_iter(self.memories.search(&query, &Weights::MEMORIES).iter().map(|hit| hit.attributes.id));
+            let mut memories = self.records.get_all(&MEMORIES, &ids).await?;
             if matches!(line.label, Label::Excerpt | Label::Summary) {
                 let mut sent = self.records.get(&SENT, key).await?.unwrap_or_default();
                 sent.insert(recall::mark_of(line));
                 self.records.put(&SENT, key, &sent);
-                continue;
+                // The notes that it quotes were sent too, and are corrected when they change.
+                let text = canonical(&line.text);
+                memories.retain(|memory| {
+                    memory.scope == *scope && memory.evidence.iter().any(|said| text.contains(&canonical(&said.quote)))
+                });
+            } else {
+                memories.retain(|memory| recall::is_line_of(line, memory, &self.meta.settings.masking));
+                memories.sort_by_key(|memory| (memory.scope != *scope, !memory.is_current()));
+                memories.truncate(1);
             }
-            let query = Query { text: &line.text, vector: None, now: None, limit: Gate::MATCHES, admits: &admits };
-            let ids =
-                Vec::from_iter(self.memories.search(&query, &Weights::MEMORIES).iter().map(|hit| hit.attributes.id));
-            let memories = self.records.get_all(&MEMORIES, &ids).await?;
-            let written =
-                memories.iter().filter(|memory| recall::is_line_of(line, memory, &self.meta.settings.masking));
-            if let Some(memory) = written.min_by_key(|memory| (memory.scope != *scope, !memory.is_current())) {
+            for memory in &memories {
                 self.record_use(memory, chat, now).await?;
             }
         }

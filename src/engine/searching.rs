@@ -8,7 +8,8 @@ use super::{
 };
 use crate::{
     Result,
-    embed::PROMPT_TOKENS,
+    embed::{PROMPT_TOKENS, Space},
+    recall::Standing,
     record::{Id, Kind, Memory, Role, Scope, Status, Time, shared},
     search::{Attributes, Hit, Query, Weights},
     store::Store,
@@ -24,6 +25,8 @@ shared! {
         #[default]
         Memories,
         Messages,
+        /// What a block could quote: the user's own words, and those of Claude's that they accepted.
+        Excerpts,
     }
 
     #[derive(Default)]
@@ -45,7 +48,7 @@ shared! {
     }
 
     pub struct Found {
-        /// A memory's id, or a message's.
+        /// A memory's id, a message's or an excerpt's.
         pub id: String,
         pub conversation: String,
         pub text: String,
@@ -74,8 +77,8 @@ impl<S: Store> Engine<S> {
         if text.trim().is_empty() {
             return Ok(Vec::new());
         }
-        let vector = self.embed_query(text)?;
-        let vector = self.aimed(vector.as_deref());
+        let vector =
+            if options.within == SearchIn::Messages { self.message_query(text)? } else { self.embed_query(text)? };
         self.read(async |engine| engine.find(text, vector.as_deref(), options, now).await).await
     }
 
@@ -120,6 +123,11 @@ impl<S: Store> Engine<S> {
             });
             return Ok(found.collect());
         }
+        if options.within == SearchIn::Excerpts {
+            let admits = |entry: &Attributes| !marks::has_all(entry, marks::FOREIGN) && admits(entry);
+            let hits = self.excerpts.search(&Query { admits: &admits, ..query }, &Weights::MEMORIES);
+            return self.found_excerpts(hits).await;
+        }
         let hits = self.messages.search(&query, &Weights::MESSAGES);
         self.found_messages(hits).await
     }
@@ -149,8 +157,31 @@ impl<S: Store> Engine<S> {
         Ok(found)
     }
 
+    async fn found_excerpts(&mut self, hits: Vec<Hit>) -> Result<Vec<Found>> {
+        let entries: Vec<Attributes> = hits.iter().map(|hit| hit.attributes).collect();
+        self.records.want(&CHATS, entries.iter().map(|entry| entry.chat));
+        let mut found = Vec::with_capacity(hits.len());
+        for (hit, message) in hits.iter().zip(self.messages_of(&entries).await?) {
+            let Some(message) = message else { continue };
+            let quoted = self.quote(&hit.attributes, &message, &Standing::default()).await?;
+            found.extend(quoted.map(|(chat, title, quote)| Found {
+                id: hit.attributes.id.to_string(),
+                conversation: chat.id,
+                text: quote.text,
+                score: hit.score,
+                at: message.at,
+                role: Some(message.role),
+                title,
+                passage: None,
+                status: None,
+                memory: None,
+            }));
+        }
+        Ok(found)
+    }
+
     /// Each hit with its aged memory.
-    pub(super) async fn memories_of(&mut self, hits: Vec<Hit>, now: Time) -> Result<Vec<(Hit, Memory)>> {
+    async fn memories_of(&mut self, hits: Vec<Hit>, now: Time) -> Result<Vec<(Hit, Memory)>> {
         self.records.want(&MEMORIES, hits.iter().map(|hit| hit.attributes.id));
         let mut pairs = Vec::with_capacity(hits.len());
         for hit in hits {
@@ -160,11 +191,17 @@ impl<S: Store> Engine<S> {
         Ok(pairs)
     }
 
+    /// What to search messages with.
+    pub(super) fn message_query(&self, text: &str) -> Result<Option<Vec<f32>>> {
+        let vector = self.embed(Space::Meaning, text, PROMPT_TOKENS)?;
+        Ok(self.brain.as_ref().zip(vector).map(|(brain, vector)| brain.model.aim(&vector)))
+    }
+
     /// The last query's vector is kept: a draft is recalled again whenever an item is taken out or the store changes.
     pub(super) fn embed_query(&mut self, text: &str) -> Result<Option<Vec<f32>>> {
         let key = Id::of(&[text.as_bytes()]);
         if self.last_query.as_ref().is_none_or(|(last, _)| *last != key) {
-            self.last_query = self.embed(text, PROMPT_TOKENS)?.map(|vector| (key, vector));
+            self.last_query = self.embed(Space::Help, text, PROMPT_TOKENS)?.map(|vector| (key, vector));
         }
         Ok(self.last_query.as_ref().map(|(_, vector)| vector.clone()))
     }

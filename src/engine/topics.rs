@@ -92,8 +92,8 @@ impl<S: Store> Engine<S> {
     /// Indexes statements whose rows, and whose chat's, are written.
     pub(super) async fn index_statements(&mut self, ids: &[Id]) -> Result<()> {
         for Claim { statement, scope, frame, .. } in self.claims(ids).await? {
-            let keys: Vec<u64> =
-                frame.links.offers.iter().copied().chain(frame.links.seeks.iter().map(|&key| sought(key))).collect();
+            let links = frame.links.offers.iter().copied().chain(frame.links.seeks.iter().map(|&key| sought(key)));
+            let keys = Vec::from_iter(links.chain([statement.source.message.short()]));
             let chat = Id::of_conversation(&statement.source.conversation);
             let at = statement.at.map(|at| at.millis());
             self.memories.insert(&Entry {

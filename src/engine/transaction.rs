@@ -71,6 +71,7 @@ impl<S: Store> Engine<S> {
     pub(super) async fn commit(&mut self, revision: u64) -> Result<()> {
         self.messages.stage(&mut self.records.batch);
         self.memories.stage(&mut self.records.batch);
+        self.excerpts.stage(&mut self.records.batch);
         if self.records.batch.writes.is_empty() {
             self.records.take_batch();
             return Ok(());

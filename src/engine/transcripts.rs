@@ -87,7 +87,7 @@ impl<S: Store> Engine<S> {
         Ok(Transcript { record, messages: pages.into_iter().flatten().collect() })
     }
 
-    /// The message of each index entry, or `None` where another writer has just changed its chat.
+    /// The message of each entry of the message or excerpt index, or `None` where another writer has just changed its chat.
     pub(super) async fn messages_of(&mut self, entries: &[Attributes]) -> Result<Vec<Option<Message>>> {
         let page_of = |entry: &Attributes| page_id(entry.chat, entry.position as usize);
         self.records.want(&PAGES, entries.iter().map(page_of));
@@ -97,7 +97,7 @@ impl<S: Store> Engine<S> {
             let page: Vec<&RawValue> = self.records.get_as(&PAGES, &id).await?.unwrap_or_default();
             let message = page.get(entry.position as usize % MESSAGES_A_PAGE);
             let message = message.map(|message| from_json::<Message>(&id, message.get().as_bytes())).transpose()?;
-            messages.push(message.filter(|message| message.key == entry.id));
+            messages.push(message.filter(|message| message.key.short() == entry.id.short()));
         }
         Ok(messages)
     }
@@ -174,6 +174,14 @@ impl<S: Store> Engine<S> {
             if old.is_none() {
                 reread_until = position + 1 + REREAD_AFTER_A_GAP;
             }
+            // Whether a reply was accepted depends on the turn after it.
+            let next = |messages: &[Message], position: usize| {
+                messages[position + 1..].iter().find(|next| !next.abandoned).map(|next| next.key)
+            };
+            let is_answered_anew = |&old: &usize| next(&before.messages, old) != next(&after.messages, position);
+            if message.role == Role::Assistant && old_positions.get(&message.key).is_some_and(is_answered_anew) {
+                reread_until = reread_until.max(position + 1);
+            }
             // A title names the subject, and a time fixes the dates, so either changes what is extracted.
             let flags = match old {
                 Some((old, entry)) if position >= reread_until && !retitled && old.at == message.at => entry.flags,
@@ -185,12 +193,16 @@ impl<S: Store> Engine<S> {
                     outdated.remove(&message.key);
                     if entry != attributes {
                         self.messages.update(message.key, |entry| *entry = attributes);
+                        self.move_excerpts(&attributes);
                     }
                 }
                 _ => inserts.push((attributes, message)),
             }
         }
-        outdated.into_iter().for_each(|id| self.messages.remove(id));
+        for id in outdated {
+            self.messages.remove(id);
+            self.remove_excerpts(id);
+        }
         for (attributes, message) in inserts {
             self.messages.insert(&Entry {
                 attributes,
@@ -198,7 +210,7 @@ impl<S: Store> Engine<S> {
                 context: conversation.title.as_deref().unwrap_or_default(),
                 speaker: message.speaker.as_deref(),
                 from_user: message.role == Role::User,
-                keys: &[],
+                keys: &[message.key.short()],
             });
         }
     }

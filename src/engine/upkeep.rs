@@ -1,6 +1,6 @@
 //! Looking after the store: the health check, settings, and rebuilding what is derived.
 
-use super::{Engine, MEMORY_INDEX, MESSAGE_INDEX, marks, transcripts::Transcript};
+use super::{EXCERPT_INDEX, Engine, MEMORY_INDEX, MESSAGE_INDEX, marks, transcripts::Transcript};
 use crate::{
     Result,
     lifecycle::{self, Review},
@@ -96,6 +96,7 @@ impl<S: Store> Engine<S> {
     pub(super) async fn rebuild(&mut self) -> Result<()> {
         self.messages = Index::reset(&self.records.store, MESSAGE_INDEX).await?;
         self.memories = Index::reset(&self.records.store, MEMORY_INDEX).await?;
+        self.excerpts = Index::reset(&self.records.store, EXCERPT_INDEX).await?;
         let mut cursor = Cursor::default();
         while let Some(page) = self.next_chats(&mut cursor).await? {
             for transcript in page {

@@ -7,7 +7,12 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Cues;
-use crate::{Error, Result, embed::Model, record::Kind, search::dot};
+use crate::{
+    Error, Result,
+    embed::{Model, Space},
+    record::Kind,
+    search::dot,
+};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Classifier {
@@ -31,7 +36,7 @@ impl Classifier {
         let fault = |cause: String| Error::Model(format!("its classifier.json {cause}"));
         let fitted = model.fitted("classifier").ok_or_else(|| fault("is missing: pack the model again".into()))?;
         let classifier: Self = serde_json::from_str(fitted).map_err(|error| fault(format!("is damaged: {error}")))?;
-        if classifier.keep.vector.len() != model.centre().len() {
+        if classifier.keep.vector.len() != model.centre(Space::Meaning).len() {
             return Err(fault("was fitted for a model of another width".into()));
         }
         Ok(classifier)

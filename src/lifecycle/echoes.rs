@@ -26,6 +26,11 @@ impl Likeness {
         self.share_in(text) >= ECHO
     }
 
+    /// Whether a sentence repeats it. `is_beside` says that it is in a reply next to where the memory was said.
+    pub fn is_echoed_by(&self, sentence: &str, is_beside: bool) -> bool {
+        self.share_in(sentence) >= if is_beside { ECHO_IN_A_NEIGHBOUR } else { ECHO }
+    }
+
     fn share_in(&self, text: &str) -> f32 {
         let present: BTreeSet<String> = terms(text).into_iter().collect();
         let share = |wording: &BTreeSet<String>| wording.intersection(&present).count() as f32 / wording.len() as f32;
@@ -49,9 +54,8 @@ impl Likeness {
             }
             if message.role == Role::Assistant {
                 let is_neighbour = is_source(messages.get(position + 1)) || is_source(messages[..position].last());
-                let least = if is_neighbour { ECHO_IN_A_NEIGHBOUR } else { ECHO };
                 let mut echoes = sentences::split(&message.text);
-                echoes.retain(|bytes| self.share_in(&message.text[bytes.clone()]) >= least);
+                echoes.retain(|bytes| self.is_echoed_by(&message.text[bytes.clone()], is_neighbour));
                 traces.extend(spans_of(&message.text, &echoes).into_iter().map(|span| (message.key, span)));
             }
         }

@@ -1,41 +1,42 @@
-//! Which of the weighed memories go into the block, in what order, and which are only suggested.
+//! Which of the ranked notes and excerpts go into the block, in what order, and which are only suggested.
 
 use std::{cmp::Reverse, collections::BTreeSet, ops::Range};
 
 use super::{
-    Draft, Prompt, Reason, Recall,
-    budget::Budget,
-    duplicates::{self, Gist},
-    is_line_of, mark_of,
-    warning::goes_against,
+    Draft, Prompt, Reason, Recall, budget::Budget, duplicates::Gist, is_line_of, mark_of, warning::goes_against,
 };
 use crate::{
     record::{Id, Kind, Memory, Scope, Settings, Status, Tier},
     text::{block::Line, estimate_tokens},
 };
 
-/// The share of the threshold from which a memory is a near miss, and from which it can be a warning.
-/// A prompt that goes against a decision seldom resembles it: it names the rival.
+/// The share of the threshold from which a prompt gets suggestions, and from which it can get a warning.
 const NEAR_MISS: f32 = 0.5;
 const WARNING: f32 = 0.25;
-/// After two reference memories, each further one needs this many times the odds of the one before.
-const CROWDING: f32 = 1.8;
 const MOST_SUGGESTIONS: usize = 5;
-/// From this probability a memory answers the prompt, and does not merely help.
-const ANSWERS: f32 = 0.9;
-/// Scores closer than this are a tie, which the newer memory wins.
+/// What each token already in the block adds to the score that a further line needs.
+const CROWDING: f32 = 0.008;
+/// Scores closer than this are a tie, which the newer line wins.
 const TIE: f32 = 0.1;
 
+/// Something that helps the prompt, if the prompt needs anything.
 pub struct Candidate {
-    pub memory: Memory,
-    /// That it helps the prompt.
-    pub probability: f32,
-    /// Its rank score in the search, which orders those that help.
+    pub offer: Offer,
+    /// How far it is above the least that a line needs.
     pub score: f32,
-    /// Its vector less the model's centre, at unit length.
-    pub offset: Option<Vec<f32>>,
-    /// The bytes of its text that matched.
-    pub passage: Range<usize>,
+}
+
+pub enum Offer {
+    /// With the bytes of its text that matched.
+    Note(Box<Memory>, Range<usize>),
+    /// With the statements that it quotes whole.
+    Excerpt(Box<Draft>, Vec<Id>),
+}
+
+impl Candidate {
+    fn memory(&self) -> Option<&Memory> {
+        if let Offer::Note(memory, _) = &self.offer { Some(memory) } else { None }
+    }
 }
 
 /// What a chat has already, or is not to get.
@@ -49,6 +50,7 @@ pub struct Standing<'a> {
     pub present: &'a [Line],
     /// What the user took out.
     pub excluded: &'a [Id],
+    pub excluded_chats: &'a [String],
 }
 
 pub struct Choice<'a> {
@@ -57,49 +59,31 @@ pub struct Choice<'a> {
     settings: &'a Settings,
     budget: Budget<'a>,
     chosen: Vec<Draft>,
-    suggested: Vec<(f32, Draft)>,
-    is_answered: bool,
-    /// The messages that the chosen memories were said in.
-    sources: Vec<Id>,
+    suggested: Vec<Draft>,
+    /// The statements that the chosen excerpts quote.
+    quoted: Vec<Id>,
+    /// How many core memories the chat has, with those of this block, and their tokens.
+    core: (u32, u32),
+    /// The same for the other notes and excerpts that the ranking has put in this block.
+    reference: (u32, u32),
 }
 
 impl<'a> Choice<'a> {
     pub fn new(prompt: &'a Prompt, standing: &'a Standing, settings: &'a Settings) -> Self {
         let budget = Budget::new(settings.max_tokens, &settings.masking, prompt.language);
-        Self {
-            prompt,
-            standing,
-            settings,
-            budget,
-            chosen: Vec::new(),
-            suggested: Vec::new(),
-            is_answered: false,
-            sources: Vec::new(),
-        }
+        let (chosen, suggested, quoted) = Default::default();
+        Self { prompt, standing, settings, budget, chosen, suggested, quoted, core: (0, 0), reference: (0, 0) }
     }
 
-    /// Whether some memory answers the prompt, even one that the chat has already.
-    pub fn is_answered(&self) -> bool {
-        self.is_answered
+    /// Below this probability that a prompt needs anything, it gets nothing but the core.
+    pub fn least_probability(&self) -> f32 {
+        self.settings.threshold * WARNING
     }
 
-    /// Whether a memory in the block was said in this message, so that quoting it would say the same twice.
-    pub fn draws_on(&self, message: Id) -> bool {
-        self.sources.contains(&message)
-    }
-
-    /// Adds what needs no weighing: something picked by the user, an excerpt or a summary.
+    /// Adds what needs no ranking: something picked by the user, or a summary.
     pub fn add(&mut self, draft: Draft) {
-        let is_repeat = self.chosen.iter().any(|chosen| chosen.text == draft.text);
-        if self.is_wanted(&draft) && !is_repeat && !self.take(&draft) {
-            self.offer(draft);
-        }
-    }
-
-    /// Suggests an excerpt or a summary.
-    pub fn offer(&mut self, draft: Draft) {
-        if self.is_wanted(&draft) {
-            self.suggested.push((self.settings.threshold, draft));
+        if self.is_wanted(&draft) && !self.take(&draft) {
+            self.suggested.push(draft);
         }
     }
 
@@ -110,91 +94,75 @@ impl<'a> Choice<'a> {
         }
     }
 
-    /// `candidates` are the active memories that the scope sees: what the search found, and all of its core.
-    pub fn choose(&mut self, mut candidates: Vec<Candidate>) {
-        let threshold = self.settings.threshold;
-        let has_answer = self.prompt.looks_up || self.prompt.asks_what_was_said();
-        self.is_answered = has_answer && candidates.iter().any(|found| found.probability >= threshold.max(ANSWERS));
-        candidates.retain(|found| found.probability >= threshold * WARNING || found.memory.tier == Tier::Core);
-        // The fuller of two near-duplicates goes just ahead of the other, which then adds nothing.
-        let helping = candidates.iter().filter(|found| found.probability >= threshold);
-        let outdone =
-            duplicates::outdone(helping).into_iter().map(|(lesser, id)| (id, lesser.probability, lesser.score));
-        for (id, probability, score) in Vec::from_iter(outdone) {
-            if let Some(fuller) = candidates.iter_mut().find(|found| found.memory.id == id) {
-                fuller.probability = fuller.probability.max(probability);
-                fuller.score = fuller.score.max(score + TIE);
+    /// `probability` is that the prompt needs the candidates, and `core` is all that the scope sees.
+    pub fn choose(&mut self, mut candidates: Vec<Candidate>, probability: f32, mut core: Vec<Memory>, reason: Reason) {
+        // The core that a chat has counts against its allowance, or each prompt would bring the next few.
+        let known = core.iter().filter(|memory| self.is_known(memory));
+        let costs = Vec::from_iter(known.map(|memory| self.budget.cost(&Draft::of(memory, Reason::Core))));
+        self.core = (costs.len() as u32, costs.iter().sum());
+
+        candidates.retain(|_| probability >= self.least_probability());
+        let is_warning = |found: &Candidate| found.memory().is_some_and(|memory| goes_against(self.prompt, memory));
+        let candidates = without_repeats(candidates, is_warning);
+        let mut candidates = Vec::from_iter(candidates.into_iter().map(|found| (is_warning(&found), found)));
+        candidates.sort_by_key(|(warns, found)| (!warns, order(found)));
+        let (is_needed, is_near) =
+            (probability >= self.settings.threshold, probability >= self.settings.threshold * NEAR_MISS);
+        for (warns, Candidate { offer, score }) in candidates {
+            let (draft, statements) = match offer {
+                Offer::Note(memory, _) if self.is_excluded(&memory) || self.has(memory.id) => continue,
+                Offer::Note(memory, passage) if warns && self.is_known(&memory) => {
+                    self.suggested.push(Draft::of(&memory, Reason::Warning).narrowed(passage));
+                    continue;
+                }
+                Offer::Note(memory, _) if self.is_known(&memory) => continue,
+                Offer::Note(memory, passage) => {
+                    let own = if memory.tier == Tier::Core { Reason::Core } else { reason };
+                    (Draft::of(&memory, if warns { Reason::Warning } else { own }).narrowed(passage), Vec::new())
+                }
+                Offer::Excerpt(draft, _) if !self.is_wanted(&draft) => continue,
+                Offer::Excerpt(draft, statements) => (*draft, statements),
+            };
+            let is_worth_its_place = score >= CROWDING * self.reference.1 as f32;
+            if ((is_needed && is_worth_its_place) || warns) && self.take_ranked(&draft) {
+                self.quoted.extend(statements);
+            } else if is_near {
+                self.suggested.push(draft.because(Reason::NearMiss));
             }
         }
-        candidates.sort_by_key(|candidate| order(candidate, threshold));
-        let is_warning =
-            |found: &Candidate| found.probability >= threshold * WARNING && goes_against(self.prompt, &found.memory);
-        let (warnings, others): (Vec<_>, Vec<_>) = candidates.iter().partition(|found| is_warning(found));
-        let known = candidates.iter().filter(|found| self.is_known(&found.memory));
-        let has = |found: &&Candidate| self.is_known(&found.memory) || self.has(found.memory.id);
-        let mut said: Vec<Gist> = candidates.iter().filter(has).map(Gist::of).collect();
-        // The core that a chat has counts against its allowance, or each prompt would bring the next few.
-        let known_core = known.filter(|found| found.memory.tier == Tier::Core);
-        let (mut core, mut core_tokens) = known_core.fold((0, 0), |(count, tokens), found| {
-            (count + 1, tokens + self.budget.cost(&Draft::of(&found.memory, Reason::Core)))
-        });
-        let mut reference: u32 = 0;
 
-        for (place, found) in warnings.iter().chain(&others).enumerate() {
-            let Candidate { memory, probability, passage, .. } = found;
-            let crowding = CROWDING.powi(reference.saturating_sub(1) as i32);
-            let (warns, helps) = (place < warnings.len(), odds(*probability) >= odds(threshold) * crowding);
-            let reason = match memory.tier {
-                _ if warns => Reason::Warning,
-                Tier::Core => Reason::Core,
-                _ => Reason::Meaning,
-            };
-            let (draft, gist) = (Draft::of(memory, reason).narrowed(passage.clone()), Gist::of(found));
-            if self.is_excluded(memory) || self.has(memory.id) {
-                continue;
-            }
-            if self.is_known(memory) || said.iter().any(|earlier| gist.repeats(earlier)) {
-                self.suggested.extend(warns.then_some((1.0, draft)));
-                continue;
-            }
-            let cost = self.budget.cost(&draft);
-            let as_core = memory.tier == Tier::Core
-                && core < self.settings.max_core
-                && core_tokens + cost <= self.settings.max_core_tokens;
-            let as_reference = memory.tier != Tier::Core && (helps || warns) && reference < self.settings.max_reference;
-            // A core memory that helps this very prompt is not held back by what earlier prompts brought.
-            let as_needed = memory.tier == Tier::Core && (helps || warns) && self.has_core_room(cost);
-            if (as_core || as_reference || as_needed) && self.take(&draft) {
-                said.push(gist);
-                self.sources.extend(memory.evidence.iter().map(|said| said.message));
-                if as_reference {
-                    reference += 1;
-                } else {
-                    (core, core_tokens) = (core + 1, core_tokens + cost);
-                }
-            } else if *probability >= threshold * NEAR_MISS {
-                self.suggested.push((*probability, Draft { reason: Reason::NearMiss, ..draft }));
+        core.sort_by_key(|memory| (Reverse((memory.strength / TIE).round() as i32), Reverse(memory.at), memory.id));
+        for memory in core {
+            let (draft, (count, tokens)) = (Draft::of(&memory, Reason::Core), self.core);
+            let fits =
+                count < self.settings.max_core && tokens + self.budget.cost(&draft) <= self.settings.max_core_tokens;
+            if fits && !self.is_excluded(&memory) && !self.is_known(&memory) {
+                self.take_ranked(&draft);
             }
         }
     }
 
     /// `candidates` are never sent by themselves: pending, temporary, or of the account's other scopes.
-    pub fn suggest(&mut self, candidates: Vec<Candidate>) {
-        for Candidate { memory, probability, passage, .. } in candidates {
+    pub fn suggest(&mut self, mut candidates: Vec<Candidate>, probability: f32) {
+        candidates.retain(|_| probability >= self.settings.threshold);
+        candidates.sort_by_key(order);
+        let mut drafts = Vec::new();
+        for Candidate { offer, .. } in candidates {
+            let Offer::Note(memory, passage) = offer else { continue };
             let reason = match memory.status {
                 _ if memory.scope != self.standing.scope && !memory.account_wide => Reason::OtherScope,
                 Status::Pending => Reason::Pending,
                 _ => Reason::NearMiss,
             };
-            if probability >= self.settings.threshold && !self.is_excluded(&memory) && !self.is_known(&memory) {
-                self.suggested.push((probability, Draft::of(&memory, reason).narrowed(passage)));
+            if !self.is_excluded(&memory) && !self.is_known(&memory) && !is_among(&memory, &self.quoted) {
+                drafts.push(Draft::of(&memory, reason).narrowed(passage));
             }
         }
+        self.suggested.splice(..0, drafts);
     }
 
     pub fn finish(mut self) -> Recall {
-        self.suggested.retain(|(_, draft)| self.chosen.iter().all(|chosen| chosen.id != draft.id));
-        self.suggested.sort_by(|(one, _), (other, _)| other.total_cmp(one));
+        self.suggested.retain(|draft| self.chosen.iter().all(|chosen| chosen.id != draft.id));
         let item = |draft: Draft| {
             let tokens = self.budget.cost(&draft);
             draft.into_item(self.prompt, tokens)
@@ -204,8 +172,20 @@ impl<'a> Choice<'a> {
             tokens: estimate_tokens(&block),
             block,
             items: self.chosen.into_iter().map(item).collect(),
-            suggestions: self.suggested.into_iter().take(MOST_SUGGESTIONS).map(|(_, draft)| item(draft)).collect(),
+            suggestions: self.suggested.into_iter().take(MOST_SUGGESTIONS).map(item).collect(),
         }
+    }
+
+    /// Takes it within this block's allowance for its tier.
+    fn take_ranked(&mut self, draft: &Draft) -> bool {
+        let (is_core, cost) = (matches!(draft.memory, Some((_, Tier::Core))), self.budget.cost(draft));
+        let has_room = if is_core { self.has_core_room(cost) } else { self.reference.0 < self.settings.max_reference };
+        let is_taken = has_room && self.take(draft);
+        if is_taken {
+            let (count, tokens) = if is_core { &mut self.core } else { &mut self.reference };
+            (*count, *tokens) = (*count + 1, *tokens + cost);
+        }
+        is_taken
     }
 
     fn take(&mut self, draft: &Draft) -> bool {
@@ -225,15 +205,17 @@ impl<'a> Choice<'a> {
     }
 
     fn is_wanted(&self, draft: &Draft) -> bool {
-        let (Standing { sent, present, excluded, .. }, mark) =
+        let (Standing { sent, present, excluded, excluded_chats, .. }, mark) =
             (self.standing, mark_of(&draft.line(&self.settings.masking)));
         let is_known =
             sent.contains(&mark) || sent.contains(&draft.id) || present.iter().any(|line| mark_of(line) == mark);
-        !is_known && !excluded.contains(&draft.id)
+        let is_repeat = self.chosen.iter().any(|chosen| chosen.text == draft.text);
+        !is_known && !is_repeat && !excluded.contains(&draft.id) && !excluded_chats.contains(&draft.conversation)
     }
 
     fn is_excluded(&self, memory: &Memory) -> bool {
         memory.statements().any(|id| self.standing.excluded.contains(&id))
+            || self.standing.excluded_chats.iter().any(|chat| chat == memory.conversation())
     }
 
     /// It was said in this chat or sent to it, or it is in the prompt.
@@ -244,18 +226,41 @@ impl<'a> Choice<'a> {
     }
 }
 
-/// What helps, then the rest of the core. Among what helps, options come last and faded progress sinks.
-fn order(candidate: &Candidate, threshold: f32) -> impl Ord + use<> {
-    let Candidate { memory, probability, score, .. } = candidate;
-    let helps = *probability >= threshold;
-    let worth = match memory.kind {
-        _ if !helps && memory.tier == Tier::Core => memory.strength,
-        Kind::Progress => score + memory.confidence.max(f32::EPSILON).ln(),
-        _ => *score,
+/// Of two lines that say the same, the fuller stays, with the better score. A conclusion never gives way to an option,
+/// nor a core memory or a warning to an excerpt.
+fn without_repeats(mut candidates: Vec<Candidate>, is_warning: impl Fn(&Candidate) -> bool) -> Vec<Candidate> {
+    let gists = Vec::from_iter(candidates.iter().map(|found| found.memory().map(Gist::of)));
+    let repeats = |one: usize, other: usize| match (&candidates[one].offer, &candidates[other].offer) {
+        (Offer::Note(memory, _), Offer::Note(theirs, _)) => {
+            gists[one].as_ref().zip(gists[other].as_ref()).is_some_and(|(one, other)| one.repeats(other))
+                && (memory.kind == Kind::Option || theirs.kind != Kind::Option)
+        }
+        (Offer::Note(memory, _), Offer::Excerpt(_, statements)) => {
+            is_among(memory, statements) && !is_warning(&candidates[one])
+        }
+        _ => false,
     };
-    (!helps, memory.kind == Kind::Option, Reverse((worth / TIE).round() as i32), Reverse(memory.at), memory.id)
+    let fuller = |one| {
+        (0..gists.len()).find(|&other| other != one && repeats(one, other) && (other < one || !repeats(other, one)))
+    };
+    let fuller = Vec::from_iter((0..gists.len()).map(fuller));
+    for (one, other) in fuller.iter().enumerate().filter_map(|(one, other)| Some((one, (*other)?))) {
+        candidates[other].score = candidates[other].score.max(candidates[one].score);
+    }
+    candidates.into_iter().zip(fuller).filter_map(|(found, fuller)| fuller.is_none().then_some(found)).collect()
 }
 
-fn odds(probability: f32) -> f32 {
-    probability / (1.0 - probability).max(f32::EPSILON)
+/// Whether an excerpt with these statements says all that a memory does.
+fn is_among(memory: &Memory, statements: &[Id]) -> bool {
+    memory.tier != Tier::Core && memory.statements().any(|id| statements.contains(&id))
+}
+
+/// Options come last, and faded progress sinks.
+fn order(candidate: &Candidate) -> impl Ord + use<> {
+    let (kind, confidence, at, id) = match &candidate.offer {
+        Offer::Note(memory, _) => (Some(memory.kind), memory.confidence, memory.at, memory.id),
+        Offer::Excerpt(draft, _) => (None, 1.0, draft.at, draft.id),
+    };
+    let worth = candidate.score + if kind == Some(Kind::Progress) { confidence.max(f32::EPSILON).ln() } else { 0.0 };
+    (kind == Some(Kind::Option), Reverse((worth / TIE).round() as i32), Reverse(at), id)
 }

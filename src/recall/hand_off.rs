@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::{Draft, Reason, budget::Budget, prompt::ends};
+use super::{Draft, Filter, Quote, Reason, budget::Budget};
 use crate::{
     record::{Conversation, Kind, Masking, Memory, Message, Role, shared},
-    text::{Language, estimate_tokens},
+    text::{Language, ends, estimate_tokens},
 };
 
 const LAST_TURNS: usize = 6;
@@ -23,15 +23,17 @@ shared! {
 }
 
 /// The brief is a block, so the new chat counts as having been sent its memories, and nothing in it is extracted
-/// again. `messages` are the shown ones, and `memories` what the chat said, as it stands today.
-pub fn hand_off(
+/// again. `messages` are all of the chat's, and `memories` what the chat said, as it stands today.
+pub fn hand_off<'a>(
     chat: &Conversation,
-    messages: &[Message],
+    messages: &'a [Message],
     memories: &[Memory],
+    filter: &Filter,
     max_tokens: u32,
     masking: &Masking,
 ) -> HandOff {
-    let typed = messages.iter().rev().filter(|message| message.role == Role::User).take(LAST_TURNS);
+    let shown = || messages.iter().enumerate().rev().filter(|(_, message)| message.is_readable());
+    let typed = shown().map(|(_, message)| message).filter(|message| message.role == Role::User).take(LAST_TURNS);
     let language =
         Language::of(&typed.map(|message| ends(&message.text, TURN_BYTES[1])).collect::<Vec<_>>().join("\n"));
     let request = match language {
@@ -40,11 +42,8 @@ pub fn hand_off(
     };
     let room = max_tokens.saturating_sub(estimate_tokens(request));
 
-    let purpose = chat.summary.iter().filter_map(|summary| summary.background.first()).map(|line| &line.text);
-    let purpose = purpose.filter(|text| memories.iter().all(|memory| memory.text != **text));
-    let heading = chat.title.iter().chain(purpose).map(String::as_str).collect::<Vec<_>>().join(" | ");
-    let heading =
-        (!heading.is_empty()).then(|| Draft::about(chat, heading, messages.first().and_then(|first| first.at)));
+    let mut heading = Draft::summary(chat, messages, filter, &[]);
+    heading.take_if(|heading| memories.iter().any(|memory| memory.text == heading.text));
     let mut memories: Vec<&Memory> = memories.iter().collect();
     memories.sort_by_key(|memory| (urgency(memory.kind), Reverse(memory.at)));
     let notes = heading.into_iter().chain(memories.into_iter().map(|memory| Draft::of(memory, Reason::Past)));
@@ -54,13 +53,16 @@ pub fn hand_off(
     let mut budget = Budget::new(room, masking, language);
     first.iter().for_each(|note| _ = budget.add(note));
     let mut place = budget.len();
-    let add_turn = |budget: &mut Budget, message: &Message| {
+    let add_turn = |budget: &mut Budget, message: &Message, quote: Quote| {
         TURN_BYTES.iter().any(|&bytes| {
-            let message = Message { text: ends(&message.text, bytes), ..message.clone() };
-            budget.insert(place, &Draft::excerpt(chat, &message, 0..message.text.len(), language))
+            let quote = Quote { text: ends(&quote.text, bytes), ..quote };
+            budget.insert(place, &Draft::excerpt(message.key, chat, None, message, quote, language))
         })
     };
-    _ = messages.iter().rev().take(LAST_TURNS).all(|message| add_turn(&mut budget, message));
+    let quoted = |(position, message): (usize, &'a Message)| {
+        Some((message, filter.quote(message, position as u32, 0..message.text.len())?))
+    };
+    _ = shown().take(LAST_TURNS).filter_map(quoted).all(|(message, quote)| add_turn(&mut budget, message, quote));
     for note in &later {
         place += usize::from(budget.insert(place, note));
     }

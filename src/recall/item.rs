@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Prompt, words::Words};
+use super::{Prompt, Quote, words::Words};
 use crate::{
-    record::{Id, Kind, Masking, Memory, Scope, Tier, Time, shared},
+    record::{Id, Kind, Masking, Memory, Role, Scope, Tier, Time, shared},
     text::{
-        Language,
+        ELLIPSIS, Language,
         block::{self, Label, Line},
         canonical::canonical,
         estimate_tokens,
@@ -17,7 +17,6 @@ use crate::{
 /// Of a longer memory, the block takes only the passage that matched.
 const LONGEST_LINE_TOKENS: u32 = 250;
 const SHOWN_WORDS: usize = 4;
-pub(super) const ELLIPSIS: &str = "…";
 
 shared! {
     #[derive(Default)]
@@ -32,7 +31,7 @@ shared! {
     }
 
     pub struct RecallItem {
-        /// A memory's id. An excerpt has its message's key, and a summary its chat's.
+        /// A memory's id, or one that stands for an excerpt's span or a summary's chat.
         pub id: Id,
         pub text: String,
         /// Absent from an excerpt or a summary, as is the tier.
@@ -40,6 +39,9 @@ shared! {
         pub kind: Option<Kind>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub tier: Option<Tier>,
+        /// Of an excerpt: its parts, for showing it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub excerpt: Option<ExcerptParts>,
         pub at: Option<Time>,
         /// The chat that it came from.
         pub conversation: String,
@@ -53,6 +55,16 @@ shared! {
         pub tokens: u32,
     }
 
+    pub struct ExcerptParts {
+        /// The key of its message.
+        pub message: Id,
+        pub role: Role,
+        /// The words themselves, without the title and the speaker.
+        pub quote: String,
+        /// The part of them that matched the prompt.
+        pub matched: String,
+    }
+
     #[derive(Copy, Eq)]
     pub enum Reason {
         Core,
@@ -62,7 +74,7 @@ shared! {
         Correction,
         /// The prompt goes against it.
         Warning,
-        /// The prompt points to an earlier chat.
+        /// The prompt asks what was said, or what is known of the user.
         Past,
         /// The user asked for it.
         Picked,
@@ -104,6 +116,9 @@ pub struct Draft {
     pub(super) label: Label,
     pub(super) to_verify: bool,
     pub(super) memory: Option<(Kind, Tier)>,
+    /// Of an excerpt, with its message's key.
+    pub(super) quote: Option<(Id, Quote)>,
+    pub(super) matched: Option<String>,
     pub(super) at: Option<Time>,
     pub(super) conversation: String,
     pub(super) scope: Scope,
@@ -122,6 +137,8 @@ impl Draft {
             },
             to_verify: memory.to_verify.is_some(),
             memory: Some((memory.kind, memory.tier)),
+            quote: None,
+            matched: None,
             at: memory.at,
             conversation: memory.conversation().to_owned(),
             scope: memory.scope.clone(),
@@ -131,6 +148,10 @@ impl Draft {
 
     pub fn id(&self) -> Id {
         self.id
+    }
+
+    pub fn scope(&self) -> &Scope {
+        &self.scope
     }
 
     pub(super) fn narrowed(mut self, passage: Range<usize>) -> Self {
@@ -146,17 +167,24 @@ impl Draft {
     }
 
     pub(super) fn into_item(self, prompt: &Prompt, tokens: u32) -> RecallItem {
-        let mut words = Words::of(&self.text).found_in(&prompt.own);
+        let mut words =
+            Words::of(self.quote.as_ref().map_or(&self.text, |(_, quote)| &quote.text)).found_in(&prompt.own);
         words.truncate(SHOWN_WORDS);
         let reason = if self.reason == Reason::Meaning && !words.is_empty() { Reason::Words } else { self.reason };
-        let Self { id, text, at, conversation, scope, memory, .. } = self;
+        let Self { id, text, at, conversation, scope, memory, quote, matched, .. } = self;
+        let excerpt = quote.map(|(message, Quote { text, role })| ExcerptParts {
+            message,
+            role,
+            matched: matched.unwrap_or_else(|| text.clone()),
+            quote: text,
+        });
         let (why, (kind, tier)) = (reason.phrase(&words, prompt.language), memory.unzip());
-        RecallItem { id, text, kind, tier, at, conversation, scope, reason, words, why, tokens }
+        RecallItem { id, text, kind, tier, excerpt, at, conversation, scope, reason, words, why, tokens }
     }
 }
 
 /// A range of `text`, with an ellipsis where it was cut.
-pub(super) fn part_of(text: &str, bytes: Range<usize>) -> String {
+fn part_of(text: &str, bytes: Range<usize>) -> String {
     let (start, end) = (text.floor_char_boundary(bytes.start), text.floor_char_boundary(bytes.end));
     let cut = |rest: &str| if rest.trim().is_empty() { "" } else { ELLIPSIS };
     [cut(&text[..start]), text[start..end].trim(), cut(&text[end..])].concat()

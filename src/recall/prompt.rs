@@ -1,12 +1,7 @@
 //! Reading a prompt: which part of it asks, and whether it leans on the turns before. The cost is bounded.
 
-use super::{glossary::glosses, words::Words};
-use crate::text::{
-    Language, block, prose,
-    rules::PROMPTS,
-    sentences,
-    terms::{self, Token, fold},
-};
+use super::words::Words;
+use crate::text::{Language, block, ends, prose, rules::PROMPTS, terms::fold};
 
 /// How much of each end of a prompt is read at all.
 const READ_BYTES: usize = 4096;
@@ -20,19 +15,8 @@ const DOCUMENT_BYTES: usize = 900;
 const FRAMING_BYTES: usize = 300;
 /// A prompt with more content words stands by itself.
 const MOST_FOLLOW_UP_WORDS: f32 = 9.0;
-/// In more sentences than this, "last time" is said in passing.
-const MOST_POINTED_SENTENCES: usize = 2;
 /// How much of each earlier turn a follow-up borrows, from each end.
 const TURN_BYTES: usize = 80;
-// Every prompt is tested for these, so they are plain lists, and no pattern is compiled for them.
-const OWNING: [&str; 12] = ["my", "mine", "our", "ours", "we", "us", "我的", "我们", "咱", "我家", "我那", "我这"];
-const ASKING: [&str; 20] = [
-    "what", "what's", "which", "when", "when's", "where", "where's", "who", "who's", "whose", "什么", "啥", "哪", "谁",
-    "几", "多少", "多大", "多久", "多高", "多长",
-];
-const MEASURES: [&str; 8] = ["much", "many", "old", "long", "far", "big", "tall", "often"];
-const ADVISING: [&str; 12] =
-    ["should", "could", "recommend", "suggest", "best", "good", "next", "该", "推荐", "建议", "合适", "比较好"];
 
 #[derive(Debug)]
 pub struct Prompt {
@@ -42,49 +26,20 @@ pub struct Prompt {
     /// The writer's own words, without what is pasted or borrowed.
     pub(super) own: String,
     pub(super) words: Words,
-    /// Of each sentence: a question in the midst of chatter still counts in full.
-    pub(super) sentences: Vec<Words>,
-    /// Which of the sentences end in a question mark.
-    pub(super) questions: Vec<usize>,
-    /// Of the earlier turns and of the paste.
-    pub(super) borrowed: Words,
-    pub(super) follows_up: bool,
-    /// It says "my" or "our".
-    pub(super) is_personal: bool,
-    /// It asks for something that only the user can have said: "which queue did we pick?"
-    pub(super) recollects: bool,
-    /// It asks for a fact, which one memory gives, and not for work, on which many bear.
-    pub(super) looks_up: bool,
-    pub(super) points_back: bool,
+    /// It says too little without what it pastes.
+    leans_on_paste: bool,
 }
 
 impl Prompt {
     /// `text` has no block in it.
     pub fn read(text: &str) -> Self {
         let (own, pasted) = own_and_pasted(text.trim());
-        let (words, folded) = (Words::of(&own), fold(&own));
+        let words = Words::of(&own);
         let pasted = if words.size() < LEAST_OWN_WORDS { ends(&pasted, PASTE_BYTES) } else { String::new() };
-        let mut spelt = Vec::new();
-        terms::scan(&folded, |token| {
-            spelt.extend(if let Token::Word(word) = token { Some(word.to_owned()) } else { None })
-        });
-        let has = |cues: &[&str]| {
-            cues.iter()
-                .any(|cue| if cue.is_ascii() { spelt.iter().any(|word| word == cue) } else { folded.contains(cue) })
-        };
-        let sentences: Vec<&str> = sentences::split(&own).into_iter().map(|bytes| &own[bytes]).collect();
-        let asks_how_much = spelt.windows(2).any(|pair| pair[0] == "how" && MEASURES.contains(&&*pair[1]));
         Self {
-            query: joined([&*own, &pasted, &glosses(&own)]),
+            query: joined([&*own, &pasted]),
             language: Language::of(if own.is_empty() { &pasted } else { &own }),
-            sentences: sentences.iter().map(|sentence| Words::of(sentence)).collect(),
-            questions: (0..sentences.len()).filter(|&number| sentences::is_question(sentences[number])).collect(),
-            borrowed: Words::of(&pasted),
-            follows_up: false,
-            points_back: PROMPTS.has("past", &folded),
-            recollects: PROMPTS.has("recollects", &folded),
-            is_personal: has(&OWNING),
-            looks_up: (has(&ASKING) || asks_how_much) && !has(&ADVISING),
+            leans_on_paste: !pasted.is_empty(),
             own,
             words,
         }
@@ -93,7 +48,7 @@ impl Prompt {
     /// Whether it cannot be understood alone: "and for staging?", "那个要多久".
     pub fn leans_on_earlier_turns(&self) -> bool {
         let folded = fold(&self.own);
-        self.borrowed.size() == 0.0
+        !self.leans_on_paste
             && (0.5..=MOST_FOLLOW_UP_WORDS).contains(&self.words.size())
             && PROMPTS.has("follow-up", &folded)
             && !PROMPTS.has("fresh-start", &folded)
@@ -107,34 +62,8 @@ impl Prompt {
                 turns[turns.len().saturating_sub(2)..].iter().map(|turn| gist(turn.as_ref())).collect();
             let earlier = joined(gists.iter().map(String::as_str));
             self.query = joined([&*earlier, &self.query]);
-            self.borrowed = Words::of(&earlier);
-            self.follows_up = true;
         }
         self
-    }
-
-    pub(super) fn says_it_resumes(&self) -> bool {
-        PROMPTS.has("resuming", &fold(&self.own))
-    }
-
-    /// Whether it speaks of an earlier chat: "last time", "上次".
-    pub fn points_back(&self) -> bool {
-        self.points_back
-    }
-
-    /// Whether that is all it does, as "which book did you recommend?" is.
-    pub fn asks_what_was_said(&self) -> bool {
-        self.points_back && self.sentences.len() <= MOST_POINTED_SENTENCES
-    }
-
-    /// Whether its wording alone shows that it is about the writer's own affairs.
-    pub fn is_about_the_writer(&self) -> bool {
-        self.is_personal || self.recollects || self.points_back
-    }
-
-    /// Whether the prompt, or what it borrows, has this term.
-    pub(super) fn mentions(&self, term: &str) -> bool {
-        self.words.has(term) || self.borrowed.has(term)
     }
 }
 
@@ -172,14 +101,6 @@ fn readable_part(text: &str) -> String {
     let tail = text[tail..].split_once('\n').map_or(&text[tail..], |(_, rest)| rest);
     let head = text[..head].rsplit_once('\n').map_or(&text[..head], |(lines, _)| lines);
     format!("{head}\n{fence}{tail}")
-}
-
-/// At most `bytes` of each end.
-pub(super) fn ends(text: &str, bytes: usize) -> String {
-    if text.len() <= 2 * bytes {
-        return text.to_owned();
-    }
-    format!("{} … {}", &text[..text.floor_char_boundary(bytes)], &text[text.ceil_char_boundary(text.len() - bytes)..])
 }
 
 fn joined<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {

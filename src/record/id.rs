@@ -34,6 +34,19 @@ impl Id {
         Self::of(&[b"statement", &message.0, &span.start.to_le_bytes(), &span.end.to_le_bytes()])
     }
 
+    /// An excerpt's id spells out its source, so that what is done to the id applies to that span.
+    pub fn of_excerpt(message: Id, span: Span) -> Self {
+        let mut id = message;
+        id.0[8..].copy_from_slice([span.start.to_le_bytes(), span.end.to_le_bytes()].as_flattened());
+        id
+    }
+
+    /// The span of an excerpt's id, whose [`short`](Self::short) is that of its message's key.
+    pub fn span(self) -> Span {
+        let [.., start, end] = bytemuck::cast::<_, [[u8; 4]; 4]>(self.0).map(u32::from_le_bytes);
+        Span { start, end }
+    }
+
     /// Half of the id, for in-memory keys where 64 bits are enough.
     pub fn short(self) -> u64 {
         u64::from_le_bytes(bytemuck::pod_read_unaligned(&self.0[..8]))

@@ -9,12 +9,12 @@ use crate::{Error, Result};
 shared! {
     #[serde(default, deny_unknown_fields)]
     pub struct Settings {
-        /// The least probability of helping at which a memory joins the block.
+        /// How likely it must be that memories help a prompt, for it to get any but the core.
         pub threshold: f32,
         /// Estimated tokens in a block, and how many of them core memories may take.
         pub max_tokens: u32,
         pub max_core_tokens: u32,
-        /// Memories in a block, by tier.
+        /// Lines in a block: core memories, and the other notes and excerpts.
         pub max_core: u32,
         pub max_reference: u32,
         pub masking: Masking,

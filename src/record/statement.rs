@@ -88,6 +88,15 @@ impl Span {
     pub fn overlaps(self, other: Span) -> bool {
         self.start < other.end && other.start < self.end
     }
+
+    /// How many characters are in both.
+    pub fn shared_with(self, other: Span) -> u32 {
+        self.end.min(other.end).saturating_sub(self.start.max(other.start))
+    }
+
+    pub fn length(self) -> u32 {
+        self.end.saturating_sub(self.start)
+    }
 }
 
 impl Statement {

@@ -1,6 +1,6 @@
 //! The index's entries and vectors, as they are in memory.
 
-use std::{collections::BinaryHeap, iter};
+use std::{collections::BinaryHeap, iter, ops::Range};
 
 use super::{
     Attributes, Entry, Hit, Passage, Query, Weights,
@@ -31,12 +31,16 @@ impl Index {
 
     /// Adds an entry whose id the index does not hold. It is found at once.
     pub fn insert(&mut self, entry: &Entry) {
-        let passages = passages::split(entry.text);
+        self.insert_cut(entry, &passages::split(entry.text));
+    }
+
+    /// The same, for an entry that comes with its passages: a few, and at least one.
+    pub fn insert_cut(&mut self, entry: &Entry, passages: &[Range<usize>]) {
         if !self.segments.last().is_some_and(|last| last.has_room(passages.len())) {
             self.segments.push(Segment::new());
         }
         let last = self.segments.len() - 1;
-        self.segments[last].insert(entry, &passages, &mut self.analyser);
+        self.segments[last].insert(entry, passages, &mut self.analyser);
     }
 
     /// The next [`stage`](Self::stage) leaves no trace of the entry in any stored value.
@@ -58,6 +62,10 @@ impl Index {
 
     pub fn get(&self, id: Id) -> Option<Attributes> {
         self.find(id).map(|(segment, row)| self.segments[segment].attributes[row])
+    }
+
+    pub fn is_from_user(&self, id: Id) -> bool {
+        self.find(id).is_some_and(|(segment, row)| self.segments[segment].rows[row].from_user != 0)
     }
 
     /// In order of insertion.

@@ -24,6 +24,7 @@ mod weights;
 use std::ops::Range;
 
 pub use index::Index;
+pub use persist::OTHER_VERSION;
 pub use vectors::dot;
 pub use weights::Weights;
 

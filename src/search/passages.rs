@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::postings::CAPACITY;
+use crate::text::stretches;
 
 /// About 110 tokens, in English and in Chinese alike.
 const PASSAGE_BYTES: usize = 520;
@@ -13,20 +14,7 @@ const EMBEDDED_AT_EACH_END: usize = 4;
 
 /// Ranges that cover the text, of about equal length. There is at least one, and they fit in one segment.
 pub fn split(text: &str) -> Vec<Range<usize>> {
-    let longest = PASSAGE_BYTES.max(text.len() / (CAPACITY / 8));
-    let mut passages = Vec::new();
-    let mut start = 0;
-    while text.len() - start > longest {
-        let left = text.len() - start;
-        let even = left / left.div_ceil(longest);
-        let from = text.floor_char_boundary(start + even * 2 / 3);
-        let to = text.floor_char_boundary(start + longest.min(even * 4 / 3));
-        let end = from + best_cut(&text[from..to]);
-        passages.push(start..end);
-        start = end;
-    }
-    passages.push(start..text.len());
-    passages
+    stretches(text, PASSAGE_BYTES.max(text.len() / (CAPACITY / 8)))
 }
 
 pub fn is_embedded(ordinal: usize, count: usize, from_user: bool) -> bool {
@@ -35,17 +23,6 @@ pub fn is_embedded(ordinal: usize, count: usize, from_user: bool) -> bool {
     } else {
         ordinal < EMBEDDED_OF_REPLY
     }
-}
-
-/// After the last line; failing that, the last sentence, clause or word.
-fn best_cut(window: &str) -> usize {
-    const BREAKS: [&[&str]; 4] =
-        [&["\n"], &[". ", "? ", "! ", "。", "？", "！"], &[", ", "; ", "，", "；", "、"], &[" "]];
-    let after_last = |mark: &&str| {
-        let last = mark.chars().next()?;
-        window.rmatch_indices(last).find(|&(at, _)| window[at..].starts_with(mark)).map(|(at, _)| at + mark.len())
-    };
-    BREAKS.iter().find_map(|marks| marks.iter().filter_map(after_last).max()).unwrap_or(window.len())
 }
 
 #[cfg(test)]

@@ -16,8 +16,11 @@ use crate::{
     store::{Batch, Store},
 };
 
-/// Raise this when the layout, the terms or the passages change. The engine then builds the index again.
-const VERSION: u32 = 1;
+/// Raise this when the layout, the terms, the passages, an entry's keys or flags, or the way that memories are derived
+/// change. The engine then derives all of them again. `tests/engine/derived.rs` fails until it is raised.
+const VERSION: u32 = 2;
+/// The cause given for such an index. Nothing is wrong with the store.
+pub const OTHER_VERSION: &str = "it is from another version";
 /// Segments merge once they are this many times the largest of them.
 const FAN_IN: usize = 6;
 
@@ -38,12 +41,14 @@ impl Manifest {
         writer.0
     }
 
-    fn decode(value: &[u8]) -> Option<Self> {
+    /// Its version, and a reader at the rest.
+    fn open(value: &[u8]) -> Option<(u32, Reader<'_>)> {
         let (body, checksum) = value.split_last_chunk()?;
         let mut reader = Reader(body);
-        if xxh3_64(body) != u64::from_le_bytes(*checksum) || reader.value::<u32>()? != VERSION {
-            return None;
-        }
+        (xxh3_64(body) == u64::from_le_bytes(*checksum)).then_some((reader.value()?, reader))
+    }
+
+    fn decode(mut reader: Reader) -> Option<Self> {
         let mut manifest = Self { model: reader.value()?, segments: Vec::new() };
         while !reader.0.is_empty() {
             manifest.segments.push(reader.array().filter(|files| !files.is_empty())?);
@@ -84,7 +89,12 @@ impl Shelf {
             let is_new = store.range(&self.prefix, &key, 1).await?.is_empty();
             return if is_new { Ok(Manifest::default()) } else { Err(Error::damaged(&key, "it is missing")) };
         };
-        Manifest::decode(&value).ok_or_else(|| Error::damaged(&key, "it is corrupt, or from another version"))
+        match Manifest::open(&value) {
+            Some((version, _)) if version != VERSION => Err(Error::damaged(&key, OTHER_VERSION)),
+            opened => {
+                opened.and_then(|(_, rest)| Manifest::decode(rest)).ok_or_else(|| Error::damaged(&key, "it is corrupt"))
+            }
+        }
     }
 
     fn decode<T>(&self, file: File, value: Option<Vec<u8>>, read: fn(&mut Reader) -> Option<T>) -> Result<T> {

@@ -99,4 +99,8 @@ impl Weights {
         period: 1.0,
         ..Self::MESSAGES
     };
+
+    /// Recall only shortlists by these, and then ranks notes and excerpts together by each hit's signals.
+    pub const SHORTLIST: Self =
+        Self { theme: 0.0, words: 2.0, link: 6.0, bare_link: 0.0, all_terms: 0.0, ..Self::MEMORIES };
 }

@@ -34,6 +34,22 @@ pub fn spans_of(text: &str, ranges: &[Range<usize>]) -> Vec<Span> {
     places.as_chunks().0.iter().map(|&[start, end]| Span { start, end }).collect()
 }
 
+/// The bytes of each span, from its first canonical character to its last. They come in order and apart.
+pub fn bytes_of(text: &str, spans: &[Span]) -> Vec<Range<usize>> {
+    let (mut ranges, mut next, mut index) = (vec![0..0; spans.len()], 0, 0);
+    each_kept(text, |offset, character| {
+        while spans.get(next).is_some_and(|span| span.end <= index) {
+            next += 1;
+        }
+        if let Some(span) = spans.get(next).filter(|span| span.start <= index) {
+            let start = if span.start == index { offset } else { ranges[next].start };
+            ranges[next] = start..offset + character.len_utf8();
+        }
+        index += 1;
+    });
+    ranges
+}
+
 /// `text` with the characters of `spans` blotted out. They come in order of their starts, and may overlap.
 pub fn erase(text: &str, spans: impl IntoIterator<Item = Span>) -> String {
     let (mut erased, mut spans) = (String::with_capacity(text.len()), spans.into_iter().peekable());

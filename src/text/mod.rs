@@ -2,6 +2,7 @@
 
 pub mod block;
 pub mod canonical;
+mod cutting;
 pub mod dates;
 pub mod highlight;
 mod language;
@@ -14,4 +15,5 @@ pub mod secrets;
 pub mod sentences;
 pub mod terms;
 
+pub use cutting::{ELLIPSIS, ends, stretches};
 pub use language::{Language, estimate_tokens, is_han};

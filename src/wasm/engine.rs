@@ -1,6 +1,6 @@
 //! The engine, for JavaScript. Calls must not overlap: `js/queue.ts` sees to that.
 
-use js_sys::{Function, WebAssembly::RuntimeError};
+use js_sys::{Float32Array, Function, WebAssembly::RuntimeError};
 use wasm_bindgen::{prelude::*, throw_val};
 
 use super::{
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Result,
-    embed::PASSAGE_TOKENS,
+    embed::{PASSAGE_TOKENS, Space},
     engine,
     store::{Batch, Row, Store},
 };
@@ -60,12 +60,19 @@ impl Engine {
         self.0.set_aside(now.parse()?).await
     }
 
-    /// `vectors` holds one for each of the job's texts, end to end.
+    /// `vectors` holds one for each of the job's texts, end to end, and `judgements` what `Model::read` gave for each window.
     #[wasm_bindgen(js_name = finishJob)]
-    pub async fn finish_job(&mut self, job: Job, vectors: Vec<f32>, now: String) -> Result<()> {
+    pub async fn finish_job(
+        &mut self,
+        job: Job,
+        vectors: Vec<f32>,
+        judgements: Vec<Float32Array>,
+        now: String,
+    ) -> Result<()> {
         let dimensions = vectors.len().checked_div(job.0.texts.len()).unwrap_or_default().max(1);
         let vectors: Vec<Vec<f32>> = vectors.chunks(dimensions).map(<[f32]>::to_vec).collect();
-        self.0.finish_job(&job.0, &vectors, now.parse()?).await
+        let judgements = Vec::from_iter(judgements.iter().map(|window| bytemuck::pod_collect_to_vec(&window.to_vec())));
+        self.0.finish_job(&job.0, &vectors, &judgements, now.parse()?).await
     }
 }
 
@@ -77,6 +84,17 @@ impl Job {
     #[wasm_bindgen(getter)]
     pub fn texts(&self) -> Vec<String> {
         self.0.texts.clone()
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn windows(&self) -> Vec<String> {
+        self.0.windows.clone()
+    }
+
+    /// For `Model::embed`.
+    #[wasm_bindgen(getter, js_name = forHelp)]
+    pub fn for_help(&self) -> bool {
+        self.0.space() == Space::Help
     }
 
     /// The most tokens of each text to embed.

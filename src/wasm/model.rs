@@ -6,7 +6,7 @@ use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
 use crate::Result;
-use crate::embed::{Encoder, Loader, Model as _};
+use crate::embed::{Encoder, Loader, Model as _, Space};
 
 /// Builds a model from a pack's files, taking the weights piece by piece.
 #[wasm_bindgen]
@@ -38,14 +38,20 @@ pub struct Model(Rc<Encoder>);
 
 #[wasm_bindgen]
 impl Model {
-    /// The texts' vectors, end to end.
-    pub fn embed(&self, texts: Vec<String>, budget: usize) -> Result<Vec<f32>> {
-        Ok(self.0.embed(&texts.iter().map(String::as_str).collect::<Vec<_>>(), budget)?.concat())
+    /// The texts' vectors, end to end: the published model's, unless `for_help` asks for recall's.
+    pub fn embed(&self, texts: Vec<String>, budget: usize, for_help: Option<bool>) -> Result<Vec<f32>> {
+        let space = if for_help == Some(true) { Space::Help } else { Space::Meaning };
+        Ok(self.0.embed(space, &texts.iter().map(String::as_str).collect::<Vec<_>>(), budget)?.concat())
+    }
+
+    /// The fields of each token's judgement, end to end.
+    pub fn read(&self, window: &str) -> Result<Vec<f32>> {
+        Ok(bytemuck::cast_vec(self.0.read(window)?))
     }
 
     #[wasm_bindgen(getter)]
     pub fn dimensions(&self) -> usize {
-        self.0.centre().len()
+        self.0.centre(Space::Meaning).len()
     }
 
     /// "relaxed" or "portable".

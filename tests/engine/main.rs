@@ -2,6 +2,7 @@
 
 mod changes;
 mod chats;
+mod derived;
 mod editing;
 mod faults;
 mod forgetting;

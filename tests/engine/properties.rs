@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
 use aforesaid::{
-    embed::Model,
+    embed::{Intent, Judgement, Model, Space},
     engine::{Forget, RecallOptions, SearchOptions},
     exchange::Chat,
     record::{Edit, Memory, Scope, Status, Tier},
@@ -38,9 +38,9 @@ pub const SENTENCES: [&str; 18] = [
     "too long",
 ];
 
-/// The real model, which embeds each text once however many stores ask for it.
+/// The real model, which embeds and reads each text once however many stores ask for it.
 #[derive(Default)]
-pub struct Remembering(RefCell<HashMap<(String, usize), Vec<f32>>>);
+pub struct Remembering(RefCell<HashMap<(Space, String, usize), Vec<f32>>>, RefCell<HashMap<String, Vec<Judgement>>>);
 
 thread_local! {
     static VECTORS: Rc<Remembering> = Rc::default();
@@ -52,19 +52,32 @@ impl Model for Remembering {
         ENCODER.with(|encoder| encoder.tag())
     }
 
-    fn centre(&self) -> &[f32] {
-        ENCODER.with(|encoder| encoder.centre())
+    fn centre(&self, space: Space) -> &[f32] {
+        ENCODER.with(|encoder| encoder.centre(space))
     }
 
     fn fitted(&self, name: &str) -> Option<&str> {
         ENCODER.with(|encoder| encoder.fitted(name))
     }
 
-    fn embed(&self, texts: &[&str], budget: usize) -> aforesaid::Result<Vec<Vec<f32>>> {
+    fn aim(&self, vector: &[f32]) -> Vec<f32> {
+        ENCODER.with(|encoder| encoder.aim(vector))
+    }
+
+    fn intent(&self, vector: &[f32]) -> Option<Intent> {
+        ENCODER.with(|encoder| encoder.intent(vector))
+    }
+
+    fn read(&self, window: &str) -> aforesaid::Result<Vec<Judgement>> {
+        let read = || ENCODER.with(|encoder| encoder.read(window)).unwrap();
+        Ok(self.1.borrow_mut().entry(window.to_owned()).or_insert_with(read).clone())
+    }
+
+    fn embed(&self, space: Space, texts: &[&str], budget: usize) -> aforesaid::Result<Vec<Vec<f32>>> {
         let mut vectors = self.0.borrow_mut();
         let embed = |text: &&str| {
-            let vector = || ENCODER.with(|encoder| encoder.embed(&[text], budget)).unwrap().remove(0);
-            vectors.entry((text.to_string(), budget)).or_insert_with(vector).clone()
+            let vector = || ENCODER.with(|encoder| encoder.embed(space, &[text], budget)).unwrap().remove(0);
+            vectors.entry((space, text.to_string(), budget)).or_insert_with(vector).clone()
         };
         Ok(texts.iter().map(embed).collect())
     }

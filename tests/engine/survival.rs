@@ -40,7 +40,7 @@ pub fn lived_in() -> User {
     user
 }
 
-fn rows(store: &impl Store, prefix: &str) -> Vec<Row> {
+pub fn rows(store: &impl Store, prefix: &str) -> Vec<Row> {
     wait(store.range(prefix, &format!("{prefix}~"), u32::MAX)).unwrap()
 }
 
@@ -92,8 +92,9 @@ fn any_derived_row_that_is_damaged_or_missing_is_made_again() {
             overwrite(&user.store, &key, damage);
             let report = wait(user.engine.verify(false)).unwrap();
             assert!(matches!(&report.rebuilt[..], [one] if key.starts_with(one)), "{key}: {report:?}");
-            // Only the message index's own damage costs its vectors.
-            assert_eq!(wait(user.engine.backlog()).unwrap().messages > 0, key.starts_with("index/messages/"));
+            // Only damage to what the reader made has the messages read again.
+            let is_read_again = key.starts_with("index/messages/") || key.starts_with("index/excerpts/");
+            assert_eq!(wait(user.engine.backlog()).unwrap().messages > 0, is_read_again);
             user.idle();
             assert_eq!(user.backup(), sound.backup(), "{key}");
             assert_sound(&mut user);

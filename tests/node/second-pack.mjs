@@ -5,10 +5,10 @@ import { cachedPack } from "../../tools/model.mjs";
 
 /**
  * Puts a real pack of another model in `folder`. Its vectors are as wide as the default's, so nothing but their tag
- * keeps the two apart. Fitting takes minutes, so it borrows the default's classifier and gate, which mean nothing to it.
+ * keeps the two apart. Fitting takes minutes, so it borrows the default's classifier, which means nothing to it.
  */
 export async function secondPack(folder) {
   cpSync(await cachedPack("sentence-transformers/all-MiniLM-L6-v2"), folder, { recursive: true });
-  for (const file of ["classifier.json", "gate.json"]) cpSync(join(root, "dist/model", file), join(folder, file));
+  cpSync(join(root, "dist/model/classifier.json"), join(folder, "classifier.json"));
   return folder;
 }

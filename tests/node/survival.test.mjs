@@ -10,7 +10,7 @@ import { fileURLToPath } from "node:url";
 import { open } from "aforesaid";
 import Database from "better-sqlite3";
 import { contents, seeded, stepsDone } from "../fixtures/workload.mjs";
-import { newPath, run, script } from "./support.mjs";
+import { newPath, opened, run, script } from "./support.mjs";
 
 const KILLS = process.env.SOAK ? 200 : 10;
 const fixture = (name) => fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url));
@@ -164,6 +164,31 @@ test("a format 1 store opens whole, and is format 2 from its first write", async
     database.prepare("SELECT value FROM rows WHERE key = 'meta/'").pluck().get(),
   );
   assert.equal(JSON.parse(meta).format, 2);
+});
+
+test("a format 2 store opens whole, and is read again without undoing what the user did", async (t) => {
+  const store = newPath();
+  cpSync(fixture("format-2/aforesaid.sqlite"), fileOf(store));
+  const parse = (backup) => backup.trim().split("\n").map(JSON.parse);
+  const stored = (lines) => lines.filter(({ type }) => type !== "memory");
+  const frozen = parse(readFileSync(fixture("format-2/backup.jsonl"), "utf8"));
+  await using(store, async (memory) => {
+    assert.deepEqual(stored(parse(await (await memory.export()).text())), stored(frozen));
+    assert.deepEqual(await memory.notices(), []);
+    assert.equal((await memory.backlog()).messages, 15);
+  });
+
+  const memory = await opened(t, { store });
+  await memory.idle();
+  assert.deepEqual(await memory.backlog(), { messages: 0, passages: 0 });
+  const { rebuilt, damaged } = await memory.verify();
+  assert.deepEqual([rebuilt, damaged], [[], []]);
+  const now = await Promise.all(frozen.filter(({ type }) => type === "memory").map(({ id }) => memory.get(id)));
+  const statusOf = (part) => now.find(({ text }) => text.includes(part)).status;
+  // Both were pasted, and only the second was confirmed by the user.
+  assert.deepEqual(["marine biologist", "dentist", "3000"].map(statusOf), ["pending", "active", "active"]);
+  const { block } = await memory.recall("What temperature did we hold the glaze firing at?");
+  assert.match(block, /Claude said: .*1230°C/);
 });
 
 test("a newer store, or another program's file, is refused untouched", async () => {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use aforesaid::{
-    embed::{Model, PASSAGE_TOKENS},
+    embed::{Model, PASSAGE_TOKENS, Space},
     extract::{Classifier, Cues, Scorer, reaches_classifier},
     record::Kind,
 };
@@ -51,9 +51,9 @@ pub fn fit(model: &dyn Model) -> Result<String> {
     // "Can I be allergic to figs?" never gets past the rules, and would only teach that allergies do not matter.
     labelled.retain(|line| matches!(line.label, Label::Kept(_)) || reaches_classifier(&line.text));
     let texts: Vec<&str> = labelled.iter().map(|line| line.text.trim_end_matches(['.', '!', '。', '！'])).collect();
-    let vectors = model.embed(&texts, PASSAGE_TOKENS)?;
+    let vectors = model.embed(Space::Meaning, &texts, PASSAGE_TOKENS)?;
     let sentence = |(vector, Labelled { text, label }): (Vec<f32>, Labelled)| Sentence {
-        vector: vector.iter().zip(model.centre()).map(|(value, mean)| value - mean).collect(),
+        vector: vector.iter().zip(model.centre(Space::Meaning)).map(|(value, mean)| value - mean).collect(),
         cues: Cues::of(&text),
         label,
     };
@@ -72,12 +72,12 @@ pub fn fit(model: &dyn Model) -> Result<String> {
 
     let all: Vec<_> =
         sentences.iter().map(|sentence| (sentence, usize::from(matches!(sentence.label, Label::Kept(_))))).collect();
-    let [_, keep] = scorers(&all, &values, model.centre());
+    let [_, keep] = scorers(&all, &values, model.centre(Space::Meaning));
     let kinds =
         [Kind::Decision, Kind::Constraint, Kind::Preference, Kind::Fact, Kind::Progress, Kind::Todo, Kind::Option];
     let class = |label: &Label| kinds.iter().position(|kind| matches!(label, Label::Kept(kept) if kept == kind));
     let kept: Vec<_> = sentences.iter().filter_map(|sentence| Some((sentence, class(&sentence.label)?))).collect();
-    let kinds = kinds.into_iter().zip(scorers::<7>(&kept, &cues, model.centre())).collect();
+    let kinds = kinds.into_iter().zip(scorers::<7>(&kept, &cues, model.centre(Space::Meaning))).collect();
     Ok(serde_json::to_string(&Classifier { keep, kinds })? + "\n")
 }
 

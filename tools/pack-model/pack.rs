@@ -81,15 +81,20 @@ impl Pack {
         name.to_owned()
     }
 
-    /// Declares the graph's two inputs, and its output.
+    /// Declares the graph's two inputs, and its first output.
     pub fn close_graph(&mut self, output: &str, width: usize) {
         let open = |name: &str| dimension::Value::DimParam(name.to_owned());
-        let width = dimension::Value::DimValue(width as i64);
         self.graph.input = vec![
-            value("rows", DataType::Float, vec![open("tokens"), width.clone()]),
+            value("rows", DataType::Float, vec![open("tokens"), dimension::Value::DimValue(width as i64)]),
             value("lengths", DataType::Uint32, vec![open("texts")]),
         ];
-        self.graph.output = vec![value(output, DataType::Float, vec![open("texts"), width])];
+        self.output(output, "texts", width);
+    }
+
+    /// Declares an output, with a row for each of the "texts" or "tokens".
+    pub fn output(&mut self, output: &str, rows: &str, width: usize) {
+        let shape = vec![dimension::Value::DimParam(rows.to_owned()), dimension::Value::DimValue(width as i64)];
+        self.graph.output.push(value(output, DataType::Float, shape));
     }
 
     pub fn property(&mut self, key: &str, value: String) {
@@ -98,9 +103,14 @@ impl Pack {
 
     pub fn write(&self, folder: &Path) -> Result<()> {
         let mut graph = self.graph.clone();
-        let mut weights = Vec::new();
+        let (mut weights, mut offsets) = (Vec::<u8>::new(), BTreeMap::new());
         for (name, (data_type, count, bytes)) in &self.tensors {
-            weights.resize(weights.len().next_multiple_of(ALIGNMENT), 0);
+            // The layers that the bodies have in common are stored once.
+            let offset = *offsets.entry(bytes).or_insert_with(|| {
+                weights.resize(weights.len().next_multiple_of(ALIGNMENT), 0);
+                weights.extend(bytes);
+                weights.len() - bytes.len()
+            });
             graph.initializer.push(TensorProto {
                 name: name.clone(),
                 data_type: *data_type as i32,
@@ -108,12 +118,11 @@ impl Pack {
                 data_location: Some(DataLocation::External as i32),
                 external_data: vec![
                     entry("location", WEIGHTS_FILE),
-                    entry("offset", weights.len()),
+                    entry("offset", offset),
                     entry("length", bytes.len()),
                 ],
                 ..Default::default()
             });
-            weights.extend(bytes);
         }
         let graph = ModelProto {
             ir_version: 8,

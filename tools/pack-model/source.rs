@@ -29,7 +29,7 @@ pub enum Pooling {
 
 pub struct Source {
     folder: PathBuf,
-    tensors: Vec<u8>,
+    pub tensors: Tensors,
     pub config: Config,
     pub pooling: Pooling,
     pub max_tokens: usize,
@@ -63,21 +63,40 @@ impl Source {
         let reading: Reading = read_json(&folder.join("sentence_bert_config.json"))?;
         ensure!(!reading.do_lower_case, "lower-casing outside the tokenizer is not supported");
         let max_tokens = MAX_TOKENS.min(reading.max_seq_length).min(config.max_position_embeddings);
-        let tensors = read(&folder.join("model.safetensors"))?;
+        let tensors = Tensors::open(folder.join("model.safetensors"))?;
         Ok(Self { folder: folder.to_owned(), tensors, config, pooling, max_tokens })
     }
 
     pub fn json<T: DeserializeOwned>(&self, file: &str) -> Result<T> {
         read_json(&self.folder.join(file))
     }
+}
 
-    pub fn tensor(&self, name: &str) -> Result<Vec<f32>> {
-        self.optional_tensor(name)?.with_context(|| format!("model.safetensors has no {name}"))
+/// A safetensors file.
+pub struct Tensors {
+    path: PathBuf,
+    bytes: Vec<u8>,
+}
+
+impl Tensors {
+    pub fn open(path: PathBuf) -> Result<Self> {
+        Ok(Self { bytes: read(&path)?, path })
     }
 
-    pub fn optional_tensor(&self, name: &str) -> Result<Option<Vec<f32>>> {
-        let tensors = SafeTensors::deserialize(&self.tensors).context("model.safetensors is damaged")?;
-        let Ok(tensor) = tensors.tensor(name) else { return Ok(None) };
+    fn parsed(&self) -> Result<SafeTensors<'_>> {
+        SafeTensors::deserialize(&self.bytes).with_context(|| format!("{} is damaged", self.path.display()))
+    }
+
+    pub fn names(&self) -> Result<Vec<String>> {
+        Ok(self.parsed()?.names().into_iter().map(str::to_owned).collect())
+    }
+
+    pub fn get(&self, name: &str) -> Result<Vec<f32>> {
+        self.optional(name)?.with_context(|| format!("{} has no {name}", self.path.display()))
+    }
+
+    pub fn optional(&self, name: &str) -> Result<Option<Vec<f32>>> {
+        let Ok(tensor) = self.parsed()?.tensor(name) else { return Ok(None) };
         let bytes = tensor.data();
         Ok(Some(match tensor.dtype() {
             Dtype::F32 => bytes.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect(),

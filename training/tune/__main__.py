@@ -1,4 +1,4 @@
-"""`python -m tune encoder|reader MODEL REAL OUT`: tunes one body, and saves its difference from the model."""
+"""`python -m tune encoder|reader|aim MODEL REAL OUT`: trains one part, and saves its difference from the model."""
 
 import argparse
 from functools import partial
@@ -8,14 +8,14 @@ from random import Random
 import torch
 from safetensors.torch import load_file
 
-from . import encoder, reader
+from . import aim, encoder, reader
 from .loop import train
 from .model import Body
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tune", description=__doc__)
-    parser.add_argument("body", choices=["encoder", "reader"])
+    parser.add_argument("part", choices=["encoder", "reader", "aim"])
     parser.add_argument("model", type=Path, help="the folder of the published model")
     parser.add_argument("real", type=Path, help="the real chats that real/labels.jsonl labels")
     parser.add_argument("out", type=Path, help="the safetensors file to write")
@@ -29,7 +29,9 @@ def main() -> None:
     torch.set_num_threads(options.threads)
     torch.manual_seed(options.seed)
     random = Random(options.seed)
-    task = {"encoder": encoder, "reader": reader}[options.body]
+    if options.part == "aim":
+        return aim.fit(options.model, options.out)
+    task = {"encoder": encoder, "reader": reader}[options.part]
     body = Body(options.model, task.OUTPUTS, task.LAYERS)
     if options.start:
         body.restore(load_file(options.start))

@@ -25,7 +25,7 @@ RATE = 5e-4
 SCALE = 30.0
 # The cosine at which a line is as good as no line.
 NEUTRAL = 0.75
-# The head reads a vector of this length, here and in `src/embed/encoder.rs`.
+# The head reads a vector of this length, here and in `tools/pack-model/tuning.rs`.
 HEAD_SCALE = 10.0
 LONGEST_TEXT = 64
 GROUPS_A_BATCH = 24
@@ -61,8 +61,12 @@ def predict(body: Body, store: Store) -> tuple[Tensor, Tensor, Tensor]:
     lines, prompts = vectors[: len(store.lines)], vectors[len(store.lines) :]
     needed = torch.tensor([[line in asked.needs for line in store.lines] for asked in store.prompts])
     harmless = torch.tensor([[line in asked.may for line in store.lines] for asked in store.prompts])
-    odds = (SCALE * (prompts @ lines.T - NEUTRAL)).masked_fill(harmless & ~needed, -1e4)
-    return odds, needed, body.head(HEAD_SCALE * prompts)
+    # A real store is mostly chatter, so the real prompts, which are embedded anyway, also stand as idle lines.
+    real = torch.tensor([asked.is_real for asked in store.prompts])
+    is_own = torch.eye(len(prompts), dtype=torch.bool)[:, real]
+    odds = SCALE * (prompts @ torch.cat([lines, prompts[real]]).T - NEUTRAL)
+    odds = odds.masked_fill(torch.cat([harmless & ~needed, is_own], 1), -1e4)
+    return odds, functional.pad(needed, (0, is_own.shape[1])), body.head(HEAD_SCALE * prompts)
 
 
 def loss(body: Body, store: Store) -> Tensor:

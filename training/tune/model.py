@@ -50,7 +50,9 @@ class Body(nn.Module):
         return self.norm("final_norm", rows)
 
     def norm(self, name: str, rows: Tensor) -> Tensor:
-        return functional.layer_norm(rows, rows.shape[-1:], self.published[f"{name}.weight"], eps=self.config["norm_eps"])
+        return functional.layer_norm(
+            rows, rows.shape[-1:], self.published[f"{name}.weight"], eps=self.config["norm_eps"]
+        )
 
     def linear(self, name: str, rows: Tensor) -> Tensor:
         weight = self.published[f"{name}.weight"]

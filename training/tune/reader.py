@@ -50,7 +50,7 @@ def window(body: Body, messages: list[Message], is_answered: bool = True) -> Win
             labels = [{PLAIN, WORTH} if WORTH in label else label for label in labels]
         allowed += [set()] * len(mark) + labels
     encoding = body.tokenizer.encode(text)
-    by_token = [allowed[end - 1] if end > start else set() for start, end in encoding.offsets]
+    by_token: list[set[int]] = [allowed[end - 1] if end > start else set() for start, end in encoding.offsets]
     kept = [*range(min(len(by_token), LONGEST_WINDOW) - 1), -1]
     return Window([encoding.ids[index] for index in kept], [by_token[index] for index in kept])
 

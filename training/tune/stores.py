@@ -21,6 +21,7 @@ class Asked:
     kind: str
     needs: list[str] = field(default_factory=list)
     may: list[str] = field(default_factory=list)
+    is_real: bool = False
 
 
 @dataclass
@@ -86,7 +87,9 @@ def searches() -> Iterator[Store]:
     for language in ("en", "zh"):
         for store in corpus.records(corpus.ROOT / "search" / f"{language}.jsonl"):
             lines = store["messages"]
-            yield Store(lines, [Asked(one["text"], "unknown", [lines[n] for n in one["needs"]]) for one in store["questions"]])
+            yield Store(
+                lines, [Asked(one["text"], "unknown", [lines[n] for n in one["needs"]]) for one in store["questions"]]
+            )
 
 
 def groups() -> Iterator[Store]:
@@ -97,7 +100,9 @@ def groups() -> Iterator[Store]:
             wanted = [Asked(line[2:], "implicit", [said[2:]]) for line in lines if line.startswith("+ ")]
             yield Store([said[2:]], wanted + [Asked(line[2:], "none") for line in lines if line.startswith("- ")])
     for one in corpus.records(corpus.ROOT / "recall" / "help.jsonl"):
-        yield Store(one["helps"] + one["idle"], [Asked(one["prompt"], "personal" if one["helps"] else "none", one["helps"])])
+        yield Store(
+            one["helps"] + one["idle"], [Asked(one["prompt"], "personal" if one["helps"] else "none", one["helps"])]
+        )
     for area in corpus.records(corpus.ROOT / "recall" / "areas.jsonl"):
         for pair in area["pairs"]:
             yield Store([pair["memory"]], [Asked(pair["prompt"], "implicit", [pair["memory"]])])
@@ -108,7 +113,9 @@ def lone_prompts(real: Path, random: Random) -> Iterator[Asked]:
     for document in corpus.documents("prompts"):
         yield from (Asked(prompt.text, prompt.kind) for prompt in document.prompts)
     for one in corpus.records(corpus.ROOT / "recall" / "prompts.jsonl"):
-        yield Asked(one["text"], "resume" if one.get("resumes") else "none" if one["wants"] == "nothing" else "personal")
+        yield Asked(
+            one["text"], "resume" if one.get("resumes") else "none" if one["wants"] == "nothing" else "personal"
+        )
     for chat, personal in corpus.real_chats(real):
         turn = random.randrange(len(chat.messages)) if random.random() < 0.3 else 0
-        yield Asked(chat.messages[turn].text, "personal" if turn in personal else "none")
+        yield Asked(chat.messages[turn].text, "personal" if turn in personal else "none", is_real=True)

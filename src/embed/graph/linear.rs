@@ -1,4 +1,5 @@
 //! `Linear(rows, weights, scales, biases, residual?)`: an int8 linear layer, with its activation and residual sum.
+//! A gated layer adds its residual before the gate, which is where a low-rank adapter's output belongs.
 
 use bytemuck::{Zeroable, cast};
 use tract_onnx::tract_core::internal::{TractResult, bail, ensure};
@@ -46,18 +47,27 @@ impl Linear {
 
     /// Block by block, so that the weights cross from memory once. `activate` is applied while the sums are fresh.
     #[inline(always)]
-    fn multiply(&self, input: &Quantised, output: &mut [f32x4], activate: impl Fn(f32x4) -> f32x4) {
+    fn multiply(
+        &self,
+        input: &Quantised,
+        before_gate: &[f32x4],
+        output: &mut [f32x4],
+        activate: impl Fn(f32x4) -> f32x4,
+    ) {
         let width = output.len() / input.tokens.len();
         let mut sums = Sums::zeroed();
         let blocks = self.weights.chunks_exact(input.width * (BLOCK / PANEL));
         for (index, ((block, scales), biases)) in blocks.zip(&*self.scales).zip(&*self.biases).enumerate() {
             let tiles = input.tiles.chunks_exact(input.width).zip(input.tokens.chunks(TILE));
-            for ((tile, tokens), output) in tiles.zip(output.chunks_mut(TILE * width)) {
+            for (number, ((tile, tokens), output)) in tiles.zip(output.chunks_mut(TILE * width)).enumerate() {
                 (self.kernel)(tile, block, &mut sums);
-                for ((sums, token), row) in sums.iter().zip(tokens).zip(output.chunks_exact_mut(width)) {
+                let rows = sums.iter().zip(tokens).zip(output.chunks_exact_mut(width));
+                for (place, ((sums, token), row)) in (number * TILE..).zip(rows) {
                     let value =
                         |at: usize| (sums[at] - token.excess).round_float() * token.scale * scales[at] + biases[at];
                     if self.gated {
+                        let added = before_gate.as_chunks::<{ BLOCK / 4 }>().0.get(place * self.scales.len() + index);
+                        let value = |at: usize| added.map_or(value(at), |added| value(at) + added[at]);
                         for (at, output) in row.as_chunks_mut::<{ BLOCK / 8 }>().0[index].iter_mut().enumerate() {
                             *output = activate(value(at)) * value(at + BLOCK / 8);
                         }
@@ -80,12 +90,14 @@ impl Operator for Linear {
 
     fn apply(&self, operands: &Operands, output: &mut [f32x4]) {
         let input = Quantised::new(operands.rows, operands.width);
+        let residual = operands.residual.unwrap_or_default();
+        let (before_gate, residual) = if self.gated { (residual, &[][..]) } else { (&[][..], residual) };
         match self.activation {
-            Activation::None => self.multiply(&input, output, |x| x),
-            Activation::Gelu => self.multiply(&input, output, gelu),
-            Activation::Silu => self.multiply(&input, output, silu),
+            Activation::None => self.multiply(&input, before_gate, output, |x| x),
+            Activation::Gelu => self.multiply(&input, before_gate, output, gelu),
+            Activation::Silu => self.multiply(&input, before_gate, output, silu),
         }
-        for (output, &residual) in output.iter_mut().zip(operands.residual.unwrap_or_default()) {
+        for (output, &residual) in output.iter_mut().zip(residual) {
             *output += residual;
         }
     }

@@ -31,7 +31,8 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new(graph: &GraphProto, width: usize, weights: &Weights) -> TractResult<Self> {
+    /// Runs only the nodes that lead to the output of this number.
+    pub fn new(graph: &GraphProto, output: usize, width: usize, weights: &Weights) -> TractResult<Self> {
         let (kernel_name, kernel) = kernel::fastest().context("this engine's SIMD instructions give wrong results")?;
         let mut model = TypedModel::default();
         let [tokens, texts] = ["tokens", "texts"].map(|name| model.sym(name).to_dim());
@@ -53,13 +54,13 @@ impl Graph {
             let wired = model.wire_node(&node.name, Wired { name: node.name.clone(), operator }, &inputs)?;
             outlets.insert(node.output.first().context("a node has no output")?, wired[0]);
         }
-        let output = graph.output.first().and_then(|output| outlets.get(output.name.as_str()));
+        let output = graph.output.get(output).and_then(|output| outlets.get(output.name.as_str()));
         model.select_output_outlets(&[*output.context("the graph has no output")?])?;
         let options = RunOptions { skip_order_opt_ram: true, ..RunOptions::default() };
         Ok(Self { plan: TypedSimplePlan::new_with_options(model, &options)?, width, kernel_name })
     }
 
-    /// A row for each text, from a row for each token.
+    /// `rows` has a row for each token.
     pub fn run(&self, rows: &[f32], lengths: &[u32]) -> TractResult<Vec<f32>> {
         let rows = Tensor::from_shape(&[rows.len() / self.width, self.width], rows)?;
         let lengths = Tensor::from_shape(&[lengths.len()], lengths)?;

@@ -6,6 +6,8 @@ mod unigram;
 mod vocabulary;
 mod word_piece;
 
+use std::ops::Range;
+
 use tokenizers::{
     NormalizedString, Normalizer, NormalizerWrapper, OffsetReferential, OffsetType, PreTokenizedString, PreTokenizer,
     PreTokenizerWrapper,
@@ -80,7 +82,7 @@ impl Tokenizer {
         };
         let mut tokens = vec![self.opening];
         for part in parts.into_iter().filter(|part| !part.is_empty()) {
-            self.cut(part, &mut tokens).map_err(|cause| Error::Model(format!("its tokenizer failed: {cause}")))?;
+            self.each_word(part, |word, _| self.cutter.cut(word, &mut tokens))?;
         }
         if tokens.len() > 1 + room {
             tokens.drain(1 + room.div_ceil(2)..tokens.len() - room / 2);
@@ -89,15 +91,32 @@ impl Tokenizer {
         Ok(tokens)
     }
 
-    fn cut(&self, text: &str, tokens: &mut Vec<u32>) -> tokenizers::Result<()> {
+    /// The ids of a text up to the model's limit and, for each but the special two, a byte of the text that is in it.
+    /// The tokens of one word are taken to be equally long.
+    pub fn locate(&self, text: &str) -> Result<(Vec<u32>, Vec<usize>)> {
+        let (mut tokens, mut bytes) = (vec![self.opening], Vec::new());
+        self.each_word(text, |word, place| {
+            self.cutter.cut(word, &mut tokens);
+            let count = tokens.len() - 1 - bytes.len();
+            bytes.extend((0..count).map(|number| place.start + place.len() * (2 * number + 1) / (2 * count)));
+        })?;
+        bytes.truncate(self.max_tokens - SPECIAL_TOKENS);
+        tokens.truncate(1 + bytes.len());
+        tokens.push(self.closing);
+        Ok((tokens, bytes))
+    }
+
+    /// Visits each normalised word, with its bytes in `text`.
+    fn each_word(&self, text: &str, mut visit: impl FnMut(&str, Range<usize>)) -> Result<()> {
+        let failed = |cause| Error::Model(format!("its tokenizer failed: {cause}"));
         let mut normalized = NormalizedString::from(text);
         if let Some(normalizer) = &self.normalizer {
-            normalizer.normalize(&mut normalized)?;
+            normalizer.normalize(&mut normalized).map_err(failed)?;
         }
         let mut words = PreTokenizedString::from(normalized);
-        self.pre_tokenizer.pre_tokenize(&mut words)?;
-        for (word, ..) in words.get_splits(OffsetReferential::Normalized, OffsetType::None) {
-            self.cutter.cut(word, tokens);
+        self.pre_tokenizer.pre_tokenize(&mut words).map_err(failed)?;
+        for (word, (start, end), _) in words.get_splits(OffsetReferential::Original, OffsetType::Byte) {
+            visit(word, start..end);
         }
         Ok(())
     }

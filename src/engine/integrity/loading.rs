@@ -11,6 +11,7 @@ use crate::{
         transaction::MOST_ATTEMPTS,
     },
     exchange::FORMAT,
+    search::OTHER_VERSION,
     store::Store,
 };
 
@@ -71,7 +72,9 @@ impl<S: Store> Engine<S> {
         match self.load_indexes().await {
             Err(error @ Error::Damaged { .. }) if self.store_revision().await? == revision => {
                 self.derive_again(false).await?;
-                self.condition.set_rebuilt(&error);
+                if !matches!(&error, Error::Damaged { cause, .. } if cause == OTHER_VERSION) {
+                    self.condition.set_rebuilt(&error);
+                }
                 // A store that cannot be written, as on a full disk, can still be read and exported.
                 match self.commit(revision).await {
                     Err(Error::Conflict) => return Err(Error::Conflict),
@@ -88,6 +91,7 @@ impl<S: Store> Engine<S> {
     async fn load_indexes(&mut self) -> Result<()> {
         self.messages.refresh(&self.records.store).await?;
         self.memories.refresh(&self.records.store).await?;
+        self.excerpts.refresh(&self.records.store).await?;
         if self.memories.entries().next().is_none() && self.records.has_any(&STATEMENTS).await? {
             return Err(Error::damaged("index/", "it is missing"));
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::{
     Error, Result,
     engine::{
-        Engine, MEMORY_INDEX, MESSAGE_INDEX, marks,
+        EXCERPT_INDEX, Engine, MEMORY_INDEX, MESSAGE_INDEX, marks,
         tables::{ACTIONS, MEMORIES, SENT, TOMBSTONES},
     },
     record::{Action, Deed, Id},
@@ -38,13 +38,24 @@ impl<S: Store> Engine<S> {
         let written = self.records.batch.writes.keys();
         let mut wrong =
             Vec::from_iter(written.filter(|key| MEMORIES.id_in(key).or(SENT.id_in(key)).is_some()).cloned());
-        let indexes = [(MESSAGE_INDEX, &mut self.messages, marks::UNREAD), (MEMORY_INDEX, &mut self.memories, 0)];
+        let indexes = [(MESSAGE_INDEX, &mut self.messages, u32::MAX), (MEMORY_INDEX, &mut self.memories, 0)];
         for (name, rebuilt, progress) in indexes {
             match Index::open(&self.records.store, name).await {
                 Ok(stored) if !reread && entries(&stored, progress) == entries(rebuilt, progress) => *rebuilt = stored,
                 Ok(_) | Err(Error::Damaged { .. }) => wrong.push(format!("index/{name}/")),
                 Err(error) => return Err(error),
             }
+        }
+        // Only the model can make excerpts, so sound ones are kept, and otherwise every message is read again.
+        match Index::open(&self.records.store, EXCERPT_INDEX).await {
+            Ok(stored) if stored.entries().all(|excerpt| self.is_in_place(&excerpt)) => self.excerpts = stored,
+            Ok(_) | Err(Error::Damaged { .. }) => {
+                for entry in Vec::from_iter(self.messages.entries()) {
+                    self.messages.update(entry.id, |entry| entry.flags = marks::UNREAD);
+                }
+                wrong.push(format!("index/{EXCERPT_INDEX}/"));
+            }
+            Err(error) => return Err(error),
         }
         Ok(wrong)
     }

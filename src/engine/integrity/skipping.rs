@@ -1,22 +1,16 @@
 //! Getting past background work that crashes, so that one item does not stop all the rest at every start.
 
 use super::NoticeKind;
-use crate::{
-    Result,
-    engine::{Engine, marks},
-    record::Time,
-    search::Index,
-    store::Store,
-};
+use crate::{Result, embed::Space, engine::Engine, record::Time, search::Index, store::Store};
 
 impl<S: Store> Engine<S> {
     /// Counts what `next_job(1)` would do as done, without reading any text. The item stays stored and found by keyword.
     pub async fn set_aside(&mut self, now: Time) -> Result<()> {
         // The centre is near to nothing.
-        let centre = self.brain()?.model.centre().to_vec();
-        let skip_passage = |index: &mut Index| {
+        let model = self.brain()?.model.clone();
+        let skip_passage = |index: &mut Index, space| {
             let passage = index.unembedded().next()?;
-            index.set_vector(&passage, &centre);
+            index.set_vector(&passage, model.centre(space));
             Some(format!("a passage of {} is found by keyword only", passage.attributes.id))
         };
         self.write(now, async |engine| {
@@ -24,8 +18,9 @@ impl<S: Store> Engine<S> {
                 engine.meta.checked_at = Some(now);
                 Some("this week's health check was left out".to_owned())
             } else {
-                (skip_passage(&mut engine.memories).or_else(|| engine.skip_reading()))
-                    .or_else(|| skip_passage(&mut engine.messages))
+                (skip_passage(&mut engine.memories, Space::Help).or_else(|| engine.skip_reading()))
+                    .or_else(|| skip_passage(&mut engine.excerpts, Space::Help))
+                    .or_else(|| skip_passage(&mut engine.messages, Space::Meaning))
             };
             let message = skipped.map(|skipped| format!("the background work crashed, so {skipped}"));
             engine.condition.set(NoticeKind::Skipped, message);
@@ -37,7 +32,7 @@ impl<S: Store> Engine<S> {
     fn skip_reading(&mut self) -> Option<String> {
         let chat = self.newest_unread(1).first()?.chat;
         let first = self.unread().filter(|entry| entry.chat == chat).min_by_key(|entry| entry.position)?;
-        self.messages.update(first.id, |entry| entry.flags &= !marks::UNREAD);
+        self.mark_read(first.id);
         Some(format!("message {} was not read for memories", first.id))
     }
 }

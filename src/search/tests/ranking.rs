@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use super::*;
-use crate::embed::{Encoder, Model, PASSAGE_TOKENS, PROMPT_TOKENS};
+use crate::embed::{Encoder, Model, PASSAGE_TOKENS, PROMPT_TOKENS, Space};
 
 const OTHERS: [&str; 12] = [
     "The invoices live in Xero",
@@ -30,16 +30,19 @@ impl Library {
         let others = OTHERS.iter().enumerate().map(|(number, text)| entry(1000 + number, text));
         let entries: Vec<Entry> = entries.iter().copied().chain(others).collect();
         let mut index = keywords_only(&entries);
-        index.use_model(model.tag(), model.centre());
+        index.use_model(model.tag(), model.centre(Space::Meaning));
         for passage in index.unembedded().collect::<Vec<_>>() {
             let text = entries.iter().find(|entry| entry.attributes == passage.attributes).unwrap().text;
-            index.set_vector(&passage, &model.embed(&[&text[passage.bytes.clone()]], PASSAGE_TOKENS).unwrap()[0]);
+            index.set_vector(
+                &passage,
+                &model.embed(Space::Meaning, &[&text[passage.bytes.clone()]], PASSAGE_TOKENS).unwrap()[0],
+            );
         }
         Self { index, model }
     }
 
     fn search(&self, text: &str, weights: &Weights) -> Vec<Hit> {
-        let vector = self.model.embed(&[text], PROMPT_TOKENS).unwrap().remove(0);
+        let vector = self.model.embed(Space::Meaning, &[text], PROMPT_TOKENS).unwrap().remove(0);
         self.index.search(&Query { vector: Some(&vector), ..query(text) }, weights)
     }
 }

@@ -32,7 +32,12 @@ pub enum Label {
 type Wording = [&'static str; 2];
 
 const START: Wording = ["Known memories", "已知记忆"];
-const INTRODUCTION: Wording =
+const INTRODUCTION: Wording = [
+    "From my earlier chats. Use only what helps; where lines disagree, the later one holds.",
+    "摘自我以前的对话，相关时再参考；如有冲突，以较晚的为准。",
+];
+/// Stored chats and exports hold blocks with this one.
+const EARLIER_INTRODUCTION: Wording =
     ["My notes from earlier chats. Use them only where they help.", "以下是我以前对话的笔记，相关时再参考。"];
 const END: Wording = ["End of memories", "记忆结束"];
 const TO_VERIFY: Wording = [", to verify", "，待核实"];

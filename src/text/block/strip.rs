@@ -5,7 +5,7 @@ use std::{borrow::Cow, ops::Range};
 use jiff::civil::Date;
 
 use super::{
-    INTRODUCTION, Label, Line,
+    EARLIER_INTRODUCTION, INTRODUCTION, Label, Line,
     tags::{self, Meaning, Tag},
 };
 
@@ -103,7 +103,8 @@ fn mark(text: &str, floor: usize, Tag { range, inside, meaning }: Tag) -> Option
     if emphasised {
         after = after.trim_start_matches(['*', '`']);
     }
-    let introduced = INTRODUCTION.iter().find_map(|words| after.trim_start().strip_prefix(words));
+    let introduced =
+        INTRODUCTION.iter().chain(&EARLIER_INTRODUCTION).find_map(|words| after.trim_start().strip_prefix(words));
     let convincing = match meaning {
         Meaning::Start => introduced.inspect(|rest| after = rest).is_some(),
         Meaning::End => starts_line && after.trim_start_matches(is_space).chars().next().is_none_or(is_break),

@@ -18,12 +18,12 @@ fn lines() -> Vec<Line> {
 fn a_block_is_written_in_the_prompts_language() {
     assert_eq!(
         render(&lines()[..2], Language::English),
-        "[Known memories] My notes from earlier chats. Use them only where they help.\n\
+        "[Known memories] From my earlier chats. Use only what helps; where lines disagree, the later one holds.\n\
          - 2025-04-02 [decision] Glaze: use celadon\n- [fact, to verify] 工作室在二楼\n[End of memories]"
     );
     assert_eq!(
         render(&lines()[1..2], Language::Chinese),
-        "[已知记忆] 以下是我以前对话的笔记，相关时再参考。\n- [事实，待核实] 工作室在二楼\n[记忆结束]"
+        "[已知记忆] 摘自我以前的对话，相关时再参考；如有冲突，以较晚的为准。\n- [事实，待核实] 工作室在二楼\n[记忆结束]"
     );
     assert_eq!(render(&[], Language::English), "");
 }
@@ -64,11 +64,21 @@ fn lines_changed_added_or_removed_go_with_the_block() {
     for edited in [
         block.replace("2025-04-02 [decision] ", ""),
         block.replace("\n[End", "\nalso the wheel is new\n- and so is the shelf\n[End"),
-        block.replace("Use them only where they help.", "Mind these."),
+        block.replace("Use only what helps;", "Mind these;"),
         "[Known memories] My notes from earlier chats. Use them only where they help.\n[End of memories]".into(),
         "- celadon\n- clay\n[End of memories]".into(),
     ] {
         assert_eq!(strip(&format!("{edited}\n{PROMPT}")).text, PROMPT, "{edited}");
+    }
+}
+
+#[test]
+fn the_introduction_of_earlier_releases_is_still_ours() {
+    for start in [
+        "[Known memories] My notes from earlier chats. Use them only where they help.",
+        "[已知记忆] 以下是我以前对话的笔记，相关时再参考。",
+    ] {
+        assert_eq!(strip(&format!("{start}\n{PROMPT}")).text, PROMPT);
     }
 }
 

@@ -1,4 +1,5 @@
 mod block;
+mod filter;
 mod gate;
 mod past;
 

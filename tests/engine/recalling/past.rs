@@ -73,7 +73,8 @@ fn a_hand_off_holds_decisions_to_dos_and_the_last_turns_within_its_budget() {
         "Shall we compare registrars?",
     ];
     user.observe(&titled("site", "Allotment website", &turns));
-    let mut hand_off = |id, max_tokens| wait(user.engine.hand_off(id, &HandOffOptions { max_tokens }, user.now));
+    let mut hand_off =
+        |id, max_tokens| wait(user.engine.hand_off(id, &HandOffOptions { max_tokens, ..Default::default() }, user.now));
     let brief = hand_off("site", None).unwrap().text;
     for part in
         ["[summary] Allotment website", "[decision]", "[todo]", "Claude said: Shall we compare registrars?\n[End"]

@@ -1,0 +1,12 @@
+//! What the reader makes of a message: its excerpts, which are worth recalling, and its foreign spans, which are not
+//! the user's word. Everything here is pure, and comes in two steps so that the model between them can run elsewhere.
+
+mod clauses;
+mod excerpts;
+mod windows;
+
+pub use excerpts::{Excerpt, Reading};
+pub use windows::{Window, windows};
+
+/// Raise this when the same model would give other excerpts or statements. Every stored message is then read again.
+pub const VERSION: u32 = 1;

@@ -1,0 +1,128 @@
+//! The two decisions of a recall: whether a prompt needs anything, and which notes and excerpts help it.
+
+use crate::{embed::Intent, search::Signals};
+
+/// A line's score is the sum of its terms, and reads as the log-odds that it helps a prompt which needs something.
+struct Weights {
+    /// The encoder is trained so that this times a cosine, less `neutral`, is such log-odds.
+    cosine: f32,
+    neutral: f32,
+    /// The share of the prompt's words that it holds, times the rarity of the rarest.
+    words: f32,
+    /// A name that leads to it from a better match.
+    link: f32,
+    /// Being said in a period that the prompt names.
+    period: f32,
+    /// The log of the reader's probability that an excerpt is worth recalling.
+    worth: f32,
+    /// Being a note that only extraction vouches for. One that the reader agrees with gets its excerpt's score.
+    note: f32,
+    /// A reply that the user never took up has only the published model's vector, whose centred cosine counts.
+    reply_cosine: f32,
+    reply_neutral: f32,
+    /// Added to a prompt's own log-odds of needing anything: this times the best score, and a constant.
+    best: f32,
+    need: f32,
+    /// Each stops adding to those odds here, so that neither decides alone: a personal question may have no answer
+    /// in the store, and a general one can match a note word for word.
+    intent_at_most: f32,
+    best_at_most: f32,
+    /// Lines go down to this far below the best, and no lower than `least`.
+    margin: f32,
+    least: f32,
+}
+
+const WEIGHTS: Weights = Weights {
+    cosine: 30.0,
+    neutral: 0.75,
+    words: 6.0,
+    link: 6.0,
+    period: 1.0,
+    worth: 0.6,
+    note: -2.0,
+    reply_cosine: 12.0,
+    reply_neutral: 0.4,
+    best: 0.5,
+    need: -3.5,
+    intent_at_most: 4.5,
+    best_at_most: 10.0,
+    margin: 5.0,
+    least: 0.5,
+};
+
+/// With no tuned vector, a line helps if it has this share of the prompt's words and enough of them,
+const COVERAGE: f32 = 0.15;
+const TERMS: f32 = 2.0;
+/// or if another model's centred cosine is this high. It then gets this score, and more for its words.
+const UNTUNED_COSINE: f32 = 0.5;
+const UNTUNED_SCORE: f32 = 3.0;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Source {
+    /// Confirmed, if the user wrote it or vouched for it.
+    Note {
+        is_confirmed: bool,
+    },
+    Excerpt {
+        worth: f32,
+    },
+    Reply,
+}
+
+/// `None` before the model is up, and for a model that is not tuned.
+#[derive(Debug, Clone, Copy)]
+pub struct Ranking(pub Option<Intent>);
+
+#[derive(Debug, Clone, Copy)]
+pub struct Verdict {
+    /// That the prompt needs something which the store holds.
+    pub probability: f32,
+    /// The score that a line needs.
+    pub least: f32,
+}
+
+impl Ranking {
+    /// `None` if it cannot help.
+    pub fn score(self, signals: &Signals, source: Source) -> Option<f32> {
+        let weights = &WEIGHTS;
+        let meaning = if let Source::Reply = source {
+            weights.reply_cosine * (signals.centred_cosine - weights.reply_neutral)
+        } else if self.0.is_some() && signals.embedded {
+            weights.cosine * (signals.cosine - weights.neutral)
+        } else {
+            let has_words =
+                signals.query_coverage >= COVERAGE && signals.matched_terms >= TERMS.min(signals.query_terms);
+            (has_words || signals.centred_cosine >= UNTUNED_COSINE).then_some(UNTUNED_SCORE)?
+        };
+        let prior = match source {
+            Source::Note { is_confirmed } => {
+                if is_confirmed {
+                    0.0
+                } else {
+                    weights.note
+                }
+            }
+            Source::Excerpt { worth } => weights.worth * worth.ln(),
+            Source::Reply => 0.0,
+        };
+        let words = weights.words * signals.query_coverage * signals.rarest_match;
+        let score =
+            meaning + prior + words + weights.link * signals.link + weights.period * f32::from(signals.in_period);
+        (score >= weights.least).then_some(score)
+    }
+
+    pub fn verdict(self, scores: impl Iterator<Item = f32>) -> Verdict {
+        let best = scores.fold(f32::NEG_INFINITY, f32::max);
+        Verdict { probability: self.probability(best), least: best - WEIGHTS.margin }
+    }
+
+    /// The highest probability that any store could give, so that a hopeless search is skipped.
+    pub fn at_most(self) -> f32 {
+        self.probability(f32::INFINITY)
+    }
+
+    fn probability(self, best: f32) -> f32 {
+        let intent = self.0.map_or(0.0, |intent| intent.needs_memory.min(WEIGHTS.intent_at_most) + WEIGHTS.need);
+        1.0 / (1.0 + (-intent - WEIGHTS.best * best.min(WEIGHTS.best_at_most)).exp())
+    }
+}
