@@ -1,10 +1,11 @@
 // `npm run build`: everything, from a fresh clone, into dist/.
 
+import { isBuiltin } from "node:module";
 import { whenMain } from "./lib/run.mjs";
 import { installPackages } from "./setup.mjs";
 
 export async function build() {
-  await installPackages(["better-sqlite3"]);
+  await installPackages(isBuiltin("node:sqlite") ? [] : ["better-sqlite3"]);
   await buildPackage();
   await (await import("./apps.mjs")).buildApps();
 }

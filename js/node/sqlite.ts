@@ -1,15 +1,17 @@
 import { mkdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import Database from "better-sqlite3";
 import { AforesaidError } from "../errors.ts";
 import type { HostStore } from "../wasm/aforesaid.js";
+import { codeOf, createPrivately, type Database, loadDriver, openDatabase } from "./driver.ts";
 
-const FILE_NAME = "aforesaid.sqlite";
+export const FILE_NAME = "aforesaid.sqlite";
 const BUSY_TIMEOUT_MILLIS = 30_000;
 
 type Writes = [string, Uint8Array | null][];
 
 export function openSqlite(folder: string): HostStore & { close(): void } {
+  // With no driver, no folder is made.
+  loadDriver();
   const home = resolve(folder);
   let file = openFile(home);
   return {
@@ -31,25 +33,26 @@ export function openSqlite(folder: string): HostStore & { close(): void } {
 
 function openFile(folder: string) {
   const path = join(folder, FILE_NAME);
-  let database: Database.Database | undefined;
+  let database: Database | undefined;
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    database = new Database(path, { timeout: BUSY_TIMEOUT_MILLIS });
+    createPrivately(path);
+    database = openDatabase(path, BUSY_TIMEOUT_MILLIS);
     setUp(database);
     const inode = () => statSync(path, { bigint: true, throwIfNoEntry: false })?.ino;
     const opened = inode();
     return { ...operations(database), isInPlace: () => inode() === opened };
   } catch (error) {
     database?.close();
-    const { code, message } = Object(error);
     // Even reading takes room, for the log's index.
-    const cause = code === "SQLITE_IOERR_SHMSIZE" ? "the disk has no room left: free some, and try again" : message;
+    const isFull = codeOf(error) === "SQLITE_IOERR_SHMSIZE";
+    const cause = isFull ? "the disk has no room left: free some, and try again" : Object(error).message;
     throw new AforesaidError("storage_failed", `cannot open ${path}: ${cause}`);
   }
 }
 
 /** Writes only to an empty file, so that one from a newer version, or another program, is left as it is. */
-function setUp(database: Database.Database): void {
+function setUp(database: Database): void {
   // secure_delete is always on: a row rewritten today may hold text that is forgotten next year.
   // On macOS a plain fsync leaves the data in the drive's cache.
   database.exec("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON");
@@ -64,31 +67,49 @@ function setUp(database: Database.Database): void {
   `);
 }
 
-function operations(database: Database.Database) {
-  const select = database.prepare<[string], Uint8Array>("SELECT value FROM rows WHERE key = ?").pluck();
-  const range = database
-    .prepare<[string, string, number], [string, Uint8Array]>(
-      "SELECT key, value FROM rows WHERE key >= ? AND key < ? ORDER BY key LIMIT ?",
-    )
-    .raw();
-  const put = database.prepare("INSERT INTO rows VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value");
+/** All of `work` or none. A failure carries SQLite's name for it, by which the engine knows a full disk. */
+function inTransaction<T>(database: Database, mode: "DEFERRED" | "IMMEDIATE", work: () => T): T {
+  try {
+    database.exec(`BEGIN ${mode}`);
+    const result = work();
+    database.exec("COMMIT");
+    return result;
+  } catch (error) {
+    try {
+      database.exec("ROLLBACK");
+    } catch {
+      // After some failures, a full disk among them, SQLite has rolled back already.
+    }
+    throw Object.assign(Object(error), { code: codeOf(error) });
+  }
+}
+
+function operations(database: Database) {
+  const select = database.prepare<{ value: Uint8Array }>("SELECT value FROM rows WHERE key = ?");
+  const range = database.prepare<{ key: string; value: Uint8Array }>(
+    "SELECT key, value FROM rows WHERE key >= ? AND key < ? ORDER BY key LIMIT ?",
+  );
+  // Some versions of node:sqlite bind an empty array as NULL.
+  const put = database.prepare(
+    "INSERT INTO rows VALUES (?, coalesce(?, x'')) ON CONFLICT (key) DO UPDATE SET value = excluded.value",
+  );
   const remove = database.prepare("DELETE FROM rows WHERE key = ?");
-  const revision = database.prepare<[], number>("SELECT number FROM revision").pluck();
+  const revision = database.prepare<{ number: number }>("SELECT number FROM revision");
   const advance = database.prepare("UPDATE revision SET number = number + 1 WHERE number = ?");
 
-  const write = database.transaction((expected: number, writes: Writes) => {
+  const write = (expected: number, writes: Writes) => {
     if (advance.run(expected).changes === 0) return false;
     for (const [key, value] of writes) {
       if (value) put.run(key, value);
       else remove.run(key);
     }
     return true;
-  });
+  };
 
   /** The log holds the old pages. A reader or a full disk can keep it from being emptied, which undoes no commit. */
   const emptyLog = () => {
     try {
-      return database.pragma("wal_checkpoint(TRUNCATE)", { simple: true }) === 0;
+      return database.prepare<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)").get()?.busy === 0;
     } catch {
       return false;
     }
@@ -96,11 +117,12 @@ function operations(database: Database.Database) {
   let logHoldsErased = false;
 
   return {
-    revision: () => revision.get() ?? 0,
-    get: database.transaction((keys: string[]) => keys.map((key) => select.get(key))),
-    range: (start: string, end: string, limit: number) => range.all(start, end, limit),
+    revision: () => revision.get()?.number ?? 0,
+    get: (keys: string[]) => inTransaction(database, "DEFERRED", () => keys.map((key) => select.get(key)?.value)),
+    range: (start: string, end: string, limit: number) =>
+      range.all(start, end, limit).map(({ key, value }): [string, Uint8Array] => [key, value]),
     commit(expected: number, writes: Writes, erases: boolean): boolean {
-      const committed = write.immediate(expected, writes);
+      const committed = inTransaction(database, "IMMEDIATE", () => write(expected, writes));
       if (committed && (erases || logHoldsErased)) logHoldsErased = !emptyLog();
       return committed;
     },

@@ -3,8 +3,8 @@ import { copyFileSync, mkdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
-import Database from "better-sqlite3";
 import { seeded, stepsDone } from "../fixtures/workload.mjs";
+import { Database } from "../sqlite.mjs";
 import { expect, test } from "./support/fixtures.ts";
 
 test.describe.configure({ retries: 0 });
@@ -184,7 +184,7 @@ test("format 1 rows open whole, a damaged index is rebuilt, and a newer format i
   mkdirSync(info.outputDir, { recursive: true });
   copyFileSync(fixture("format-1/aforesaid.sqlite"), info.outputPath("frozen.sqlite"));
   const frozen = new Database(info.outputPath("frozen.sqlite"));
-  const rows = frozen.prepare("SELECT key, value FROM rows").raw().all();
+  const rows = frozen.prepare("SELECT key, value FROM rows").all().map(Object.values);
   frozen.close();
   const page = await visit(context, address);
   const put = (rows) =>

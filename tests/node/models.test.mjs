@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import Database from "better-sqlite3";
+import { Database } from "../sqlite.mjs";
 import { secondPack } from "./second-pack.mjs";
 import { newPath, opened } from "./support.mjs";
 
@@ -35,7 +35,8 @@ test("under another model search goes on, no old vector is used, and all are mad
   await first.close();
 
   // As another process would, this keeps the background work from starting.
-  const lock = new Database(join(store, "jobs.lock")).exec("BEGIN IMMEDIATE");
+  const lock = new Database(join(store, "jobs.lock"));
+  lock.exec("BEGIN IMMEDIATE");
   const memory = await opened(t, { store, model });
   const { passages } = await memory.backlog();
   assert.ok(passages >= 156);

@@ -9,7 +9,7 @@ import { newPath } from "./support.mjs";
 const built = new URL("../../dist/conformance/", import.meta.url);
 const outfile = fileURLToPath(new URL("sqlite.js", built));
 const entryPoints = [fileURLToPath(new URL("../../js/node/sqlite.ts", import.meta.url))];
-await build({ entryPoints, outfile, bundle: true, format: "esm", packages: "external" });
+await build({ entryPoints, outfile, bundle: true, format: "esm", platform: "node", packages: "external" });
 const { openSqlite } = await import(new URL("sqlite.js", built));
 initSync({ module: readFileSync(new URL("aforesaid.wasm", built)) });
 

@@ -8,8 +8,8 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { open } from "aforesaid";
-import Database from "better-sqlite3";
 import { contents, seeded, stepsDone } from "../fixtures/workload.mjs";
+import { Database } from "../sqlite.mjs";
 import { newPath, opened, run, script } from "./support.mjs";
 
 const KILLS = process.env.SOAK ? 200 : 10;
@@ -160,8 +160,8 @@ test("a format 1 store opens whole, and is format 2 from its first write", async
     assert.equal((await memory.observe({ id: "gone", messages: [again] })).forgotten, 1);
     await memory.observe({ id: "new", messages: [{ role: "user", text: "Hello" }] });
   });
-  const meta = inFile(store, (database) =>
-    database.prepare("SELECT value FROM rows WHERE key = 'meta/'").pluck().get(),
+  const { meta } = inFile(store, (database) =>
+    database.prepare("SELECT CAST(value AS TEXT) AS meta FROM rows WHERE key = 'meta/'").get(),
   );
   assert.equal(JSON.parse(meta).format, 2);
 });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../tools/lib/run.mjs";
 import { readJson } from "../../tools/setup.mjs";
@@ -26,11 +26,13 @@ export async function projectWith(source, flags = [], env = {}) {
 
 /** Offers SQLite's install script the checkout's binary, which saves it a download or a minute's compiling. */
 async function prebuiltSqlite() {
+  const binary = "build/Release/better_sqlite3.node";
+  if (!existsSync(join(root, "node_modules/better-sqlite3", binary))) return {};
   const folder = newPath();
   mkdirSync(folder);
   const { version } = readJson("node_modules/better-sqlite3/package.json");
   const name = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}.tar.gz`;
-  const args = ["-czf", join(folder, name), "build/Release/better_sqlite3.node"];
+  const args = ["-czf", join(folder, name), binary];
   await output(join(root, "node_modules/better-sqlite3"), "tar", args);
   return { npm_config_better_sqlite3_local_prebuilds: folder };
 }

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
@@ -36,8 +37,9 @@ test("the tarball does the main job in Node", async () => {
   await assertMainJob(await projectWith(tarball));
 });
 
-test("without its SQLite driver, a store in RAM works, and one on disk says what to install", async () => {
+test("without better-sqlite3, a store in RAM works, and one on disk uses Node's SQLite or says what to do", async () => {
   assert.match(await output(web, "node", ["remember.mjs"]), /BullMQ/);
+  if (isBuiltin("node:sqlite")) return assertMainJob(web);
   await assert.rejects(output(web, "node", ["remember.mjs", "store"]), /npm install better-sqlite3.*storage_failed/s);
   assert.ok(!existsSync(join(web, "store")));
 });
