@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { download } from "../../tools/lib/download.mjs";
+import { hubFiles } from "../../tools/lib/hub.mjs";
 
 test("a download that is refused, cut off or altered leaves nothing in the cache", async (t) => {
   const server = createServer(({ url }, response) => {
@@ -32,4 +33,20 @@ test("a download that is refused, cut off or altered leaves nothing in the cache
   await get("/whole", hash);
   await get("/missing", hash);
   assert.equal(readFileSync(join(folder, "file"), "utf8"), "weights");
+});
+
+test("HF_ENDPOINT names a mirror, whose files are checked like any others", async (t) => {
+  const server = createServer(({ url }, response) => response.end(url));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const cache = mkdtempSync(join(tmpdir(), "aforesaid-"));
+  t.after(() => {
+    server.close().closeAllConnections();
+    rmSync(cache, { recursive: true });
+  });
+  process.env.AFORESAID_CACHE = cache;
+  process.env.HF_ENDPOINT = `http://127.0.0.1:${server.address().port}/mirror/`;
+
+  const folder = await hubFiles("owner/model", "main", ["config.json"]);
+  assert.equal(readFileSync(join(folder, "config.json"), "utf8"), "/mirror/owner/model/resolve/main/config.json");
+  await assert.rejects(hubFiles("owner/model", "main", ["weights"], { weights: "0".repeat(64) }), /has the SHA-256/);
 });

@@ -50,13 +50,14 @@ async function defaultSource() {
   try {
     return { folder: await hubFiles(name, revision, Object.keys(files), files), name, licence };
   } catch (error) {
-    const advice = "To build offline, set AFORESAID_MODEL_SOURCE to a folder with the model's files.";
+    const advice =
+      "To use a mirror, set HF_ENDPOINT. To build offline, set AFORESAID_MODEL_SOURCE to a folder with the model's files.";
     throw new Error(`${/** @type {Error} */ (error).message}\n${advice}`);
   }
 }
 
 /**
- * Downloads what the cache lacks of some files on Hugging Face, and returns their folder.
+ * Downloads what the cache lacks of some files on Hugging Face, or the mirror in HF_ENDPOINT, and returns their folder.
  * @param {string} name
  * @param {string} revision
  * @param {string[]} files
@@ -66,8 +67,9 @@ export async function hubFiles(name, revision, files, hashes = {}) {
   const folder = cachePath("downloads", name, revision);
   const missing = files.filter((file) => !existsSync(join(folder, file)));
   if (missing.length > 0) announce(`Downloading ${name}`);
+  const hub = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
   for (const file of missing) {
-    await download(`https://huggingface.co/${name}/resolve/${revision}/${file}`, join(folder, file), hashes[file]);
+    await download(`${hub}/${name}/resolve/${revision}/${file}`, join(folder, file), hashes[file]);
   }
   return folder;
 }
