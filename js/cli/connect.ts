@@ -2,15 +2,15 @@
 
 import { mkdirSync, realpathSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { dataFolder } from "../node/data-folder.ts";
+import { findStore } from "../node/data-folder.ts";
+import { EXCHANGE_FOLDER } from "../node/moving.ts";
 import { type Aforesaid, AforesaidError } from "../public.ts";
 import { serveHost } from "../sync/native/host.ts";
 import { BROWSER_NAMES, type Choice, type Registration, register, unregister } from "../sync/native/registration.ts";
 import { choice } from "./input.ts";
 import { command, openStore, program, runUnsynced, shared } from "./session.ts";
 
-const storeFolder = () => resolve(shared().store ?? dataFolder());
-const exchangeFolder = () => join(storeFolder(), "extension");
+const storeFolder = async () => (await findStore(shared().store)).folder;
 
 export function addConnectCommands(): void {
   command(
@@ -29,7 +29,11 @@ export function addConnectCommands(): void {
       return runUnsynced((memory) => connect(memory, chosen), describeConnected);
     });
 
-  program.command("host", { hidden: true }).action(() => serveHost(openStore(null), exchangeFolder()));
+  program.command("host", { hidden: true }).action(async () => {
+    // Only an open store is sure to stay where it is.
+    const memory = await openStore(null);
+    await serveHost(memory, join(await storeFolder(), EXCHANGE_FOLDER));
+  });
 }
 
 async function connect(memory: Aforesaid, chosen: Choice): Promise<Registration[]> {
@@ -37,17 +41,20 @@ async function connect(memory: Aforesaid, chosen: Choice): Promise<Registration[
   const script = realpathSync(process.argv[1] ?? "");
   if (shared().store === ":memory:") throw refuse("a store in memory cannot be shared");
   if (script.includes("_npx")) throw refuse("npx deletes its copies: install the package, and run that copy");
-  const registrations = register(storeFolder(), [process.execPath, script, "--store", storeFolder(), "host"], chosen);
+  const store = await storeFolder();
+  const registrations = register(store, [process.execPath, script, "--store", store, "host"], chosen);
   if (registrations.length === 0) throw refuse("no browser was found: name one with --browser or --profile");
-  mkdirSync(exchangeFolder(), { recursive: true, mode: 0o700 });
-  await memory.connect(exchangeFolder());
+  const exchange = join(store, EXCHANGE_FOLDER);
+  mkdirSync(exchange, { recursive: true, mode: 0o700 });
+  await memory.connect(exchange);
   return registrations;
 }
 
 async function disconnect(memory: Aforesaid, { profile }: Choice): Promise<Registration[]> {
-  const removed = unregister(storeFolder(), profile);
+  const store = await storeFolder();
+  const removed = unregister(store, profile);
   // The folder goes first, or a host that is still running would link it again.
-  rmSync(exchangeFolder(), { recursive: true, force: true });
+  rmSync(join(store, EXCHANGE_FOLDER), { recursive: true, force: true });
   await memory.connect(null);
   return removed;
 }

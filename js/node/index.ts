@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { type Aforesaid, checkOpenOptions, type OpenOptions } from "../api.ts";
 import { packIn } from "../pack.ts";
 import { supervise } from "../supervisor.ts";
-import { dataFolder } from "./data-folder.ts";
+import { findStore } from "./data-folder.ts";
 import { ownerThread } from "./owner-thread.ts";
 import { HERE } from "./threads.ts";
 
@@ -11,10 +11,12 @@ export * from "../public.ts";
 
 /** Opens a store in a worker, making it if need be. The model is up when this resolves. */
 export async function open(options: OpenOptions = {}): Promise<Aforesaid> {
-  const { store = dataFolder(), model = new URL("../model/", HERE), onProgress } = checkOpenOptions(options);
+  const { store, model = new URL("../model/", HERE), onProgress } = checkOpenOptions(options);
   const pack = model === null ? undefined : packIn(urlOf(model));
-  const opening = { store: store === ":memory:" ? store : resolve(store), pack };
-  return supervise(ownerThread, opening, onProgress, (owner) => pack && owner.ready());
+  const { folder, settle } = await findStore(store);
+  const memory = await supervise(ownerThread, { store: folder, pack }, onProgress, (owner) => pack && owner.ready());
+  await settle?.(memory);
+  return memory;
 }
 
 function urlOf(model: string | URL): URL {

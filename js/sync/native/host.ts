@@ -13,10 +13,9 @@ const LENGTH_BYTES = 4;
 /** Writing one file raises several events. */
 const PACE = { soon: 200, often: 10 * 60_000 };
 
-export async function serveHost(opening: Promise<Aforesaid>, path: string): Promise<void> {
+export async function serveHost(memory: Aforesaid, path: string): Promise<void> {
   // Browsers put a host's standard error in their own log.
   const complain = (error: Error) => console.error(`aforesaid: ${error.message}`);
-  const memory = await opening;
   await mkdir(path, { recursive: true, mode: 0o700 });
   const extension = createBirpc<HostEvents, HostService>(serviceFor(folderAt(path)), {
     post: send,
