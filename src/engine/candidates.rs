@@ -63,16 +63,17 @@ pub(super) struct Ranked {
 impl<S: Store> Engine<S> {
     /// The rows of what it finds come with the next trip to the store.
     pub(super) fn rank(&mut self, asking: &Asking, standing: &Standing, least_probability: f32) -> Ranked {
-        let intent = asking.ranking.0;
         // A brief is the recap that its own closing words ask for.
-        let asks_for_recap = intent.is_some_and(|intent| intent.recap > intent.profile.max(0.0));
+        let asks_for_recap = asking.ranking.asks_for_recap();
         let is_recap = asks_for_recap && standing.present.is_empty();
-        let (lines, others, reason) = match intent {
-            _ if asks_for_recap || asking.ranking.at_most() < least_probability => {
+        let (lines, others, reason) = match () {
+            () if asks_for_recap || asking.ranking.at_most() < least_probability => {
                 (Shortlist::default(), Shortlist::default(), Reason::Past)
             }
-            Some(intent) if intent.profile > 0.0 => (self.about_the_user(standing), Shortlist::default(), Reason::Past),
-            _ => (self.helping(asking, standing), self.to_suggest(asking, &standing.scope), Reason::Meaning),
+            () if asking.ranking.asks_for_profile() => {
+                (self.about_the_user(standing), Shortlist::default(), Reason::Past)
+            }
+            () => (self.helping(asking, standing), self.to_suggest(asking, &standing.scope), Reason::Meaning),
         };
         let mut ranked = Ranked { lines, others, reason, is_recap };
         for list in [&mut ranked.lines, &mut ranked.others] {

@@ -22,7 +22,7 @@ use crate::{
 };
 
 const HAND_OFF_TOKENS: u32 = 1500;
-/// A recap that names no period gets this many of the last chats.
+/// A recap that names no period gets this many of the last chats, unless it asks where the last one stopped.
 const LAST_CHATS: usize = 3;
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -65,7 +65,11 @@ impl<S: Store> Engine<S> {
         let is_wanted = |entry: &Attributes| in_other_chats(entry) && entry.at.is_some_and(is_in_time);
         let mut entries = Vec::from_iter(self.messages.entries().filter(is_wanted));
         entries.sort_unstable_by_key(|entry| (Reverse(entry.at), entry.chat));
-        let most = if periods.is_empty() { LAST_CHATS } else { self.meta.settings.max_reference as usize };
+        let most = match periods[..] {
+            [] if asking.ranking.looks_back() => 1,
+            [] => LAST_CHATS,
+            _ => self.meta.settings.max_reference as usize,
+        };
         let mut chats = Vec::new();
         for entry in entries {
             chats.extend((chats.len() < most && !chats.contains(&entry.chat)).then_some(entry.chat));

@@ -126,11 +126,13 @@ impl<S: Store> Engine<S> {
                         .iter()
                         .any(|(message, read)| message.key == source.message && read.is_foreign(source.span))
             };
-            statements.retain(|statement| !is_foreign(statement));
-            // One that an earlier reading made waits for the user, and keeps what they did to it.
+            // The reader can err, so such a statement waits for the user. So does one that an earlier reading made.
             let earlier = self.records.get_all(&STATEMENTS, &transcript.record.statements).await?;
-            statements
-                .extend(earlier.into_iter().filter(is_foreign).map(|old| Statement { trigger: Trigger::Guess, ..old }));
+            let is_outlived = |old: &Statement| is_foreign(old) && statements.iter().all(|new| new.id != old.id);
+            statements.extend(Vec::from_iter(earlier.into_iter().filter(is_outlived)));
+            for statement in statements.iter_mut().filter(|statement| is_foreign(statement)) {
+                statement.trigger = Trigger::Guess;
+            }
             self.add_statements(transcript, statements).await?;
             for (message, reading) in &readings {
                 self.index_excerpts(message, run.title.as_deref(), reading);

@@ -86,7 +86,7 @@ impl<S: Store> Engine<S> {
             let vector = engine.embed_query(&prompt.query)?;
             let intent =
                 engine.brain.as_ref().zip(vector.as_deref()).and_then(|(brain, vector)| brain.model.intent(vector));
-            let looks_back = intent.is_some_and(|intent| intent.looks_back > 0.0);
+            let looks_back = Ranking(intent).looks_back();
             let for_messages = if looks_back { engine.message_query(&prompt.query)? } else { None };
             let asking =
                 Asking { prompt, vector, for_messages, ranking: Ranking(intent), now: options.now.unwrap_or(now) };

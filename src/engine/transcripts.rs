@@ -18,7 +18,7 @@ use crate::{
     text::canonical::erase,
 };
 
-/// A message that arrives late is context for this many after it: "go with that" may now resolve.
+/// A message that arrives late, or changes, is context for this many after it: "go with that" may now resolve.
 const REREAD_AFTER_A_GAP: usize = 2;
 
 #[derive(Clone, PartialEq)]
@@ -53,6 +53,10 @@ impl Transcript {
                 }
             }
         }
+    }
+
+    fn text_after(&self, position: usize) -> Option<&str> {
+        self.messages[position + 1..].iter().find(|next| !next.abandoned).map(|next| &*next.text)
     }
 
     fn attributes(&self, position: usize, chat: Id, scope: u64, flags: u32) -> Attributes {
@@ -171,14 +175,11 @@ impl<S: Store> Engine<S> {
             let old = old_positions
                 .get(&message.key)
                 .and_then(|&old| Some((&before.messages[old], self.messages.get(message.key)?)));
-            if old.is_none() {
+            if old.is_none_or(|(old, _)| old.text != message.text) {
                 reread_until = position + 1 + REREAD_AFTER_A_GAP;
             }
             // Whether a reply was accepted depends on the turn after it.
-            let next = |messages: &[Message], position: usize| {
-                messages[position + 1..].iter().find(|next| !next.abandoned).map(|next| next.key)
-            };
-            let is_answered_anew = |&old: &usize| next(&before.messages, old) != next(&after.messages, position);
+            let is_answered_anew = |&old: &usize| before.text_after(old) != after.text_after(position);
             if message.role == Role::Assistant && old_positions.get(&message.key).is_some_and(is_answered_anew) {
                 reread_until = reread_until.max(position + 1);
             }

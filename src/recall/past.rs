@@ -20,7 +20,13 @@ impl Prompt {
     /// The run of sentences in a passage of `text` that says most, and most on what the prompt is about.
     pub fn best_part(&self, text: &str, passage: Range<usize>) -> Option<Range<usize>> {
         let sentences = sentences::split(text.get(passage.clone())?);
-        let sentences = Vec::from_iter(sentences.iter().map(|own| passage.start + own.start..passage.start + own.end));
+        let mut sentences =
+            Vec::from_iter(sentences.iter().map(|own| passage.start + own.start..passage.start + own.end));
+        // Cheers and questions echo the subject, and say nothing of it.
+        let is_small_talk = |bytes: &Range<usize>| text[bytes.clone()].ends_with(['!', '！', '?', '？']);
+        if !sentences.iter().all(is_small_talk) {
+            sentences.retain(|bytes| !is_small_talk(bytes));
+        }
         let run = |first: usize| {
             let start = sentences[first].start;
             let whole = sentences[first..].iter().take_while(|sentence| sentence.end - start <= REPLY_BYTES).last();

@@ -7,7 +7,7 @@ struct Weights {
     /// The encoder is trained so that this times a cosine, less `neutral`, is such log-odds.
     cosine: f32,
     neutral: f32,
-    /// The share of the prompt's words that it holds, times the rarity of the rarest.
+    /// See [`shared_words`].
     words: f32,
     /// A name that leads to it from a better match.
     link: f32,
@@ -50,8 +50,11 @@ const WEIGHTS: Weights = Weights {
     least: 0.5,
 };
 
+/// Under one training prompt in a hundred asks for a profile or a recap, so those odds run low, and count from here.
+const RARE_INTENT: f32 = -2.0;
+
 /// With no tuned vector, a line helps if it has this share of the prompt's words and enough of them,
-const COVERAGE: f32 = 0.15;
+const COVERAGE: f32 = 0.3;
 const TERMS: f32 = 2.0;
 /// or if another model's centred cosine is this high. It then gets this score, and more for its words.
 const UNTUNED_COSINE: f32 = 0.5;
@@ -82,16 +85,28 @@ pub struct Verdict {
 }
 
 impl Ranking {
+    pub fn asks_for_profile(self) -> bool {
+        self.0.is_some_and(|intent| intent.profile > intent.recap.max(RARE_INTENT))
+    }
+
+    pub fn asks_for_recap(self) -> bool {
+        self.0.is_some_and(|intent| intent.recap > intent.profile.max(RARE_INTENT))
+    }
+
+    pub fn looks_back(self) -> bool {
+        self.0.is_some_and(|intent| intent.looks_back > 0.0)
+    }
+
     /// `None` if it cannot help.
     pub fn score(self, signals: &Signals, source: Source) -> Option<f32> {
         let weights = &WEIGHTS;
+        let shared = shared_words(signals);
         let meaning = if let Source::Reply = source {
             weights.reply_cosine * (signals.centred_cosine - weights.reply_neutral)
         } else if self.0.is_some() && signals.embedded {
             weights.cosine * (signals.cosine - weights.neutral)
         } else {
-            let has_words =
-                signals.query_coverage >= COVERAGE && signals.matched_terms >= TERMS.min(signals.query_terms);
+            let has_words = shared >= COVERAGE && signals.matched_terms >= TERMS.min(signals.query_terms);
             (has_words || signals.centred_cosine >= UNTUNED_COSINE).then_some(UNTUNED_SCORE)?
         };
         let prior = match source {
@@ -105,7 +120,7 @@ impl Ranking {
             Source::Excerpt { worth } => weights.worth * worth.ln(),
             Source::Reply => 0.0,
         };
-        let words = weights.words * signals.query_coverage * signals.rarest_match;
+        let words = weights.words * shared;
         let score =
             meaning + prior + words + weights.link * signals.link + weights.period * f32::from(signals.in_period);
         (score >= weights.least).then_some(score)
@@ -125,4 +140,12 @@ impl Ranking {
         let intent = self.0.map_or(0.0, |intent| intent.needs_memory.min(WEIGHTS.intent_at_most) + WEIGHTS.need);
         1.0 / (1.0 + (-intent - WEIGHTS.best * best.min(WEIGHTS.best_at_most)).exp())
     }
+}
+
+/// The share of the prompt's words that a line holds, times the rarity of the rarest, which is 1 if no other line has
+/// it. The index's own coverage would not do: in a small store, the words that no line holds outweigh all the rest.
+fn shared_words(signals: &Signals) -> f32 {
+    let idf = |holders: f32| ((signals.admitted as f32 + 1.0) / (holders + 0.5)).ln();
+    let rarity = (signals.rarest_match * idf(0.0) / idf(1.0)).min(1.0);
+    rarity * signals.matched_terms / signals.query_terms.max(1.0)
 }

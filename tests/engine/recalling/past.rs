@@ -22,7 +22,7 @@ fn an_excerpt_comes_once_and_only_when_the_prompt_points_back() {
 }
 
 #[test]
-fn taking_up_earlier_work_brings_an_excerpt_only_at_the_start_of_a_chat() {
+fn taking_up_earlier_work_brings_an_excerpt_of_any_other_chat() {
     let mut user = User::new();
     user.observe(&chat(
         "shed",
@@ -34,7 +34,8 @@ fn taking_up_earlier_work_brings_an_excerpt_only_at_the_start_of_a_chat() {
         texts(&user.recall(prompt)),
         ["Claude said: Fix the shed's rafters first, then board and felt the roof."]
     );
-    assert_eq!(user.recall_with(prompt, within("soup")).block, "");
+    assert_eq!(user.recall_with(prompt, within("soup")).block, user.recall(prompt).block);
+    assert_eq!(user.recall_with(prompt, within("shed")).block, "");
 }
 
 #[test]
