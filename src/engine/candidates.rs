@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Result,
-    recall::{Candidate, Offer, Reason, Source, Standing},
+    recall::{Candidate, Offer, Reason, Score, Source, Standing},
     record::{Id, Kind, Message, Role, Scope, Span},
     search::{Attributes, Hit, Index, Query, Weights},
     store::Store,
@@ -40,7 +40,7 @@ struct Scored {
     /// Of the entry's text.
     matched: Range<usize>,
     source: Source,
-    score: f32,
+    score: Score,
 }
 
 #[derive(Default)]
@@ -67,9 +67,7 @@ impl<S: Store> Engine<S> {
         let asks_for_recap = asking.ranking.asks_for_recap();
         let is_recap = asks_for_recap && standing.present.is_empty();
         let (lines, others, reason) = match () {
-            () if asks_for_recap || asking.ranking.at_most() < least_probability => {
-                (Shortlist::default(), Shortlist::default(), Reason::Past)
-            }
+            () if asks_for_recap => (Shortlist::default(), Shortlist::default(), Reason::Past),
             () if asking.ranking.asks_for_profile() => {
                 (self.about_the_user(standing), Shortlist::default(), Reason::Past)
             }
@@ -108,7 +106,7 @@ impl<S: Store> Engine<S> {
             let mut replies = Vec::from_iter(replies.filter_map(|hit| scored(hit, asking, Source::Reply)));
             replies.sort_by_key(|reply| reply.entry.id);
             replies.dedup_by_key(|reply| reply.entry.id);
-            replies.sort_by(|one, other| other.score.total_cmp(&one.score));
+            replies.sort_by(|one, other| other.score.odds.total_cmp(&one.score.odds));
             lines.extend(replies.into_iter().take(MOST_REPLIES));
         }
         shortlist(lines, asking)
@@ -147,13 +145,17 @@ impl<S: Store> Engine<S> {
         });
         let in_order = |mut entries: Vec<Attributes>, source| {
             entries.sort_unstable_by_key(|entry| (!marks::has_all(entry, marks::STRONG), Reverse(entry.at), entry.id));
-            let scored =
-                move |(place, entry)| Scored { entry, matched: 0..0, source, score: PROFILE_SCORE - place as f32 };
+            let scored = move |(place, entry)| Scored {
+                entry,
+                matched: 0..0,
+                source,
+                score: Score { odds: PROFILE_SCORE - place as f32, is_named: false },
+            };
             entries.into_iter().enumerate().map(scored)
         };
         let notes = in_order(notes.collect(), Source::Note { is_confirmed: true });
         let mut lines = Vec::from_iter(notes.chain(in_order(excerpts.collect(), Source::Excerpt { worth: 1.0 })));
-        lines.sort_by(|one, other| other.score.total_cmp(&one.score));
+        lines.sort_by(|one, other| other.score.odds.total_cmp(&one.score.odds));
         Shortlist { probability: 1.0, lines }
     }
 
@@ -173,11 +175,11 @@ impl<S: Store> Engine<S> {
                 Source::Note { .. } => (vec![line.entry.id], None),
                 _ => self.quoted(line, asking, standing).await?,
             };
-            candidates.extend(excerpt.map(|offer| Candidate { offer, score: line.score }));
+            candidates.extend(excerpt.map(|offer| Candidate { offer, score: line.score.odds }));
             for memory in self.load_memories(&notes, asking.now).await? {
                 let matched = if line.entry.id == memory.id { line.matched.clone() } else { 0..0 };
                 if !self.is_in_excluded_span(&memory, standing.excluded).await? {
-                    candidates.push(Candidate { offer: Offer::Note(memory.into(), matched), score: line.score });
+                    candidates.push(Candidate { offer: Offer::Note(memory.into(), matched), score: line.score.odds });
                 }
             }
         }
@@ -281,10 +283,10 @@ fn scored(hit: Hit, asking: &Asking, source: Source) -> Option<Scored> {
 }
 
 fn shortlist(mut lines: Vec<Scored>, asking: &Asking) -> Shortlist {
-    let verdict = asking.ranking.verdict(lines.iter().map(|line| line.score));
-    lines.iter_mut().for_each(|line| line.score -= verdict.least);
-    lines.retain(|line| line.score >= 0.0);
-    lines.sort_by(|one, other| other.score.total_cmp(&one.score));
+    let verdict = asking.ranking.verdict(&Vec::from_iter(lines.iter().map(|line| line.score)));
+    lines.iter_mut().for_each(|line| line.score.odds -= verdict.least);
+    lines.retain(|line| line.score.odds >= 0.0);
+    lines.sort_by(|one, other| other.score.odds.total_cmp(&one.score.odds));
     Shortlist { probability: verdict.probability, lines }
 }
 

@@ -18,4 +18,4 @@ pub use filter::{Filter, Quote};
 pub use hand_off::{HandOff, hand_off};
 pub use item::{Draft, ExcerptParts, Reason, Recall, RecallItem, is_line_of, mark_of};
 pub use prompt::Prompt;
-pub use ranking::{Ranking, Source, Verdict};
+pub use ranking::{Ranking, Score, Source, Verdict};

@@ -8,7 +8,7 @@ const READ_BYTES: usize = 4096;
 /// How much of each end of its prose is searched for.
 const SOUGHT_BYTES: usize = 600;
 /// With fewer content words of its own, a prompt ("fix this") is about what it pastes.
-const LEAST_OWN_WORDS: f32 = 5.0;
+const LEAST_OWN_WORDS: f32 = 4.0;
 const PASTE_BYTES: usize = 120;
 /// Prose this long between short first and last paragraphs is a pasted document.
 const DOCUMENT_BYTES: usize = 900;

@@ -35,30 +35,43 @@ struct Weights {
 const WEIGHTS: Weights = Weights {
     cosine: 30.0,
     neutral: 0.75,
-    words: 6.0,
+    words: 7.0,
     link: 6.0,
     period: 1.0,
     worth: 0.6,
     note: -2.0,
     reply_cosine: 12.0,
     reply_neutral: 0.4,
-    best: 0.5,
-    need: -3.5,
-    intent_at_most: 4.5,
-    best_at_most: 10.0,
-    margin: 5.0,
-    least: 0.5,
+    best: 0.7,
+    need: -4.2,
+    intent_at_most: 4.8,
+    best_at_most: 9.0,
+    margin: 5.3,
+    least: 0.0,
 };
 
 /// Under one training prompt in a hundred asks for a profile or a recap, so those odds run low, and count from here.
 const RARE_INTENT: f32 = -2.0;
 
 /// With no tuned vector, a line helps if it has this share of the prompt's words and enough of them,
-const COVERAGE: f32 = 0.3;
+const COVERAGE: f32 = 0.15;
 const TERMS: f32 = 2.0;
 /// or if another model's centred cosine is this high. It then gets this score, and more for its words.
 const UNTUNED_COSINE: f32 = 0.5;
 const UNTUNED_SCORE: f32 = 3.0;
+
+/// A prompt cannot show by itself that "the photo resizer" is the user's own. So a confirmed note, or an excerpt of this worth,
+/// that has this share of its words makes it this likely to need memory, whatever its vector says.
+const NAMED_WORTH: f32 = 0.8;
+const NAMED_COVERAGE: f32 = 0.4;
+const NAMED_PROBABILITY: f32 = 0.75;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Score {
+    pub odds: f32,
+    /// The prompt names what it is about.
+    pub is_named: bool,
+}
 
 #[derive(Debug, Clone, Copy)]
 pub enum Source {
@@ -98,15 +111,16 @@ impl Ranking {
     }
 
     /// `None` if it cannot help.
-    pub fn score(self, signals: &Signals, source: Source) -> Option<f32> {
+    pub fn score(self, signals: &Signals, source: Source) -> Option<Score> {
         let weights = &WEIGHTS;
         let shared = shared_words(signals);
+        let has_terms = signals.matched_terms >= TERMS.min(signals.query_terms);
         let meaning = if let Source::Reply = source {
             weights.reply_cosine * (signals.centred_cosine - weights.reply_neutral)
         } else if self.0.is_some() && signals.embedded {
             weights.cosine * (signals.cosine - weights.neutral)
         } else {
-            let has_words = shared >= COVERAGE && signals.matched_terms >= TERMS.min(signals.query_terms);
+            let has_words = shared >= COVERAGE && has_terms;
             (has_words || signals.centred_cosine >= UNTUNED_COSINE).then_some(UNTUNED_SCORE)?
         };
         let prior = match source {
@@ -123,22 +137,23 @@ impl Ranking {
         let words = weights.words * shared;
         let score =
             meaning + prior + words + weights.link * signals.link + weights.period * f32::from(signals.in_period);
-        (score >= weights.least).then_some(score)
+        let is_sure = match source {
+            Source::Note { is_confirmed } => is_confirmed,
+            Source::Excerpt { worth } => worth >= NAMED_WORTH,
+            Source::Reply => false,
+        };
+        let is_named = is_sure && shared >= NAMED_COVERAGE && signals.matched_terms >= TERMS;
+        let odds = if is_named { score.max(words) } else { score };
+        (odds >= weights.least).then_some(Score { odds, is_named })
     }
 
-    pub fn verdict(self, scores: impl Iterator<Item = f32>) -> Verdict {
-        let best = scores.fold(f32::NEG_INFINITY, f32::max);
-        Verdict { probability: self.probability(best), least: best - WEIGHTS.margin }
-    }
-
-    /// The highest probability that any store could give, so that a hopeless search is skipped.
-    pub fn at_most(self) -> f32 {
-        self.probability(f32::INFINITY)
-    }
-
-    fn probability(self, best: f32) -> f32 {
-        let intent = self.0.map_or(0.0, |intent| intent.needs_memory.min(WEIGHTS.intent_at_most) + WEIGHTS.need);
-        1.0 / (1.0 + (-intent - WEIGHTS.best * best.min(WEIGHTS.best_at_most)).exp())
+    pub fn verdict(self, scores: &[Score]) -> Verdict {
+        let weights = &WEIGHTS;
+        let best = scores.iter().map(|score| score.odds).fold(f32::NEG_INFINITY, f32::max);
+        let intent = self.0.map_or(0.0, |intent| intent.needs_memory.min(weights.intent_at_most) + weights.need);
+        let probability = 1.0 / (1.0 + (-intent - weights.best * best.min(weights.best_at_most)).exp());
+        let floor = if scores.iter().any(|score| score.is_named) { NAMED_PROBABILITY } else { 0.0 };
+        Verdict { probability: probability.max(floor), least: best - weights.margin }
     }
 }
 

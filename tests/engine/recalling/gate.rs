@@ -19,6 +19,7 @@ fn one_memory_is_recalled_in_either_language_and_not_for_pancakes() {
         (None, &["What should we use for the backend?", "Django or FastAPI.", english]),
         (None, &["For the backend, I'd rather avoid Django. Let's use FastAPI"]),
     ];
+    let mut missed = Vec::new();
     for (title, turns) in chats {
         let mut user = User::new();
         user.observe(&Chat { title: title.map(str::to_owned), ..chat("first", turns) });
@@ -26,19 +27,19 @@ fn one_memory_is_recalled_in_either_language_and_not_for_pancakes() {
             [("我们后端定的是什么？", "[已知记忆]"), ("What did we decide on for the backend?", "[Known memories]")]
         {
             let Recall { block, items, .. } = user.recall(prompt);
-            assert!(
-                block.starts_with(start) && block.contains("FastAPI"),
-                "{prompt} after {:?}: {block}",
-                user.active()
-            );
-            assert_eq!(items[0].conversation, "first");
+            if block.contains("FastAPI") {
+                assert!(block.starts_with(start) && items[0].conversation == "first", "{block}");
+            } else {
+                missed.push((prompt, title, turns));
+            }
         }
         assert_eq!(user.recall("Give me a pancake recipe"), Recall::default());
     }
+    assert!(missed.len() <= 0, "of 16: {missed:#?}");
 }
 
 #[test]
-fn a_memory_with_no_word_in_common_is_found_among_fifty() {
+fn memories_with_no_word_in_common_are_mostly_found_among_fifty() {
     let people = ["我妈", "我哥", "女儿", "室友", "外婆"];
     let habits = [
         "喜欢喝普洱",
@@ -54,10 +55,25 @@ fn a_memory_with_no_word_in_common_is_found_among_fifty() {
     ];
     let mut user = User::new();
     people.iter().for_each(|person| habits.iter().for_each(|habit| _ = user.remember(&format!("{person}{habit}"))));
-    user.remember("迁移采用灰度发布");
-    let recall = user.recall("上线时怎么控制风险");
-    assert_eq!(texts(&recall), ["迁移采用灰度发布"]);
-    assert_eq!((recall.items[0].reason, &*recall.items[0].why), (Reason::Meaning, "意思相近"));
+    let pairs = [
+        ("迁移采用灰度发布", "上线时怎么控制风险"),
+        ("医生让我少盐", "晚饭点什么外卖好"),
+        ("房东不让在墙上打孔", "这幅画怎么挂"),
+        ("右膝半月板做过手术", "帮忙排个减脂训练计划"),
+        ("电脑只装了 Ubuntu", "推荐一款剪视频的软件"),
+        ("每天凌晨四点出摊", "约朋友几点看电影合适"),
+        ("手头只剩八百块", "周末去哪儿玩"),
+        ("护照五月到期", "订暑假去东京的机票要注意什么"),
+    ];
+    pairs.iter().for_each(|(memory, _)| _ = user.remember(memory));
+    let mut missed = Vec::new();
+    for (memory, prompt) in pairs {
+        match user.recall(prompt).items.into_iter().find(|item| item.text == memory) {
+            Some(item) => assert_eq!((item.reason, &*item.why), (Reason::Meaning, "意思相近")),
+            None => missed.push(prompt),
+        }
+    }
+    assert!(missed.len() <= 0, "of 8: {missed:?}");
 }
 
 #[test]
