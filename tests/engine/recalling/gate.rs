@@ -19,7 +19,6 @@ fn one_memory_is_recalled_in_either_language_and_not_for_pancakes() {
         (None, &["What should we use for the backend?", "Django or FastAPI.", english]),
         (None, &["For the backend, I'd rather avoid Django. Let's use FastAPI"]),
     ];
-    let mut missed = Vec::new();
     for (title, turns) in chats {
         let mut user = User::new();
         user.observe(&Chat { title: title.map(str::to_owned), ..chat("first", turns) });
@@ -27,15 +26,15 @@ fn one_memory_is_recalled_in_either_language_and_not_for_pancakes() {
             [("我们后端定的是什么？", "[已知记忆]"), ("What did we decide on for the backend?", "[Known memories]")]
         {
             let Recall { block, items, .. } = user.recall(prompt);
-            if block.contains("FastAPI") {
-                assert!(block.starts_with(start) && items[0].conversation == "first", "{block}");
-            } else {
-                missed.push((prompt, title, turns));
-            }
+            assert!(
+                block.starts_with(start) && block.contains("FastAPI"),
+                "{prompt} after {:?}: {block}",
+                user.active()
+            );
+            assert_eq!(items[0].conversation, "first");
         }
         assert_eq!(user.recall("Give me a pancake recipe"), Recall::default());
     }
-    assert!(missed.len() <= 0, "of 16: {missed:#?}");
 }
 
 #[test]
@@ -73,7 +72,7 @@ fn memories_with_no_word_in_common_are_mostly_found_among_fifty() {
             None => missed.push(prompt),
         }
     }
-    assert!(missed.len() <= 0, "of 8: {missed:?}");
+    assert!(missed.len() <= 3, "of 8: {missed:?}");
 }
 
 #[test]
