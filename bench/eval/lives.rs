@@ -15,7 +15,8 @@ use serde::Deserialize;
 use crate::{Context, Score, recall::Tally};
 
 /// The floors for the project's own lives, a little under what the shipped model scores.
-const FLOORS: [(&str, f64); 4] = [("right", 0.7), ("right, implicit", 0.7), ("silent", 0.92), ("not misleading", 0.9)];
+const FLOORS: [(&str, f64); 4] =
+    [("right", 0.76), ("right, implicit", 0.72), ("silent", 0.92), ("not misleading", 0.92)];
 const MOST_TOKENS: f64 = 350.0;
 const STRANGERS_PROMPTS: usize = 50;
 

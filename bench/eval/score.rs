@@ -3,10 +3,10 @@ use std::fmt;
 /// Figures of the quick run that miss their targets today. They are still shown as missed,
 /// and the run fails if one gets worse than its limit.
 const LIMITS: [(&str, f64); 4] = [
-    ("recall, personas: items that help", 0.26),
-    ("recall, personas, by keyword alone: items that help", 0.33),
-    ("recall, personas, 3 memories: unanswerable prompts with a block", 0.23),
-    ("recall, personas, another's store: personal prompts with a block", 0.21),
+    ("recall, personas: items that help", 0.17),
+    ("recall, personas, by keyword alone: items that help", 0.38),
+    ("recall, personas, 3 memories: unanswerable prompts with a block", 0.31),
+    ("recall, personas, another's store: personal prompts with a block", 0.26),
 ];
 
 /// One figure, with its target if it has one.

@@ -14,6 +14,8 @@ use crate::{
 
 /// A clause is foreign from this probability.
 const FOREIGN: f32 = 0.5;
+/// Extraction has its own reasons to take a statement for the user's, so overruling it needs more.
+const SURELY_FOREIGN: f32 = 0.75;
 /// A passage is kept from this worth. Ranking weighs it again, so it can be low.
 const WORTH_OF_A_TURN: f32 = 0.004;
 const WORTH_OF_A_REPLY: f32 = 0.04;
@@ -26,6 +28,7 @@ const EXCERPT_BYTES: usize = 240;
 pub struct Reading {
     pub excerpts: Vec<Excerpt>,
     pub foreign: Vec<Span>,
+    surely_foreign: Vec<Span>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -43,7 +46,13 @@ pub struct Excerpt {
 struct Stretch {
     bytes: Range<usize>,
     worth: f32,
-    is_foreign: bool,
+    foreign: f32,
+}
+
+impl Stretch {
+    fn is_foreign(&self) -> bool {
+        self.foreign >= FOREIGN
+    }
 }
 
 impl Reading {
@@ -52,10 +61,13 @@ impl Reading {
         let text = &message.text;
         let judged = windows.iter().zip(judgements).filter(|(_, judgements)| !judgements.is_empty());
         let passages = Vec::from_iter(judged.flat_map(|(window, judgements)| passages(text, window, judgements)));
-        let runs = Vec::from_iter(passages.chunk_by(|one, next| one.is_foreign == next.is_foreign));
+        let runs = Vec::from_iter(passages.chunk_by(|one, next| one.is_foreign() == next.is_foreign()));
 
-        let foreign = runs.iter().filter(|run| run[0].is_foreign).map(|run| extent(run));
-        let foreign = spans_of(text, &Vec::from_iter(foreign));
+        let foreign_from = |least: f32| {
+            let runs = runs.iter().filter(|run| run.iter().any(|passage| passage.foreign >= least));
+            spans_of(text, &Vec::from_iter(runs.map(|run| extent(run))))
+        };
+        let (foreign, surely_foreign) = (foreign_from(FOREIGN), foreign_from(SURELY_FOREIGN));
 
         let is_turn = message.role == Role::User;
         let prose = if is_turn { prose::spans(text) } else { Vec::from_iter(Some(0..text.len())) };
@@ -67,7 +79,7 @@ impl Reading {
                 && prose.iter().any(|prose| prose.contains(&passage.bytes.start))
                 && !is_erased(&text[passage.bytes.clone()])
         };
-        let own = runs.iter().filter(|run| !run[0].is_foreign);
+        let own = runs.iter().filter(|run| !run[0].is_foreign());
         let groups = Vec::from_iter(own.flat_map(|run| grouped(run.iter().filter(is_kept).cloned(), EXCERPT_BYTES)));
         let spans = spans_of(text, &Vec::from_iter(groups.iter().map(|group| extent(group))));
         let excerpt = |((group, span), bytes): ((Vec<Stretch>, &Span), Range<usize>)| {
@@ -76,12 +88,12 @@ impl Reading {
             (!bytes.is_empty()).then(|| Excerpt { span: *span, passages, worth: merged(&group).worth, bytes })
         };
         let excerpts = groups.into_iter().zip(&spans).zip(bytes_of(text, &spans)).filter_map(excerpt).collect();
-        Self { excerpts, foreign }
+        Self { excerpts, foreign, surely_foreign }
     }
 
-    /// Whether most of a span is foreign.
+    /// Whether most of a statement's span is foreign.
     pub fn is_foreign(&self, span: Span) -> bool {
-        2 * self.foreign.iter().map(|foreign| foreign.shared_with(span)).sum::<u32>() > span.length()
+        2 * self.surely_foreign.iter().map(|foreign| foreign.shared_with(span)).sum::<u32>() > span.length()
     }
 }
 
@@ -93,13 +105,14 @@ fn passages(text: &str, window: &Window, judgements: &[Judgement]) -> Vec<Stretc
         };
         let tokens = judgements.get(place(bytes.start)..place(bytes.end)).filter(|tokens| !tokens.is_empty())?;
         let mean = |of: fn(&Judgement) -> f32| tokens.iter().map(of).sum::<f32>() / tokens.len() as f32;
-        Some(Stretch { bytes, worth: mean(|token| token.worth), is_foreign: mean(|token| token.foreign) >= FOREIGN })
+        Some(Stretch { bytes, worth: mean(|token| token.worth), foreign: mean(|token| token.foreign) })
     };
     let shifted = |start: usize| move |bytes: Range<usize>| start + bytes.start..start + bytes.end;
     let mut passages = Vec::new();
     for sentence in sentences::split(&text[window.part.clone()]).into_iter().map(shifted(window.part.start)) {
         let clauses = clauses::split(&text[sentence.clone()]).into_iter().map(shifted(sentence.start));
-        for run in Vec::from_iter(clauses.filter_map(judge)).chunk_by(|one, next| one.is_foreign == next.is_foreign) {
+        for run in Vec::from_iter(clauses.filter_map(judge)).chunk_by(|one, next| one.is_foreign() == next.is_foreign())
+        {
             passages.extend(grouped(run.iter().cloned(), PASSAGE_BYTES).iter().map(|group| merged(group)));
         }
     }
@@ -124,5 +137,6 @@ fn extent(group: &[Stretch]) -> Range<usize> {
 
 fn merged(group: &[Stretch]) -> Stretch {
     let worth = group.iter().map(|stretch| stretch.worth).fold(0.0, f32::max);
-    Stretch { bytes: extent(group), worth, is_foreign: group[0].is_foreign }
+    let foreign = group.iter().map(|stretch| stretch.foreign).sum::<f32>() / group.len() as f32;
+    Stretch { bytes: extent(group), worth, foreign }
 }

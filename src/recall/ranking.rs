@@ -35,19 +35,19 @@ struct Weights {
 const WEIGHTS: Weights = Weights {
     cosine: 30.0,
     neutral: 0.75,
-    words: 7.0,
+    words: 7.5,
     link: 6.0,
     period: 1.0,
-    worth: 0.6,
+    worth: 0.45,
     note: -2.0,
     reply_cosine: 12.0,
     reply_neutral: 0.4,
-    best: 0.7,
-    need: -4.2,
+    best: 0.55,
+    need: -3.7,
     intent_at_most: 4.8,
     best_at_most: 9.0,
-    margin: 5.3,
-    least: 0.0,
+    margin: 5.6,
+    least: -1.0,
 };
 
 /// Under one training prompt in a hundred asks for a profile or a recap, so those odds run low, and count from here.
