@@ -12,7 +12,10 @@ use anyhow::{Context as _, Result};
 use pollster::block_on;
 use serde::Deserialize;
 
-use crate::{Context, Score, recall::Tally};
+use crate::{
+    Context, Score,
+    recall::{Tally, shown},
+};
 
 /// The floors for the project's own lives, a little under what the shipped model scores.
 const FLOORS: [(&str, f64); 4] =
@@ -68,6 +71,8 @@ struct Stranger {
 struct Tallies {
     figures: BTreeMap<String, Tally>,
     tokens: Vec<u32>,
+    /// For `--errors` to list, since key words cannot tell whether the other lines help.
+    blocks: Vec<String>,
 }
 
 pub fn run(context: &Context) -> Result<Vec<Score>> {
@@ -159,6 +164,7 @@ impl Tallies {
         if !block.is_empty() {
             expect("not misleading", !is_foreign && (is_found || !probe.outdated.iter().any(has)));
             self.tokens.push(recall.tokens);
+            self.blocks.push(shown(&probe.prompt, recall));
         }
     }
 
@@ -173,7 +179,9 @@ impl Tallies {
             floor.fold(tally.score(&format!("{set}: {name}")), |score, (_, floor)| score.at_least(*floor))
         };
         let tokens = f64::from(self.tokens.iter().sum::<u32>()) / self.tokens.len() as f64;
-        let tokens = Score::new(format!("recall, {set}: tokens in a block"), tokens).at_most(MOST_TOKENS);
+        let tokens = Score::new(format!("recall, {set}: tokens in a block"), tokens)
+            .at_most(MOST_TOKENS)
+            .with_errors(self.blocks);
         self.figures.into_iter().map(score).chain([tokens]).collect()
     }
 }

@@ -77,7 +77,7 @@ impl Tally {
     }
 }
 
-fn shown(prompt: &str, recall: &Recall) -> String {
+pub fn shown(prompt: &str, recall: &Recall) -> String {
     format!("{prompt} => {:?}", Vec::from_iter(recall.items.iter().map(|item| &item.text)))
 }
 

@@ -19,6 +19,8 @@ const SURELY_FOREIGN: f32 = 0.75;
 /// A passage is kept from this worth. Ranking weighs it again, so it can be low.
 const WORTH_OF_A_TURN: f32 = 0.004;
 const WORTH_OF_A_REPLY: f32 = 0.04;
+/// A question comes nearest to the same question asked again, and would crowd out its answer.
+const WORTH_OF_A_QUESTION: f32 = 0.2;
 /// A passage gets one vector, and is a sentence unless that is longer.
 const PASSAGE_BYTES: usize = 220;
 /// Passages share an excerpt while it stays this short, since one often explains the next.
@@ -76,6 +78,7 @@ impl Reading {
         let is_kept = |passage: &&Stretch| {
             may_keep
                 && passage.worth >= if is_turn { WORTH_OF_A_TURN } else { WORTH_OF_A_REPLY }
+                && (passage.worth >= WORTH_OF_A_QUESTION || !sentences::is_question(&text[passage.bytes.clone()]))
                 && prose.iter().any(|prose| prose.contains(&passage.bytes.start))
                 && !is_erased(&text[passage.bytes.clone()])
         };

@@ -66,6 +66,9 @@ const NAMED_WORTH: f32 = 0.8;
 const NAMED_COVERAGE: f32 = 0.3;
 const NAMED_PROBABILITY: f32 = 0.75;
 
+/// With this share of their words in common, a lesser excerpt is only the same request, made before.
+const SAME_WORDS: f32 = 0.8;
+
 #[derive(Debug, Clone, Copy)]
 pub struct Score {
     pub odds: f32,
@@ -114,6 +117,10 @@ impl Ranking {
     pub fn score(self, signals: &Signals, source: Source) -> Option<Score> {
         let weights = &WEIGHTS;
         let shared = shared_words(signals);
+        let is_the_prompt = signals.query_coverage.min(signals.entry_coverage) >= SAME_WORDS;
+        if is_the_prompt && matches!(source, Source::Excerpt { worth } if worth < NAMED_WORTH) {
+            return None;
+        }
         let has_terms = signals.matched_terms >= TERMS.min(signals.query_terms);
         let meaning = if let Source::Reply = source {
             weights.reply_cosine * (signals.centred_cosine - weights.reply_neutral)

@@ -76,6 +76,19 @@ fn memories_with_no_word_in_common_are_mostly_found_among_fifty() {
 }
 
 #[test]
+fn a_question_that_was_asked_before_gets_its_answer_and_not_itself() {
+    for (memory, question) in [
+        ("The kiosk app is built with Flutter", "What is the kiosk app built with?"),
+        ("Our boiler is serviced every September", "when is our boiler serviced"),
+        ("仓库的钥匙放在前台抽屉里", "仓库的钥匙放在哪"),
+    ] {
+        let mut user = user_with(&[memory]);
+        user.observe(&titled("before", "A question", &[question, "I don't know."]));
+        assert_eq!(texts(&user.recall(question)), [memory]);
+    }
+}
+
+#[test]
 fn the_version_that_is_asked_about_comes_first() {
     let mut user = user_with(&["The billing scripts run on Python 3.12", "The report scripts run on Python 3.11"]);
     for version in ["3.12", "3.11"] {
