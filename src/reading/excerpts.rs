@@ -20,7 +20,7 @@ const SURELY_FOREIGN: f32 = 0.75;
 const WORTH_OF_A_TURN: f32 = 0.004;
 const WORTH_OF_A_REPLY: f32 = 0.04;
 /// A question comes nearest to the same question asked again, and would crowd out its answer.
-const WORTH_OF_A_QUESTION: f32 = 0.2;
+const WORTH_OF_A_QUESTION: f32 = 0.05;
 /// A passage gets one vector, and is a sentence unless that is longer.
 const PASSAGE_BYTES: usize = 220;
 /// Passages share an excerpt while it stays this short, since one often explains the next.

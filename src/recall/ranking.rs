@@ -66,7 +66,7 @@ const NAMED_WORTH: f32 = 0.8;
 const NAMED_COVERAGE: f32 = 0.3;
 const NAMED_PROBABILITY: f32 = 0.75;
 
-/// With this share of their words in common, a lesser excerpt is only the same request, made before.
+/// A lesser excerpt with this share of its words in the prompt is only the same request, made before.
 const SAME_WORDS: f32 = 0.8;
 
 #[derive(Debug, Clone, Copy)]
@@ -117,8 +117,7 @@ impl Ranking {
     pub fn score(self, signals: &Signals, source: Source) -> Option<Score> {
         let weights = &WEIGHTS;
         let shared = shared_words(signals);
-        let is_the_prompt = signals.query_coverage.min(signals.entry_coverage) >= SAME_WORDS;
-        if is_the_prompt && matches!(source, Source::Excerpt { worth } if worth < NAMED_WORTH) {
+        if signals.entry_coverage >= SAME_WORDS && matches!(source, Source::Excerpt { worth } if worth < NAMED_WORTH) {
             return None;
         }
         let has_terms = signals.matched_terms >= TERMS.min(signals.query_terms);

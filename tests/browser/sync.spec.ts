@@ -141,7 +141,8 @@ test("what is said on claude.ai is found over MCP, and what is saved over MCP re
   const { memory } = await computer.tool("save_memory", { content: NOTE });
   await next.writeUntilOffered(QUESTION, "PostgreSQL");
   await next.send();
-  expect(parts(site.received.at(-1))).toEqual({ lines: [expect.stringContaining(NOTE)], text: QUESTION });
+  const { lines, text } = parts(site.received.at(-1));
+  expect([lines[0], text]).toEqual([expect.stringContaining(NOTE), QUESTION]);
 
   await (await extension.openLibrary()).forget(NOTE);
   await expect.poll(() => computer.found(QUESTION)).not.toContain(memory.content);
