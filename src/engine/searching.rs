@@ -16,6 +16,8 @@ use crate::{
 };
 
 const DEFAULT_RESULTS: u32 = 10;
+/// A query this short names a topic, and asks nothing.
+const TOPIC_BYTES: usize = 16;
 const SEARCHABLE: u32 = CURRENT | marks::status(Status::Archived);
 
 shared! {
@@ -77,8 +79,11 @@ impl<S: Store> Engine<S> {
         if text.trim().is_empty() {
             return Ok(Vec::new());
         }
-        let vector =
-            if options.within == SearchIn::Messages { self.message_query(text)? } else { self.embed_query(text)? };
+        let vector = if options.within == SearchIn::Messages {
+            self.message_query(text)?
+        } else {
+            self.embed_query(&self.as_question(text))?
+        };
         self.read(async |engine| engine.find(text, vector.as_deref(), options, now).await).await
     }
 
@@ -189,6 +194,13 @@ impl<S: Store> Engine<S> {
             pairs.extend(memory.map(|memory| (hit, self.aged(memory, now))));
         }
         Ok(pairs)
+    }
+
+    /// The tuned encoder takes a bare topic, such as "dog", for a prompt that needs nothing of the user's.
+    fn as_question(&self, text: &str) -> String {
+        let model = self.brain.as_ref().map(|brain| &brain.model);
+        let is_tuned = model.is_some_and(|model| model.intent(model.centre(Space::Help)).is_some());
+        if is_tuned && text.len() <= TOPIC_BYTES { format!("what did I say about {text}") } else { text.to_owned() }
     }
 
     /// What to search messages with.

@@ -60,8 +60,8 @@ const TERMS: f32 = 2.0;
 const UNTUNED_COSINE: f32 = 0.5;
 const UNTUNED_SCORE: f32 = 3.0;
 
-/// A prompt cannot show by itself that "the photo resizer" is the user's own. So a confirmed note, or an excerpt of this worth,
-/// that has this share of its words makes it this likely to need memory, whatever its vector says.
+/// A prompt cannot show by itself that "the photo resizer" is the user's own. So a confirmed note, or an excerpt of
+/// this worth, that has this share of its words makes it this likely to need memory, whatever its vector says.
 const NAMED_WORTH: f32 = 0.8;
 const NAMED_COVERAGE: f32 = 0.3;
 const NAMED_PROBABILITY: f32 = 0.75;
