@@ -24,9 +24,9 @@ TOWARDS_AREAS = 0.4
 def fit(model: Path, out: Path) -> None:
     body = Body(model, 1)
 
-    @torch.no_grad()
     def embed(texts: list[str]) -> Tensor:
-        return torch.cat([encoder.embed(body, texts[at : at + 64]) for at in range(0, len(texts), 64)])
+        with torch.no_grad():
+            return torch.cat([encoder.embed(body, texts[at : at + 64]) for at in range(0, len(texts), 64)])
 
     # An area's direction is what sets its texts apart from all the others'.
     listed = corpus.records(corpus.ROOT / "recall" / "areas.jsonl")
