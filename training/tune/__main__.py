@@ -32,7 +32,7 @@ def main() -> None:
     if options.part == "aim":
         return aim.fit(options.model, options.out)
     task = {"encoder": encoder, "reader": reader}[options.part]
-    body = Body(options.model, task.OUTPUTS, task.LAYERS)
+    body = Body(options.model, task.OUTPUTS, task.RANK, task.LAYERS)
     if options.start:
         body.restore(load_file(options.start))
     batches = [one for _ in range(options.passes) for one in task.batches(body, options.real, options.share, random)]

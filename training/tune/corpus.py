@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).parent.parent
-MARK = re.compile(r"⟦([a-z])(\d*)(?:>[\d,> ]*)?\|([^⟦⟧]*)⟧")
+MARK = re.compile(r"⟦([a-z])([!^]*)(\d*)(>[\d,> ]*)?\||[⟧⟨⟩]")
 PROMPT = re.compile(r"\?([a-z]+) (.*?)(?:\s*=>([\d ,]*))?(?:\s*~([\d ,]*))?\s*")
 
 
@@ -18,6 +18,9 @@ class Span:
     end: int
     letter: str
     number: str = ""
+    signs: str = ""
+    # The numbers of the spans that it makes untrue.
+    replaces: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -25,6 +28,8 @@ class Message:
     role: str
     text: str
     spans: list[Span]
+    # `None` where subjects and signs were not marked.
+    subjects: list[Span] | None = None
 
 
 @dataclass
@@ -68,21 +73,27 @@ def document(path: Path) -> Document:
         if entry.startswith("##"):
             chats.append(Chat(entry[2:].strip()))
         elif entry.startswith(("U: ", "A: ")):
-            chats[-1].messages.append(unmarked(entry[0], entry[3:].strip()))
+            chats[-1].messages.append(unmarked(entry[0], entry[3:].strip(), path.parent.name == "notes"))
         elif found := PROMPT.fullmatch(entry.split("\n")[0]):
             kind, text, needs, may = found.groups("")
             prompts.append(Prompt(text, kind, re.findall(r"\d+", needs), re.findall(r"\d+", may)))
     return Document(path.stem, chats, prompts)
 
 
-def unmarked(role: str, marked: str) -> Message:
-    text, spans, read = "", [], 0
+def unmarked(role: str, marked: str, has_subjects: bool) -> Message:
+    text, read = "", 0
+    spans: list[Span] = []
+    subjects: list[Span] = []
     for mark in MARK.finditer(marked):
         text += marked[read : mark.start()]
-        spans.append(Span(len(text), len(text) + len(mark[3]), mark[1], mark[2]))
-        text += mark[3]
         read = mark.end()
-    return Message(role, text + marked[read:], spans)
+        letter, signs, number, replaces = mark.groups("")
+        marks = subjects if mark[0] in "⟨⟩" else spans
+        if mark[0] not in "⟧⟩":
+            marks.append(Span(len(text), len(text), letter, number, signs, re.findall(r"\d+", replaces)))
+        elif marks:
+            marks[-1].end = len(text)
+    return Message(role, text + marked[read:], spans, subjects if has_subjects else None)
 
 
 def real_chats(path: Path) -> Iterator[tuple[Chat, set[int]]]:

@@ -19,6 +19,7 @@ INTENTS = (
     ({"recap"}, {"unknown"}),
 )
 OUTPUTS = len(INTENTS)
+RANK = 32
 LAYERS = None
 RATE = 5e-4
 # Times a cosine, this gives log-odds. `src/recall/ranking.rs` relies on it, and on the next.
@@ -40,17 +41,19 @@ def embed(body: Body, texts: list[str]) -> Tensor:
 
 
 def batches(body: Body, real: Path, share: float, random: Random) -> list[Store]:
-    """One pass over the data. A life is a batch, so its other lines are each prompt's hard negatives."""
+    """One pass over the data. A life is a batch, so its other lines are each prompt's hard negatives.
+
+    `share` leaves out some of the stores, and none of the prompts that have no store.
+    """
     lives = [stores.life_store(life, random) for life in corpus.documents("lives") if not corpus.is_held_out(life)]
     whole, groups = (
-        Random(0).sample(found, int(share * len(found)))
+        random.sample(found, int(share * len(found)))
         for found in (lives + [*stores.personas(), *stores.searches()], list(stores.groups()))
     )
     random.shuffle(groups)
     made = whole + [stores.joined(groups[at : at + GROUPS_A_BATCH]) for at in range(0, len(groups), GROUPS_A_BATCH)]
     for asked in stores.lone_prompts(real, random):
-        if random.random() < share:
-            random.choice(made).prompts.append(asked)
+        random.choice(made).prompts.append(asked)
     random.shuffle(made)
     return made
 

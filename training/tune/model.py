@@ -10,7 +10,6 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 
-RANK = 32
 # The layers below this stay as published, so the encoder and the reader share them in a pack.
 FIRST_TUNED_LAYER = 2
 LINEARS = ("attn.Wqkv", "attn.Wo", "mlp.Wi", "mlp.Wo")
@@ -19,7 +18,7 @@ LINEARS = ("attn.Wqkv", "attn.Wo", "mlp.Wi", "mlp.Wo")
 class Body(nn.Module):
     """The first `layers` layers of a published model, and a linear head with `outputs` outputs."""
 
-    def __init__(self, folder: Path, outputs: int, layers: int | None = None) -> None:
+    def __init__(self, folder: Path, outputs: int, rank: int, layers: int | None) -> None:
         super().__init__()
         self.config = json.loads((folder / "config.json").read_text())
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -28,8 +27,8 @@ class Body(nn.Module):
         self.layers: int = layers or self.config["num_hidden_layers"]
         self.tuned = [f"layers.{layer}.{part}" for layer in range(FIRST_TUNED_LAYER, self.layers) for part in LINEARS]
         shapes = [self.published[f"{name}.weight"].shape for name in self.tuned]
-        self.down = nn.ParameterList(torch.randn(RANK, inputs) / inputs**0.5 for _, inputs in shapes)
-        self.up = nn.ParameterList(torch.zeros(rows, RANK) for rows, _ in shapes)
+        self.down = nn.ParameterList(torch.randn(rank, inputs) / inputs**0.5 for _, inputs in shapes)
+        self.up = nn.ParameterList(torch.zeros(rows, rank) for rows, _ in shapes)
         self.head = nn.Linear(self.config["hidden_size"], outputs)
 
     def forward(self, texts: list[list[int]], first_only: bool = False) -> Tensor:

@@ -1,0 +1,78 @@
+"""Pairs of statements, each with what the later does to the earlier."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random
+
+from . import corpus
+from .corpus import Document
+
+# In the order of `src/embed/judgement.rs`.
+BESIDE, REPEATS, REPLACES, GOES_AGAINST = range(4)
+SIGNS = {"+": BESIDE, "=": REPEATS, ">": REPLACES, "!": GOES_AGAINST}
+NAMES = {"beside": BESIDE, "repeats": REPEATS, "replaces": REPLACES}
+# One written group in this many is never trained on.
+HELD_OUT = 25
+NEIGHBOURS_A_LIFE = 7
+# The share of the groups that also meet a later line of another group, which is most often a change of something else.
+STRANGER_SHARE = 0.6
+
+
+@dataclass
+class Pair:
+    earlier: str
+    later: str
+    verdict: int
+
+    def text(self) -> str:
+        """As `src/embed/judgement.rs` writes one."""
+        return f"1: {self.earlier}\n2: {self.later}"
+
+
+def groups(is_held_out: bool) -> Iterator[list[Pair]]:
+    for path in sorted((corpus.ROOT / "pairs").glob("*.txt")):
+        for index, group in enumerate(re.split(r"\n@ ", "\n" + path.read_text())[1:]):
+            earlier, *lines = group.splitlines()
+            if (index % HELD_OUT == 0) == is_held_out:
+                yield [Pair(earlier, line[2:], SIGNS[line[0]]) for line in lines if line[:1] in SIGNS]
+
+
+def overlap(one: str, other: str) -> float:
+    size = 4 if one.isascii() else 2
+    ones, others = ({text[at : at + size] for at in range(len(text))} for text in (one.lower(), other.lower()))
+    return len(ones & others) / (len(ones) + len(others) + 1)
+
+
+def mined(life: Document, random: Random) -> Iterator[Pair]:
+    """A life's changes, and as hard negatives the spans that are most like an earlier one which they leave alone."""
+    said = [
+        (span, chat.title, message.text[span.start : span.end])
+        for chat in life.chats
+        for message in chat.messages
+        for span in message.spans
+        if span.number and span.letter != "s"
+    ]
+    replaced = {number for span, _, _ in said for number in span.replaces}
+    beside = []
+    for index, (span, title, text) in enumerate(said):
+        for old, old_title, old_text in said[:index]:
+            shown = (f"{old_title}: {old_text}", f"{title}: {text}") if random.random() < 0.3 else (old_text, text)
+            if old.number in span.replaces:
+                yield Pair(*shown, REPLACES)
+            elif not (span.replaces and old.number in replaced):
+                beside.append((overlap(old_text, text) * random.random(), Pair(*shown, BESIDE)))
+    yield from (pair for _, pair in sorted(beside, key=lambda scored: -scored[0])[:NEIGHBOURS_A_LIFE])
+
+
+def examples(random: Random) -> list[Pair]:
+    written = [group for group in groups(is_held_out=False) if group]
+    pairs = [pair for group in written for pair in group]
+    for group in written:
+        other = random.choice(written)
+        if other is not group and random.random() < STRANGER_SHARE:
+            pairs.append(Pair(group[0].earlier, other[0].later, BESIDE))
+    lines = corpus.records(corpus.ROOT / "pairs" / "changes.jsonl")
+    pairs += [Pair(line["old"], line["new"], NAMES[line["label"]]) for line in lines]
+    lives = [life for life in corpus.documents("lives") if not corpus.is_held_out(life)]
+    return pairs + [pair for life in lives for pair in mined(life, random)]
