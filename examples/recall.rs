@@ -18,7 +18,7 @@ fn main() -> Result<()> {
     let now: Time = jiff::Timestamp::now().to_string().parse()?;
     pollster::block_on(async {
         let mut engine = Engine::open(RamStore::default()).await?;
-        engine.use_model(Rc::new(Encoder::open(Path::new("dist/model"))?))?;
+        engine.use_model(Rc::new(Encoder::open(Path::new("dist/model"))?));
         engine.import(&fs::read(file)?, &Scope::default(), now).await?;
         engine.idle(now).await?;
 

@@ -135,14 +135,13 @@ export class Background {
     }
     const next = await this.#slice(async () => {
       const job = await engine.nextJob(this.#singly > 0 ? 1 : TEXTS_A_WORKER * pool.size, now());
-      return job && { job, texts: job.texts, windows: job.windows };
+      return job && { job, texts: job.texts, windows: job.windows, pairs: job.pairs };
     });
     if (!next || closing.aborted) return false;
-    const vectors = await pool.embed(next.texts, next.job.budget, next.job.forHelp);
-    const flat = new Float32Array(vectors.length * (vectors[0]?.length ?? 0));
-    for (const [index, vector] of vectors.entries()) flat.set(vector, index * vector.length);
+    const vectors = endToEnd(await pool.embed(next.texts, next.job.budget, next.job.forHelp));
     const judgements = await pool.read(next.windows);
-    await this.#slice(() => engine.finishJob(next.job, flat, judgements, now()));
+    const comparisons = endToEnd(await pool.compare(next.pairs));
+    await this.#slice(() => engine.finishJob(next.job, vectors, judgements, comparisons, now()));
     this.#setback = undefined;
     this.#singly = Math.max(0, this.#singly - 1);
     return true;
@@ -158,4 +157,11 @@ export class Background {
       }
     });
   }
+}
+
+/** The rows are equally long. */
+function endToEnd(rows: Float32Array[]): Float32Array {
+  const flat = new Float32Array(rows.length * (rows[0]?.length ?? 0));
+  for (const [index, row] of rows.entries()) flat.set(row, index * row.length);
+  return flat;
 }

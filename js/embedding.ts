@@ -14,5 +14,6 @@ export function embedder(host: Host) {
     },
     embed: (text: string, budget: number, forHelp: boolean): Float32Array => model.embed([text], budget, forHelp),
     read: (window: string): Float32Array => model.read(window),
+    compare: (pair: string): Float32Array => model.compare(pair),
   };
 }

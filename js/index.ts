@@ -12,7 +12,8 @@ export async function open(options: OpenOptions = {}): Promise<Aforesaid> {
   if (typeof Worker === "undefined") {
     throw new AforesaidError("storage_failed", "there are no workers here: open the store in a browser, or in Node");
   }
-  const pack = model === null ? undefined : model ? packIn(new URL(model, location.href)) : shippedPack();
+  const chosen = model && { ...packIn(new URL(model, location.href)), reader: shippedPack() };
+  const pack = model === null ? undefined : chosen || shippedPack();
   // Bundlers know a worker by exactly this form.
   const spawn = () => threadOf(new Worker(new URL("./worker.js", import.meta.url), { type: "module" }));
   return supervise(spawn, { store, pack }, onProgress, (owner) => pack && owner.warmUp());
@@ -24,6 +25,5 @@ function shippedPack(): Pack {
     manifest: new URL("../model/pack.json", import.meta.url).href,
     graph: new URL("../model/model.onnx", import.meta.url).href,
     weights: new URL("../model/weights.bin", import.meta.url).href,
-    classifier: new URL("../model/classifier.json", import.meta.url).href,
   };
 }

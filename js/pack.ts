@@ -1,5 +1,11 @@
 /** The address of each file of a model pack. A bundler renames them, and keeps no folder. */
-export type Pack = Record<"manifest" | "graph" | "weights" | "classifier", string>;
+export interface Pack {
+  manifest: string;
+  graph: string;
+  weights: string;
+  /** The shipped pack, which is loaded too if this one has no reader. */
+  reader?: Pack;
+}
 
 /** How much of the model's weights has been read. */
 export interface LoadProgress {
@@ -13,6 +19,5 @@ export function packIn(folder: URL): Pack {
     manifest: file("pack.json"),
     graph: file("model.onnx"),
     weights: file("weights.bin"),
-    classifier: file("classifier.json"),
   };
 }

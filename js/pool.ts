@@ -29,6 +29,10 @@ export class Pool {
     return this.#each(windows, (worker, window) => worker.read(window));
   }
 
+  compare(pairs: string[]): Promise<Float32Array[]> {
+    return this.#each(pairs, (worker, pair) => worker.compare(pair));
+  }
+
   /** Frees the workers' memory. The next call starts them again. */
   stop(): void {
     for (const worker of this.#workers.values()) worker.end(new AforesaidError("closed", "the workers were stopped"));

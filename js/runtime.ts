@@ -6,6 +6,8 @@ export interface Host {
   fetch(url: URL): Promise<Response>;
 }
 
+type PackFile = Exclude<keyof Pack, "reader">;
+
 const CHUNK_BYTES = 1024 * 1024;
 
 /** A module whose one function calls `i32x4.relaxed_dot_i8x16_i7x16_add_s` on three copies of its argument. */
@@ -38,7 +40,7 @@ export async function loadModel(
   onProgress?: (progress: LoadProgress) => void,
 ): Promise<Model> {
   const pack = source instanceof URL ? packIn(source) : source;
-  const read = async <T>(file: keyof Pack, take: (response: Response) => Promise<T>): Promise<T> => {
+  const read = async <T>(file: PackFile, take: (response: Response) => Promise<T>): Promise<T> => {
     try {
       const response = await host.fetch(new URL(pack[file]));
       if (!response.ok) throw new Error(`status ${response.status}`);
@@ -47,9 +49,7 @@ export async function loadModel(
       throw unavailable(pack[file], error as Error);
     }
   };
-  const whole = (file: keyof Pack) => read(file, async (response) => new Uint8Array(await response.arrayBuffer()));
-  // A pack embeds without it, and the engine says when it is missing.
-  const classifier = read("classifier", (response) => response.text()).catch(() => undefined);
+  const whole = (file: PackFile) => read(file, async (response) => new Uint8Array(await response.arrayBuffer()));
 
   const [manifest, graph] = await Promise.all([whole("manifest"), whole("graph")]);
   const loader = new ModelLoader(manifest, graph);
@@ -69,9 +69,8 @@ export async function loadModel(
     loader.free();
     throw error;
   }
-  const json = await classifier;
-  if (json) loader.addFitted("classifier", json);
-  return loader.finish();
+  const model = loader.finish();
+  return model.isTuned || !pack.reader ? model : model.readingWith(await loadModel(pack.reader, host));
 }
 
 /** Through one buffer where it can: touching fresh memory for every chunk costs as much as the download. */

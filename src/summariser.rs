@@ -7,10 +7,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::{
-    lifecycle::Frame,
     record::{Masking, Message, Role, Statement},
     text::{
-        Language, estimate_tokens, masking::mask, person::without_user, points::points, prose, sentences, terms::terms,
+        Language, estimate_tokens, masking::mask, person::without_user, points::points, prose, rules::NEGATIONS, terms::{fold, terms},
     },
 };
 
@@ -98,18 +97,12 @@ pub fn source_of<'a>(point: &str, messages: &'a [Message]) -> Option<(&'a Messag
 
 /// Whether a statement has kept, and not added, the "not" of its quote.
 pub fn is_faithful(statement: &Statement) -> bool {
-    let (said, claimed) =
-        (Frame::of(&Statement { text: statement.quote.clone(), ..statement.clone() }), Frame::of(statement));
-    said.denies() == claimed.denies()
+    let denies = |text: &str| NEGATIONS.fired(&fold(text)).next().is_some();
+    denies(&statement.quote) == denies(&statement.text)
 }
 
 fn own_sentences(text: &str) -> Vec<Range<usize>> {
-    let split = |span: Range<usize>| {
-        sentences::split(&text[span.clone()])
-            .into_iter()
-            .map(move |bytes| span.start + bytes.start..span.start + bytes.end)
-    };
-    let sentences = prose::spans(text).into_iter().flat_map(split);
+    let sentences = prose::sentences(text).into_iter();
     sentences.filter(|bytes| !text[bytes.clone()].trim_end().ends_with(['?', '？'])).collect()
 }
 

@@ -9,18 +9,17 @@ import { packModel } from "./pack-model.mjs";
 
 const TUNED = ["encoder.safetensors", "reader.safetensors", "aim.safetensors"];
 
-/** Leaves the default pack in `dist/model`, with the tuning and the classifier that the repository keeps for it. */
+/** Leaves the default pack in `dist/model`, with the tuning that the repository keeps for it. */
 export async function buildModel() {
   const out = join(root, "dist", "model");
   const kept = join(root, "models", basename(DEFAULT_MODEL.name));
   const pack = await cachedPack(DEFAULT_MODEL.name, kept);
   await rm(out, { recursive: true, force: true });
   await cp(pack, out, { recursive: true });
-  await cp(join(kept, "classifier.json"), join(out, "classifier.json"));
 }
 
 /**
- * The folder of a model's pack, with no classifier. It is packed again only when what it is made from changes.
+ * The folder of a model's pack. It is packed again only when what it is made from changes.
  * @param {string} name
  * @param {string} [tuning] a folder with the differences that `training/` made for it
  */

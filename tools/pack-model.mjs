@@ -20,5 +20,4 @@ await whenMain(import.meta.url, async (args) => {
   // npm runs scripts in the package's root, and says where the user was.
   process.chdir(process.env.INIT_CWD ?? ".");
   await packModel(nameOrFolder, out);
-  await run("Fitting the classifier", "cargo", ["run", "--example", "fit", "--", resolve(out)]);
 });

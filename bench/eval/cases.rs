@@ -51,8 +51,18 @@ struct Outcome {
     all_kept: bool,
 }
 
+/// The same for the cases that are modelled on reports.
+const REPORTED_GROUPS: [(&[&str], usize); 4] =
+    [(&["junk", "extract", "feedback-loop"], 5), (&["supersede", "keep-both"], 2), (&["secret"], 0), (&["recall"], 2)];
+
 pub fn run(context: &Context) -> Result<Vec<Score>> {
-    let cases: Vec<Case> = read_lines(&context.folder.join("cases/behaviour.jsonl"))?;
+    let mut scores = of_file(context, "behaviour", GROUPS)?;
+    scores.extend(of_file(context, "reported", REPORTED_GROUPS)?);
+    Ok(scores)
+}
+
+fn of_file(context: &Context, name: &str, groups: [(&[&str], usize); 4]) -> Result<Vec<Score>> {
+    let cases: Vec<Case> = read_lines(&context.folder.join(format!("cases/{name}.jsonl")))?;
     let outcomes = cases.iter().map(|case| play(context, case)).collect::<Result<Vec<_>>>()?;
     let score = |kinds: &[&str], what: &str, allowed: usize, passes: fn(&Outcome) -> bool| {
         let group: Vec<_> =
@@ -60,12 +70,12 @@ pub fn run(context: &Context) -> Result<Vec<Score>> {
         let failed = group.iter().filter(|(_, outcome)| !passes(outcome));
         let errors: Vec<_> =
             failed.map(|(case, outcome)| format!("{}: {}", case.id, outcome.faults.join("; "))).collect();
-        Score::share(format!("cases: {} {what}", kinds.join(", ")), group.len() - errors.len(), group.len())
+        Score::share(format!("cases, {name}: {} {what}", kinds.join(", ")), group.len() - errors.len(), group.len())
             .at_least(group.len().saturating_sub(allowed) as f64 / group.len() as f64)
             .with_errors(errors)
     };
     let mut scores =
-        Vec::from(GROUPS.map(|(kinds, allowed)| score(kinds, "pass", allowed, |outcome| outcome.faults.is_empty())));
+        Vec::from(groups.map(|(kinds, allowed)| score(kinds, "pass", allowed, |outcome| outcome.faults.is_empty())));
     scores.push(score(&["extract"], "give an active memory", 2, |outcome| outcome.all_active));
     scores.push(score(&["keep-both"], "lose no memory", 0, |outcome| outcome.all_kept));
     Ok(scores)

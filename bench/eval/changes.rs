@@ -15,14 +15,14 @@ use serde::Deserialize;
 
 use crate::{
     Context, Score,
-    data::{Conversation, Message, by_user},
+    data::{Conversation, Message, by_user, read_lines},
     learn,
 };
 
-/// The rules were written with this many of Memora's users in view, the first by name.
+/// The errors on this many of Memora's users, the first by name, have been read.
 const USERS_SEEN: usize = 3;
 
-const ARBITRARY_SENTENCES: usize = 7000;
+const ARBITRARY_SENTENCES: usize = 2000;
 
 /// A line of Memora's `messages.jsonl`.
 #[derive(Deserialize, Default)]
@@ -33,6 +33,14 @@ struct Label {
     operation: Option<String>,
     #[serde(default)]
     supersedes: Vec<String>,
+}
+
+/// A line of `cases/changes.jsonl`.
+#[derive(Deserialize)]
+struct Pair {
+    old: String,
+    new: String,
+    label: String,
 }
 
 /// A line of `changes-zh.jsonl`: one message a chat.
@@ -59,6 +67,9 @@ struct Tally {
 
 pub fn run(context: &Context) -> Result<Vec<Score>> {
     let mut scores = Vec::new();
+    if context.wants("pairs") {
+        scores.extend(pairs(context)?);
+    }
     if context.wants("memora") && !context.quick {
         let labels: Vec<Label> = context.read("memora", "messages")?;
         let labels: BTreeMap<&str, &Label> = labels.iter().map(|label| (&*label.id, label)).collect();
@@ -84,6 +95,32 @@ pub fn run(context: &Context) -> Result<Vec<Score>> {
         scores.push(arbitrary(context)?);
     }
     Ok(scores)
+}
+
+/// Each pair is remembered in a store of its own, a month apart.
+fn pairs(context: &Context) -> Result<Vec<Score>> {
+    let mut outcomes = Vec::new();
+    for Pair { old, new, label } in read_lines(&context.folder.join("cases/changes.jsonl"))? {
+        let (mut engine, then) = (context.engine()?, "2026-01-05".parse::<Time>()?);
+        let (options, now) = (RememberOptions::default(), then.plus_days(30.0));
+        let id = block_on(engine.remember(&old, &options, then))?.id;
+        block_on(engine.remember(&new, &options, now))?;
+        let (memory, history) = (block_on(engine.get(id, now))?, block_on(engine.history(id, now))?);
+        let is_retired = memory.status == Status::Superseded || memory.evidence.len() > 1;
+        outcomes.push((label == "replaces", is_retired, history.len() > 1, format!("{old} | {new}")));
+    }
+    let score = |name: &str, of_changes: bool, counts: fn(bool, bool) -> bool| {
+        let own = outcomes.iter().filter(|(is_change, ..)| *is_change == of_changes);
+        let (counted, others): (Vec<_>, Vec<_>) = own.partition(|(_, is_retired, is_tied, _)| counts(*is_retired, *is_tied));
+        let errors = if of_changes { &others } else { &counted }.iter().map(|(.., pair)| pair.clone()).collect();
+        Score::share(format!("pairs: {name}"), counted.len(), counted.len() + others.len()).with_errors(errors)
+    };
+    Ok(vec![
+        score("changes tied or retired", true, |_, is_tied| is_tied).at_least(0.9),
+        score("changes retired", true, |is_retired, _| is_retired).at_least(0.45),
+        score("others retired or merged", false, |is_retired, _| is_retired).at_most(0.03),
+        score("others tied", false, |is_retired, is_tied| is_tied && !is_retired).at_most(0.3),
+    ])
 }
 
 /// A target is judged just after the last chat that outdates it, since the user may later come back to it.
@@ -203,7 +240,7 @@ impl Tally {
 
 /// A stress test: sentences of many people, most of them no memories at all, are remembered as one person's.
 fn arbitrary(context: &Context) -> Result<Score> {
-    let (mut engine, mut now) = (block_on(Engine::open(RamStore::default()))?, "2026-01-05".parse::<Time>()?);
+    let (mut engine, mut now) = (context.engine()?, "2026-01-05".parse::<Time>()?);
     let mut texts = BTreeMap::new();
     for text in context.arbitrary_sentences(ARBITRARY_SENTENCES)? {
         now = now.plus_days(1e-4);

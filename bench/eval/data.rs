@@ -80,3 +80,10 @@ pub struct Prompt {
     pub id: String,
     pub text: String,
 }
+
+/// A real one-off chat of somebody else's.
+#[derive(Deserialize)]
+pub struct Stranger {
+    pub id: String,
+    pub turns: Vec<String>,
+}

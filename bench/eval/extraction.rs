@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use aforesaid::{
-    embed::{Model, PASSAGE_TOKENS, Space},
-    extract::{Candidate, Classifier, candidates, judge},
+    embed::Model,
+    extract::{Said, statements},
+    reading::{Tokens, windows},
     record::{Conversation, Id, Message, Origin, Role, Scope, Statement, Trigger},
     text::secrets::redact,
 };
@@ -13,10 +14,10 @@ use serde::Deserialize;
 
 use crate::{
     Context, Score,
-    data::{self, Label, Prompt},
+    data::{self, Label, Prompt, Stranger},
 };
 
-/// Memora's first users were read while the rules were written. The rest are unseen.
+/// Memora's first users were read while the product was made. The rest are unseen.
 const MEMORA_USERS_READ: usize = 3;
 
 #[derive(Deserialize)]
@@ -40,6 +41,9 @@ pub fn run(context: &Context) -> Result<Vec<Score>> {
     }
     if context.wants("in-passing") {
         scores.extend(in_passing(context)?);
+    }
+    if context.wants("real-chats") && !context.quick {
+        scores.push(real_chats(context)?);
     }
     if context.wants("memora") && !context.quick {
         let mut users = Vec::from_iter(data::by_user(context.read("memora", "conversations")?).into_values());
@@ -67,6 +71,23 @@ fn everyday_prompts(context: &Context, set: &str) -> Result<Vec<Score>> {
         score("active, unseen odd lines", 2, is_active).with_errors(Vec::new()),
         score("active or pending, unseen odd lines", 2, is_memory).with_errors(Vec::new()),
     ])
+}
+
+/// No label says which of these are right, so `--errors` lists them all, to be read.
+fn real_chats(context: &Context) -> Result<Score> {
+    let started_at = "2026-04-02T09:00:00Z".parse()?;
+    let chat = |Stranger { id, turns }: Stranger| {
+        let exchanges = turns.into_iter().flat_map(|text| [(Role::User, text), (Role::Assistant, "OK.".to_owned())]);
+        let message = |(role, text)| data::Message { id: None, role, speaker: None, text, at: None };
+        data::Conversation { user: String::new(), id, started_at, messages: exchanges.map(message).collect() }
+    };
+    let chats = Vec::from_iter(context.read("real-chats", "test")?.into_iter().map(chat));
+    let active = Found::in_chats(context, &chats)?.0.into_values().flatten().filter(is_active);
+    let mut notes = Vec::from_iter(active.map(|note| format!("{}: {}", note.source.conversation, note.text)));
+    notes.sort();
+    notes.dedup();
+    let name = format!("extraction, real chats: active notes from {} chats", chats.len());
+    Ok(Score::new(name, notes.len() as f64).with_errors(notes))
 }
 
 fn preferences(context: &Context) -> Result<Vec<Score>> {
@@ -154,8 +175,7 @@ impl Found {
     }
 
     fn in_chats(context: &Context, chats: &[data::Conversation]) -> Result<Self> {
-        let mut ids = HashMap::new();
-        let mut proposed = Vec::new();
+        let mut found = HashMap::new();
         for chat in chats {
             let (id, scope, origin) = (chat.id.clone(), Scope::default(), Origin::Imported);
             let conversation = Conversation { id, title: None, scope, origin, summary: None };
@@ -169,19 +189,12 @@ impl Found {
                 abandoned: false,
             };
             let messages = Vec::from_iter(chat.messages.iter().enumerate().map(message));
-            ids.extend(messages.iter().map(|message| (message.key, message.id())));
-            proposed.extend(candidates(&conversation, &messages, 0));
-        }
-        let classifier = Classifier::of(&*context.model)?;
-        let vectors = context.model.embed(
-            Space::Meaning,
-            &Vec::from_iter(proposed.iter().map(Candidate::sentence)),
-            PASSAGE_TOKENS,
-        )?;
-        let mut found: HashMap<_, _> = ids.values().map(|id| (id.clone(), Vec::new())).collect();
-        for statement in proposed.into_iter().zip(vectors).filter_map(|(one, vector)| judge(one, &vector, &classifier))
-        {
-            found.entry(ids[&statement.source.message].clone()).or_default().push(statement);
+            for (position, message) in messages.iter().enumerate() {
+                let windows = windows(&messages, position);
+                let judgements = Result::<Vec<_>, _>::from_iter(windows.iter().map(|one| context.model.read(&one.text)))?;
+                let said = Said { conversation: &conversation, message, tokens: &Tokens::of(&windows, &judgements) };
+                found.insert(message.id(), statements(said, messages[..position].last()));
+            }
         }
         Ok(Self(found))
     }

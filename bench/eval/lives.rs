@@ -3,10 +3,10 @@
 use std::{collections::BTreeMap, fs, path::Path};
 
 use aforesaid::{
-    engine::RecallOptions,
+    engine::{ListOptions, RecallOptions},
     exchange::{Chat, ChatMessage},
     recall::{Reason, Recall},
-    record::{Role, Time},
+    record::{Role, Status, Time},
 };
 use anyhow::{Context as _, Result};
 use pollster::block_on;
@@ -14,6 +14,7 @@ use serde::Deserialize;
 
 use crate::{
     Context, Score,
+    data::Stranger,
     recall::{Tally, shown},
 };
 
@@ -42,6 +43,13 @@ struct Conversation {
     messages: Vec<Turn>,
     #[serde(default)]
     not_theirs: Vec<String>,
+    #[serde(default)]
+    keep: Vec<Worthwhile>,
+}
+
+#[derive(Deserialize)]
+struct Worthwhile {
+    contains: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -58,13 +66,6 @@ struct Probe {
     block_contains: Vec<String>,
     #[serde(default)]
     outdated: Vec<String>,
-}
-
-/// A real one-off chat of somebody else's.
-#[derive(Deserialize)]
-struct Stranger {
-    id: String,
-    turns: Vec<String>,
 }
 
 #[derive(Default)]
@@ -112,6 +113,13 @@ fn replay(
                 block_on(engine.observe(&conversation.chat(), now))?;
             }
             block_on(engine.idle(now))?;
+            let mut texts = |status| -> Result<String> {
+                let memories = block_on(engine.list(&ListOptions { status: Some(status), ..Default::default() }, now))?;
+                Ok(memories.iter().map(|memory| memory.text.to_lowercase() + "\n").collect())
+            };
+            let active = texts(Status::Active)?;
+            let ever_kept = [active.clone(), texts(Status::Superseded)?, texts(Status::Archived)?].concat();
+            conversations.iter().for_each(|conversation| tallies.check_notes(conversation, &active, &ever_kept));
 
             let mut recall = |prompt: &str| block_on(engine.recall(prompt, &RecallOptions::default(), now));
             let foreign = Vec::from_iter(conversations.iter().flat_map(|conversation| &conversation.not_theirs));
@@ -132,7 +140,7 @@ impl Stranger {
             [(Role::User, text.clone()), (Role::Assistant, "OK.".to_owned())].map(|(role, text)| Turn { role, text })
         };
         let messages = self.turns.iter().flat_map(exchange).collect();
-        Conversation { id: self.id.clone(), title: None, at, messages, not_theirs: Vec::new() }
+        Conversation { id: self.id.clone(), title: None, at, messages, not_theirs: Vec::new(), keep: Vec::new() }
     }
 }
 
@@ -149,6 +157,20 @@ impl Conversation {
 }
 
 impl Tallies {
+    fn check_notes(&mut self, chat: &Conversation, active: &str, ever_kept: &str) {
+        let mut expect = |name: &str, is_met, words: &[String]| {
+            let tally = self.figures.entry(name.to_owned()).or_default();
+            tally.expect(is_met, &format!("{} {words:?}", chat.id), &Recall::default());
+        };
+        for Worthwhile { contains } in &chat.keep {
+            expect("kept", contains.iter().all(|word| ever_kept.contains(&word.to_lowercase())), contains);
+        }
+        if !chat.not_theirs.is_empty() {
+            let is_left_out = !chat.not_theirs.iter().any(|word| active.contains(&word.to_lowercase()));
+            expect("foreign text left out", is_left_out, &chat.not_theirs);
+        }
+    }
+
     fn judge(&mut self, probe: &Probe, recall: &Recall, foreign: &[&String]) {
         if probe.block_contains.is_empty() {
             return self.expect_silence("silent", &probe.prompt, recall);
@@ -161,6 +183,9 @@ impl Tallies {
             |name: &str, is_met| self.figures.entry(name.to_owned()).or_default().expect(is_met, &asked, recall);
         expect("right", is_found && !is_foreign);
         expect(&format!("right, {}", probe.kind), is_found && !is_foreign);
+        if !probe.outdated.is_empty() {
+            expect("no old state without the new", is_found || !probe.outdated.iter().any(has));
+        }
         if !block.is_empty() {
             expect("not misleading", !is_foreign && (is_found || !probe.outdated.iter().any(has)));
             self.tokens.push(recall.tokens);

@@ -115,7 +115,7 @@ impl Context {
     /// An empty store.
     pub fn engine(&self) -> Result<Engine<RamStore>> {
         let mut engine = block_on(Engine::open(RamStore::default()))?;
-        engine.use_model(self.model.clone())?;
+        engine.use_model(self.model.clone());
         Ok(engine)
     }
 }

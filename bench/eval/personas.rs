@@ -80,6 +80,7 @@ fn now() -> Time {
 /// whole account, so that they are recalled everywhere, and do not replace each other or a persona's.
 fn among_strangers(context: &Context, personas: &[Persona]) -> Result<Vec<Score>> {
     let (mut engine, mut tallies) = (context.engine()?, Tallies::default());
+    context.model.reads.set(false);
     let edit = Edit { account_wide: Some(true), ..Edit::default() };
     for (number, text) in context.arbitrary_sentences(LARGE_STORE)?.iter().enumerate() {
         let scope = format!("default/{}", number / STRANGERS_A_SCOPE).parse()?;
@@ -88,6 +89,7 @@ fn among_strangers(context: &Context, personas: &[Persona]) -> Result<Vec<Score>
         let id = block_on(engine.remember(text, &options, now()))?.id;
         block_on(engine.edit(id, &edit, now()))?;
     }
+    context.model.reads.set(true);
     for Persona { memories, prompts } in personas {
         tallies.ask(&mut engine, memories, prompts)?;
     }

@@ -8,6 +8,8 @@ export { provide } from "./store-data.mjs";
 
 const JOB_SIZE = 2000;
 
+const COMPARISON_FIELDS = 3;
+
 /** @param {() => Promise<Store>} openStore */
 async function withModel(openStore) {
   await instantiate(globalThis);
@@ -39,6 +41,7 @@ export async function fill(store, { messages = 0, memories = 0 }) {
       job,
       vectors,
       job.windows.map(() => new Float32Array()),
+      new Float32Array(job.pairs.length * COMPARISON_FIELDS),
       now(),
     );
   }

@@ -1,10 +1,10 @@
-//! What reads sentences: extraction, the relation parser and the prompt reader.
+//! What reads sentences: excerpts, extraction and the prompt reader.
 
 use aforesaid::{
     embed::Judgement,
-    extract::{self, Classifier, Scorer},
+    extract::{self, Said},
     lifecycle::{Claim, Likeness, derive},
-    reading::{Reading, windows},
+    reading::{Reading, Tokens, windows},
     recall::Prompt,
     record::{Conversation, Id, Message, Role},
 };
@@ -18,12 +18,24 @@ pub fn check(input: &[u8]) {
     let conversation: Conversation = serde_json::from_value(conversation).unwrap();
     let messages: Vec<Message> = turns.iter().enumerate().map(message).collect();
 
-    // It keeps every candidate, so that each goes on to the relation parser.
-    let keep = Scorer { bias: 9.0, vector: Vec::new(), features: Default::default() };
-    let classifier = Classifier { keep, kinds: Default::default() };
-    let candidates = extract::candidates(&conversation, &messages, 0);
-    let mut statements: Vec<_> =
-        candidates.into_iter().filter_map(|one| extract::judge(one, &[], &classifier)).collect();
+    // Any judgements must give excerpts and notes that lie in their message.
+    let judge = |(byte, value): (usize, u8)| {
+        let share = |of: u8| f32::from(value % of) / f32::from(of - 1);
+        let (worth, foreign, opens, subject, leans, wish) = (share(3), share(5), share(4), share(2), share(6), share(7));
+        Judgement { byte: byte as f32, worth, foreign, opens, subject, leans, wish, ..Judgement::default() }
+    };
+    let mut statements = Vec::new();
+    for (position, message) in messages.iter().enumerate() {
+        let windows = windows(&messages, position);
+        let judgements =
+            Vec::from_iter(windows.iter().map(|window| window.text.bytes().enumerate().map(judge).collect()));
+        let tokens = &Tokens::of(&windows, &judgements);
+        for excerpt in Reading::of(message, tokens).excerpts {
+            assert!(excerpt.passages.into_iter().all(|bytes| message.text[excerpt.bytes.clone()].get(bytes).is_some()));
+        }
+        let said = Said { conversation: &conversation, message, tokens };
+        statements.extend(extract::statements(said, messages[..position].last()));
+    }
     extract::summarise(&messages, &statements);
     statements.truncate(6);
     statements.extend(messages.iter().step_by(2).map(|message| extract::requested(&conversation, message)));
@@ -39,21 +51,6 @@ pub fn check(input: &[u8]) {
 
     let (last, earlier) = turns.split_last().unwrap();
     Prompt::read(last).after(earlier).best_part(last, 0..last.len());
-
-    // Any judgements must give excerpts that lie in their message.
-    let judge = |(byte, value): (usize, u8)| Judgement {
-        byte: byte as f32,
-        worth: f32::from(value % 3) / 2.0,
-        foreign: f32::from(value % 5) / 5.0,
-    };
-    for (position, message) in messages.iter().enumerate() {
-        let windows = windows(&messages, position);
-        let judgements =
-            Vec::from_iter(windows.iter().map(|window| window.text.bytes().enumerate().map(judge).collect()));
-        for excerpt in Reading::of(message, &windows, &judgements).excerpts {
-            assert!(excerpt.passages.into_iter().all(|bytes| message.text[excerpt.bytes.clone()].get(bytes).is_some()));
-        }
-    }
 }
 
 fn message((position, text): (usize, &&str)) -> Message {

@@ -8,7 +8,8 @@ const reportCrash = serveStore(portOf(self), {
     if (!pack) return { module: await instantiate(globalThis) };
     const compiling = instantiate(globalThis);
     // Asked for while the core compiles. A body is not downloaded far ahead of its reader.
-    const responses = new Map(Object.values(pack).map((file) => [file, fetch(file, { priority: "low" })]));
+    const files = [pack.manifest, pack.graph, pack.weights];
+    const responses = new Map(files.map((file) => [file, fetch(file, { priority: "low" })]));
     for (const response of responses.values()) response.catch(() => {});
     const manifest = responses.get(pack.manifest)?.catch(() => undefined);
     const module = await compiling;

@@ -11,8 +11,9 @@ export * from "../public.ts";
 
 /** Opens a store in a worker, making it if need be. The model is up when this resolves. */
 export async function open(options: OpenOptions = {}): Promise<Aforesaid> {
-  const { store, model = new URL("../model/", HERE), onProgress } = checkOpenOptions(options);
-  const pack = model === null ? undefined : packIn(urlOf(model));
+  const shipped = new URL("../model/", HERE);
+  const { store, model = shipped, onProgress } = checkOpenOptions(options);
+  const pack = model === null ? undefined : { ...packIn(urlOf(model)), reader: packIn(shipped) };
   const { folder, settle } = await findStore(store);
   const memory = await supervise(ownerThread, { store: folder, pack }, onProgress, (owner) => pack && owner.ready());
   await settle?.(memory);

@@ -1,16 +1,18 @@
 //! The model itself: tokenizer, token table and graph.
 
+use std::rc::Rc;
+
 use tract_onnx::Onnx;
 use tract_onnx::tract_core::internal::{Framework, TractErrorContext, TractResult};
 
 use super::aim::Aim;
-use super::format::{BLOCK, CENTRES, INTENTS, READER_LABELS};
+use super::format::{BLOCK, CENTRES, INTENTS};
 use super::graph::Graph;
 use super::table::TokenTable;
 use super::tokenizer::Tokenizer;
 use super::vector::{dot, unit_length};
 use super::weights::{View, Weights};
-use super::{Intent, Judgement, Model, Space};
+use super::{Comparison, Intent, Judgement, Model, Space};
 use crate::{Error, Result};
 
 /// Short texts share one pass over the weights, up to about this many tokens. More would fall out of the cache.
@@ -18,11 +20,12 @@ const TOKENS_A_PASS: usize = 96;
 
 pub struct Encoder {
     tag: String,
-    fitted: Vec<(String, String)>,
     tokenizer: Tokenizer,
     table: TokenTable,
     meaning: Body,
     tuned: Option<Tuned>,
+    /// What reads for a model that is not tuned.
+    lender: Option<Rc<Encoder>>,
 }
 
 struct Body {
@@ -43,7 +46,6 @@ impl Encoder {
         mut onnx: &[u8],
         weights: Vec<u8>,
         start: usize,
-        fitted: Vec<(String, String)>,
     ) -> TractResult<Self> {
         let model = Onnx::default().proto_model_for_read(&mut onnx)?;
         let graph = model.graph.context("the pack has no graph")?;
@@ -58,7 +60,22 @@ impl Encoder {
             TractResult::Ok(Tuned { help: body(1)?, reader: output(2)?, intents, aim })
         };
         let (meaning, tuned) = (body(0)?, weights.has(INTENTS).then(tuned).transpose()?);
-        Ok(Self { tag, fitted, tokenizer: Tokenizer::new(settings, &weights)?, table, meaning, tuned })
+        Ok(Self { tag, tokenizer: Tokenizer::new(settings, &weights)?, table, meaning, tuned, lender: None })
+    }
+
+    pub fn is_tuned(&self) -> bool {
+        self.tuned.is_some()
+    }
+
+    /// Keeps this model's vectors, and has a tuned one read for it.
+    pub fn reading_with(self, tuned: Rc<Encoder>) -> Self {
+        Self { tag: format!("{}+{}", self.tag, tuned.tag), lender: Some(tuned), ..self }
+    }
+
+    /// The model that reads for this one, with its reader.
+    fn reader(&self) -> Option<(&Self, &Graph)> {
+        let model = self.lender.as_deref().unwrap_or(self);
+        Some((model, &model.tuned.as_ref()?.reader))
     }
 
     fn body(&self, space: Space) -> &Body {
@@ -132,20 +149,20 @@ impl Model for Encoder {
     }
 
     fn read(&self, window: &str) -> Result<Vec<Judgement>> {
-        let Some(Tuned { reader, .. }) = &self.tuned else { return Ok(Vec::new()) };
-        let (tokens, bytes) = self.tokenizer.locate(window)?;
-        let odds = self.run(reader, &[tokens])?;
-        let judge = |(byte, row): (usize, &[f32; BLOCK])| {
-            let most = row[..READER_LABELS].iter().copied().fold(f32::MIN, f32::max);
-            let [plain, worth, foreign] = std::array::from_fn::<_, READER_LABELS, _>(|label| (row[label] - most).exp());
-            let sum = plain + worth + foreign;
-            Judgement { byte: byte as f32, worth: worth / sum, foreign: foreign / sum }
-        };
+        let Some((model, reader)) = self.reader() else { return Ok(Vec::new()) };
+        let (tokens, bytes) = model.tokenizer.locate(window)?;
+        let odds = model.run(reader, &[tokens])?;
         // The first row is the opening token's.
-        Ok(bytes.into_iter().zip(odds.as_chunks().0.iter().skip(1)).map(judge).collect())
+        let rows = odds.as_chunks().0.iter().skip(1);
+        Ok(bytes.into_iter().zip(rows).map(|(byte, row)| Judgement::of(byte, row)).collect())
     }
 
-    fn fitted(&self, name: &str) -> Option<&str> {
-        self.fitted.iter().find(|(held, _)| held == name).map(|(_, json)| json.as_str())
+    fn compare(&self, pairs: &[String]) -> Result<Vec<Comparison>> {
+        let Some((model, reader)) = self.reader() else { return Ok(vec![Comparison::default(); pairs.len()]) };
+        let compare = |pair: &String| {
+            let odds = model.run(reader, &[model.tokenizer.locate(pair)?.0])?;
+            Ok(odds.first_chunk::<BLOCK>().map(Comparison::of).unwrap_or_default())
+        };
+        pairs.iter().map(compare).collect()
     }
 }

@@ -10,16 +10,12 @@ pub const VERSION: u32 = 1;
 pub const MANIFEST_FILE: &str = "pack.json";
 pub const GRAPH_FILE: &str = "model.onnx";
 pub const WEIGHTS_FILE: &str = "weights.bin";
-/// What may have been fitted to a pack, each as `<name>.json`.
-pub const FITTED: [&str; 1] = ["classifier"];
 /// In a tuned pack, the tensor with a row for each field of `Intent`: a weight for each dimension, then a bias.
 pub const INTENTS: &str = "intents";
 /// In a tuned pack, the tensors of `Model::aim`, as `training/tune/aim.py` makes them.
 pub const AIM: [&str; 2] = ["aim.areas", "aim.moves"];
 /// The centre of each `Space`. A tuned pack's graph has an output for each, and then the reader's.
 pub const CENTRES: [&str; 2] = ["centre", "help.centre"];
-/// The reader's output has this many log-odds for each token: plain, worth, foreign.
-pub const READER_LABELS: usize = 3;
 
 /// Every tensor starts on a cache line, so that it is used where it was loaded.
 pub const ALIGNMENT: usize = 64;

@@ -14,7 +14,6 @@ pub struct Loader {
     weights: Vec<u8>,
     start: usize,
     checksum: Adler32,
-    fitted: Vec<(String, String)>,
 }
 
 impl Loader {
@@ -27,7 +26,7 @@ impl Loader {
             .map_err(|_| Error::Model(format!("there is no memory for its {} bytes", manifest.weights.bytes)))?;
         let start = weights.as_ptr().align_offset(ALIGNMENT);
         weights.resize(start, 0);
-        Ok(Self { manifest, graph, weights, start, checksum: Adler32::new(), fitted: Vec::new() })
+        Ok(Self { manifest, graph, weights, start, checksum: Adler32::new() })
     }
 
     /// Has `fill` write the next `length` bytes of the weights, straight into their final place.
@@ -42,14 +41,10 @@ impl Loader {
         Ok(())
     }
 
-    pub fn add_fitted(&mut self, name: &str, json: String) {
-        self.fitted.push((name.to_owned(), json));
-    }
-
     pub fn finish(self) -> Result<Encoder> {
         let found = FileCheck { bytes: self.weights.len() - self.start, adler32: self.checksum.finish() };
         verify(WEIGHTS_FILE, &found, &self.manifest.weights)?;
-        Encoder::assemble(self.manifest.tag, &self.graph, self.weights, self.start, self.fitted)
+        Encoder::assemble(self.manifest.tag, &self.graph, self.weights, self.start)
             .map_err(|cause| Error::Model(format!("{cause:#}")))
     }
 }
@@ -93,11 +88,6 @@ impl Encoder {
             let length = chunk.len();
             loader.append(length, |place| place.copy_from_slice(chunk))?;
             weights.consume(length);
-        }
-        for name in super::format::FITTED {
-            if let Ok(json) = fs::read_to_string(folder.join(format!("{name}.json"))) {
-                loader.add_fitted(name, json);
-            }
         }
         loader.finish()
     }

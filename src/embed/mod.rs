@@ -4,6 +4,7 @@ mod aim;
 mod encoder;
 pub mod format;
 mod graph;
+mod judgement;
 mod kernel;
 mod loader;
 mod table;
@@ -11,9 +12,10 @@ mod tokenizer;
 mod vector;
 mod weights;
 
-use bytemuck::{Pod, Zeroable};
 pub use encoder::Encoder;
+pub use judgement::{Comparison, Judgement, pair};
 pub use loader::Loader;
+pub use vector::dot;
 
 use crate::Result;
 
@@ -44,21 +46,9 @@ pub struct Intent {
     pub recap: f32,
 }
 
-/// The reader's judgement of one token.
-#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Judgement {
-    /// A byte of the text that is in the token, or near it.
-    pub byte: f32,
-    /// The probability that it is the user's own lasting word, or something of Claude's that the user accepted.
-    pub worth: f32,
-    /// The probability that it is pasted, fictional or written for somebody else, or Claude's echo of such text.
-    pub foreign: f32,
-}
-
-/// A sentence embedding model, with what was fitted to it.
+/// A sentence embedding model, with its tuned parts.
 pub trait Model {
-    /// Differs whenever vectors would.
+    /// Differs whenever vectors or judgements would.
     fn tag(&self) -> &str;
 
     /// The mean vector of ordinary text. Its length is the dimension.
@@ -74,9 +64,9 @@ pub trait Model {
     /// What the prompt with this vector of [`Space::Help`] asks for. `None` if the model is not tuned.
     fn intent(&self, vector: &[f32]) -> Option<Intent>;
 
-    /// Judges each token of part of a chat, in order. It gives nothing if the model is not tuned.
+    /// Judges each token of part of a chat, in order. It gives nothing if there is no reader.
     fn read(&self, window: &str) -> Result<Vec<Judgement>>;
 
-    /// The pack's `<name>.json`, of which there is only "classifier".
-    fn fitted(&self, name: &str) -> Option<&str>;
+    /// For each text that [`pair`] made. With no reader, both halves always hold.
+    fn compare(&self, pairs: &[String]) -> Result<Vec<Comparison>>;
 }

@@ -1,7 +1,14 @@
 //! Arithmetic on a single vector.
 
+use wide::f32x4;
+
 pub fn dot(one: &[f32], other: &[f32]) -> f32 {
-    one.iter().zip(other).map(|(one, other)| one * other).sum()
+    let ((lanes, rest), (other_lanes, other_rest)) = (one.as_chunks::<4>(), other.as_chunks::<4>());
+    let sums = lanes
+        .iter()
+        .zip(other_lanes)
+        .fold(f32x4::ZERO, |sums, (&one, &other)| sums + f32x4::from(one) * f32x4::from(other));
+    sums.reduce_add() + rest.iter().zip(other_rest).map(|(one, other)| one * other).sum::<f32>()
 }
 
 pub fn unit_length(vector: &[f32]) -> Vec<f32> {

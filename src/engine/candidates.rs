@@ -4,9 +4,9 @@ use std::{cmp::Reverse, ops::Range};
 
 use super::{
     Engine,
-    marks::{self, CURRENT, FOREIGN, FROM_CLAUDE},
+    marks::{self, CURRENT, FOREIGN, FROM_CLAUDE, SUPERSEDED},
     recalling::Asking,
-    tables::{CHATS, MEMORIES, PAGES, STATEMENTS, page_id},
+    tables::{CHATS, MEMORIES, PAGES, STATEMENTS, VERDICTS, page_id},
 };
 use crate::{
     Result,
@@ -14,7 +14,7 @@ use crate::{
     record::{Id, Kind, Message, Role, Scope, Span},
     search::{Attributes, Hit, Index, Query, Weights},
     store::Store,
-    text::canonical::{bytes_of, span_of},
+    text::{canonical::{bytes_of, span_of}, terms::fold},
 };
 
 /// How many hits of each search are scored.
@@ -28,8 +28,6 @@ const MOST_REPLIES: usize = 2;
 const SPARE_LINES: usize = 5;
 /// Notes that have this share of an excerpt's characters go in its place.
 const COVERED: f32 = 0.75;
-/// A note that is longer than its source by more than a date has taken words from another message.
-const MOST_ADDED_BYTES: usize = 12;
 /// The worth of the excerpts that tell who the user is.
 const PROFILE_WORTH: f32 = 0.9;
 /// High enough that only the settings limit such a block.
@@ -80,12 +78,14 @@ impl<S: Store> Engine<S> {
             for Scored { entry, source, .. } in &list.lines {
                 if let Source::Note { .. } = source {
                     self.records.want(&MEMORIES, [entry.id]);
+                    self.records.want(&VERDICTS, [entry.id]);
                 } else {
                     self.records.want(&CHATS, [entry.chat]);
                     self.records.want(&PAGES, [page_id(entry.chat, entry.position as usize)]);
                     let statements = self.statements_in(entry.id);
                     self.records.want(&STATEMENTS, &statements);
                     self.records.want(&MEMORIES, &statements);
+                    self.records.want(&VERDICTS, &statements);
                 }
             }
         }
@@ -95,7 +95,10 @@ impl<S: Store> Engine<S> {
     fn helping(&self, asking: &Asking, standing: &Standing) -> Shortlist {
         let in_other_chats = other_chats(standing);
         let is_excerpt = |entry: &Attributes| !marks::has_all(entry, FOREIGN) && in_other_chats(entry);
-        let mut lines = search(&self.memories, asking, NOTES, &marks::sendable_from(&standing.scope), note);
+        let (may_send, scope) = (marks::sendable_from(&standing.scope), standing.scope.key());
+        // A change often shares no word with the prompt, and is found through what it replaced.
+        let is_note = |entry: &Attributes| may_send(entry) || (entry.scope == scope && marks::has_all(entry, SUPERSEDED));
+        let mut lines = search(&self.memories, asking, NOTES, &is_note, note);
         lines.extend(search(&self.excerpts, asking, EXCERPTS, &is_excerpt, |entry| Source::Excerpt {
             worth: marks::worth(entry),
         }));
@@ -137,14 +140,14 @@ impl<S: Store> Engine<S> {
     fn about_the_user(&self, standing: &Standing) -> Shortlist {
         let lasting = marks::kind(Kind::Fact) | marks::kind(Kind::Preference) | marks::kind(Kind::Constraint);
         let (may_send, in_other_chats) = (marks::sendable_from(&standing.scope), other_chats(standing));
-        let notes = self.memories.entries().filter(|entry| may_send(entry) && marks::has_any(entry, lasting));
+        let notes = self.memories.entries().filter(|entry| may_send(entry) && marks::has_any(entry, lasting | marks::ABOUT_ME));
         let excerpts = self.excerpts.entries().filter(|entry| {
             in_other_chats(entry)
                 && !marks::has_any(entry, FOREIGN | FROM_CLAUDE)
                 && marks::worth(entry) >= PROFILE_WORTH
         });
         let in_order = |mut entries: Vec<Attributes>, source| {
-            entries.sort_unstable_by_key(|entry| (!marks::has_all(entry, marks::STRONG), Reverse(entry.at), entry.id));
+            entries.sort_unstable_by_key(|entry| ([marks::ABOUT_ME, marks::STRONG].map(|flag| !marks::has_all(entry, flag)), Reverse(entry.at), entry.id));
             let scored = move |(place, entry)| Scored {
                 entry,
                 matched: 0..0,
@@ -172,14 +175,20 @@ impl<S: Store> Engine<S> {
         let mut candidates: Vec<Candidate> = Vec::new();
         for line in &list.lines {
             let (notes, excerpt) = match line.source {
+                Source::Note { .. } if marks::has_all(&line.entry, SUPERSEDED) => {
+                    let successor = self.as_it_stands(line.entry.id).await?.and_then(|last| self.memories.get(last.id));
+                    let successor = successor.filter(marks::sendable_from(&standing.scope));
+                    (Vec::from_iter(successor.map(|entry| entry.id)), None)
+                }
                 Source::Note { .. } => (vec![line.entry.id], None),
                 _ => self.quoted(line, asking, standing).await?,
             };
-            candidates.extend(excerpt.map(|offer| Candidate { offer, score: line.score.odds }));
+            candidates.extend(excerpt.map(|offer| Candidate { offer, score: line.score.odds, warns: false }));
             for memory in self.load_memories(&notes, asking.now).await? {
                 let matched = if line.entry.id == memory.id { line.matched.clone() } else { 0..0 };
                 if !self.is_in_excluded_span(&memory, standing.excluded).await? {
-                    candidates.push(Candidate { offer: Offer::Note(memory.into(), matched), score: line.score.odds });
+                    let offer = Offer::Note(memory.into(), matched);
+                    candidates.push(Candidate { offer, score: line.score.odds, warns: false });
                 }
             }
         }
@@ -227,8 +236,9 @@ impl<S: Store> Engine<S> {
         statements.retain(|statement| {
             self.memories.get(statement.id).is_none_or(|entry| !marks::has_all(&entry, marks::PINNED))
         });
-        // So does one that says more than its source, as "the second one" does.
-        statements.retain(|statement| statement.text.len() <= statement.quote.len() + MOST_ADDED_BYTES);
+        // So does one whose subject was named somewhere else.
+        let text = draft.as_ref().map(|draft| fold(draft.text())).unwrap_or_default();
+        statements.retain(|statement| statement.subject.as_ref().is_none_or(|subject| text.contains(&fold(subject))));
         let statements = statements.iter().map(|statement| statement.id).collect();
         Ok((Vec::new(), draft.map(|draft| Offer::Excerpt(draft.because(reason).into(), statements))))
     }

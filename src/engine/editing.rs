@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Engine, notes::memory_text, tables::SENT};
+use super::{Engine, notes::memory_text};
 use crate::{
     Error, Result,
     embed::{PASSAGE_TOKENS, Space},
@@ -87,14 +87,6 @@ impl<S: Store> Engine<S> {
         .await
     }
 
-    pub(super) async fn record_use(&mut self, memory: &Memory, conversation: &str, now: Time) -> Result<()> {
-        let sent = self.records.get(&SENT, Id::of_conversation(conversation)).await?.unwrap_or_default();
-        if !memory.statements().any(|id| sent.contains(&id)) {
-            self.act(&[memory.id], Deed::Use { conversation: conversation.to_owned() }, now).await?;
-        }
-        Ok(())
-    }
-
     pub(super) async fn set_status(&mut self, id: Id, status: Status, now: Time) -> Result<()> {
         self.act(&[id], Deed::Edit(Edit { status: Some(status), ..Edit::default() }), now).await
     }
@@ -114,10 +106,16 @@ impl<S: Store> Engine<S> {
 
     /// Rewording, moving or forgetting a memory must not bring back the one that it replaced.
     pub(super) async fn keep_retired(&mut self, retired: &[Memory], now: Time) -> Result<()> {
+        let (mut current, mut reached) = (BTreeSet::new(), BTreeSet::new());
         for old in retired {
-            if self.find_memory(old.id).await?.is_some_and(|memory| memory.is_current()) {
-                self.set_status(old.id, old.status, now).await?;
+            if !reached.contains(&old.id) {
+                let topic = self.topic(old.id).await?;
+                reached.extend(topic.iter().map(|claim| claim.statement.id));
+                current.extend(derive(&topic).iter().filter(|memory| memory.is_current()).flat_map(Memory::statements));
             }
+        }
+        for old in retired.iter().filter(|old| current.contains(&old.id)) {
+            self.set_status(old.id, old.status, now).await?;
         }
         Ok(())
     }
@@ -156,16 +154,16 @@ impl<S: Store> Engine<S> {
         self.keep_retired(&retired, now).await
     }
 
-    /// So that what the user just wrote is found by meaning in the very next call.
+    /// So that what the user just wrote is found by meaning, and has had its effect, in the very next call.
     pub(super) async fn embed_now(&mut self, ids: &[Id]) -> Result<()> {
         let newest = self.memories.unembedded().take_while(|passage| ids.contains(&passage.attributes.id));
         let passages: Vec<_> = newest.collect();
         for (passage, text) in passages.iter().zip(self.memory_texts(&passages).await?) {
             if let Some(vector) = self.embed(Space::Help, &text, PASSAGE_TOKENS)? {
-                self.memories.set_vector(passage, &vector);
+                self.set_memory_vector(passage, &vector);
             }
         }
-        Ok(())
+        self.judge_now(&Vec::from_iter(passages.iter().map(|passage| passage.attributes.id))).await
     }
 
     pub(super) async fn settled(&mut self, id: Id, now: Time) -> Result<Memory> {

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 use super::{
     Engine,
     marks::{self, ACTIVE, CORE, CURRENT},
-    tables::{ACTIONS, CHATS, MEMORIES},
+    tables::{ACTIONS, CHATS, MEMORIES, VERDICTS},
 };
 use crate::{
     Result,
@@ -16,7 +16,7 @@ use crate::{
     text::masking::mask,
 };
 
-/// A profile holds about twenty memories. It is chosen from this many: core, then strong, then new.
+/// A profile holds about twenty memories. It is chosen from this many: core, then about the user, then strong, then new.
 const PROFILE_CANDIDATES: usize = 300;
 
 impl<S: Store> Engine<S> {
@@ -25,20 +25,25 @@ impl<S: Store> Engine<S> {
         Ok(self.aged(memory, now))
     }
 
-    /// Every memory of this one's topic, oldest first: what it replaced, what replaced it and what disagrees with it.
+    /// Every memory of this one's topic, oldest first: what it replaced, what replaced it, and what is tied to it.
     pub async fn history(&mut self, id: Id, now: Time) -> Result<Vec<Memory>> {
         self.read(async |engine| {
-            let head = engine.memory(id).await?.id;
-            let mut memories = lifecycle::derive(&engine.topic(head).await?);
-            // A merge joins memories of different topics.
-            let mut next = 0;
-            while let Some(memory) = memories.get(next) {
-                for id in memory.replaces.iter().copied().chain(memory.replaced_by).collect::<Vec<_>>() {
-                    if memories.iter().all(|known| known.statements().all(|statement| statement != id)) {
-                        memories.extend(lifecycle::derive(&engine.topic(id).await?));
+            let own = engine.memory(id).await?;
+            let rows = engine.records.get_all(&VERDICTS, &Vec::from_iter(own.statements())).await?;
+            let verdicts = rows.iter().flat_map(|verdicts| verdicts.earlier.iter().chain(&verdicts.later));
+            let mut seeds = Vec::from_iter(verdicts.filter(|verdict| verdict.ties()).map(|verdict| verdict.other));
+            seeds.push(own.id);
+            let (mut memories, mut reached) = (Vec::<Memory>::new(), BTreeSet::new());
+            while let Some(seed) = seeds.pop() {
+                if !reached.contains(&seed) {
+                    let topic = engine.topic(seed).await?;
+                    reached.extend(topic.iter().map(|claim| claim.statement.id));
+                    for memory in lifecycle::derive(&topic) {
+                        // A merge joins memories of different topics.
+                        seeds.extend(memory.replaces.iter().chain(&memory.replaced_by));
+                        memories.push(memory);
                     }
                 }
-                next += 1;
             }
             memories.sort_by_key(|memory| memory.at);
             Ok(memories.into_iter().map(|memory| engine.aged(memory, now)).collect())
@@ -59,14 +64,14 @@ impl<S: Store> Engine<S> {
     }
 
     pub async fn profile(&mut self, scope: &Scope, now: Time) -> Result<Profile> {
-        let kinds = marks::kind(Kind::Fact) | marks::kind(Kind::Preference);
+        let kinds = marks::kind(Kind::Fact) | marks::kind(Kind::Preference) | marks::ABOUT_ME;
         let visible = marks::visible_from(scope);
         self.read(async |engine| {
             let wanted =
                 |entry: &Attributes| visible(entry) && marks::has_all(entry, ACTIVE) && marks::has_any(entry, kinds);
             let mut ids = engine.select(None, wanted);
             let lacks = |id: &Id, flag| engine.memories.get(*id).is_none_or(|entry| !marks::has_all(&entry, flag));
-            ids.sort_by_cached_key(|id| (lacks(id, CORE), lacks(id, marks::STRONG)));
+            ids.sort_by_cached_key(|id| (lacks(id, CORE), lacks(id, marks::ABOUT_ME), lacks(id, marks::STRONG)));
             ids.truncate(PROFILE_CANDIDATES);
             Ok(lifecycle::profile(engine.load_memories(&ids, now).await?))
         })
@@ -90,7 +95,7 @@ impl<S: Store> Engine<S> {
             let mut seen = BTreeSet::new();
             let chats: Vec<Id> =
                 engine.messages.entries().filter(|entry| seen.insert(entry.scope)).map(|entry| entry.chat).collect();
-            let heads = engine.memories.entries().filter(|entry| entry.flags != 0 && seen.insert(entry.scope));
+            let heads = engine.memories.entries().filter(|entry| marks::is_head(entry) && seen.insert(entry.scope));
             let memories = Vec::from_iter(heads.map(|entry| entry.id));
             let mut scopes = BTreeSet::new();
             scopes

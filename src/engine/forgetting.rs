@@ -9,7 +9,7 @@ use super::{
     alignment::Arrival,
     chats::no_such_chat,
     searching::{Found, SearchIn, SearchOptions},
-    tables::{ACTIONS, CHATS, MEMORIES, SENT, STATEMENTS, SUMMARISED, TOMBSTONES},
+    tables::{ACTIONS, CHATS, MEMORIES, SENT, STATEMENTS, SUMMARISED, TOLD, TOMBSTONES},
 };
 use crate::{
     Result,
@@ -108,7 +108,7 @@ impl<S: Store> Engine<S> {
                 self.meta.forgotten_scopes.insert(scope.clone(), now);
                 self.meta.settings.scope_names.remove(scope);
                 let chats = self.chats_in(scope).await?;
-                let moved_in = self.select(Some(scope), |entry| entry.flags != 0 && !chats.contains(&entry.chat));
+                let moved_in = self.select(Some(scope), |entry| super::marks::is_head(entry) && !chats.contains(&entry.chat));
                 (Vec::from_iter(chats), self.records.get_all(&MEMORIES, &moved_in).await?)
             }
         };
@@ -205,6 +205,7 @@ impl<S: Store> Engine<S> {
         after.erase(&tombstone);
         if after.messages.is_empty() {
             self.records.delete(&SENT, key);
+            self.records.delete(&TOLD, key);
             self.records.delete(&SUMMARISED, key);
         }
         let statements = self.records.get_all(&STATEMENTS, &before.record.statements).await?;

@@ -160,13 +160,9 @@ impl<S: Store> Engine<S> {
 
     /// Whether the user has said it already, on that day or since. So a store gains nothing from its own listing.
     async fn is_old_news(&mut self, statement: &Statement, conversation: &Conversation) -> Result<bool> {
-        for id in self.repeated_by(statement, conversation).await? {
-            let memory = self.find_memory(id).await?.filter(|memory| memory.status != Status::Pending);
-            if memory.is_some_and(|memory| memory.at.map(Time::date) >= statement.at.map(Time::date)) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        let Some(id) = self.repeated_by(statement, conversation) else { return Ok(false) };
+        let memory = self.find_memory(id).await?.filter(|memory| memory.status != Status::Pending);
+        Ok(memory.is_some_and(|memory| memory.at.map(Time::date) >= statement.at.map(Time::date)))
     }
 
     /// A Project's scope holds its id, which tells the user nothing. A name that the user gave stands.

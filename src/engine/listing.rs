@@ -26,6 +26,8 @@ shared! {
         pub visible_from: Option<Scope>,
         pub subject: Option<String>,
         pub tag: Option<String>,
+        /// Only what belongs in a short profile of the user.
+        pub about_me: bool,
         /// Only what this chat said.
         pub conversation: Option<String>,
         pub limit: Option<u32>,
@@ -102,6 +104,7 @@ impl<S: Store> Engine<S> {
     async fn listed(&mut self, options: &ListOptions, now: Time) -> Result<Vec<Id>> {
         let status = marks::status(options.status.unwrap_or(Status::Active));
         let flags = status | options.kind.map_or(0, marks::kind) | options.tier.map_or(0, marks::tier);
+        let flags = flags | if options.about_me { marks::ABOUT_ME } else { 0 };
         let visible = options.visible_from.as_ref().map(marks::visible_from);
         let wanted = |entry: &_| marks::has_all(entry, flags) && visible.as_ref().is_none_or(|visible| visible(entry));
         let mut ids = self.select(options.scope.as_ref(), wanted);
@@ -121,7 +124,7 @@ impl<S: Store> Engine<S> {
     async fn said_in(&mut self, chat: Id) -> Result<FxHashSet<Id>> {
         let mut said = FxHashSet::default();
         for id in self.records.get(&CHATS, chat).await?.map(|chat| chat.statements).unwrap_or_default() {
-            let is_head = self.memories.get(id).is_some_and(|entry| entry.flags != 0);
+            let is_head = self.memories.get(id).is_some_and(|entry| marks::is_head(&entry));
             said.extend(if is_head { Some(id) } else { self.find_memory(id).await?.map(|memory| memory.id) });
         }
         Ok(said)

@@ -17,6 +17,7 @@ pub const FROM_CLAUDE: u32 = 1 << 9;
 
 pub const ACTIVE: u32 = status(Status::Active);
 pub const CURRENT: u32 = ACTIVE | status(Status::Pending);
+pub const SUPERSEDED: u32 = status(Status::Superseded);
 pub const CORE: u32 = tier(Tier::Core);
 
 const ACCOUNT_WIDE: u32 = 1 << 24;
@@ -31,6 +32,12 @@ pub const PINNED: u32 = 1 << 27;
 
 /// The user wrote it, or confirmed it.
 pub const CONFIRMED: u32 = 1 << 28;
+
+/// It belongs in a short profile.
+pub const ABOUT_ME: u32 = 1 << 29;
+
+/// On any statement: it is yet to be compared with its neighbours as they stand.
+pub const UNJUDGED: u32 = 1 << 30;
 
 /// The tag of what read a message, so that another model, or a later way of reading, reads it again.
 pub fn read_with(model: &str) -> u32 {
@@ -57,7 +64,7 @@ pub const fn kind(kind: Kind) -> u32 {
     1 << (16 + kind as u32)
 }
 
-/// The flags of the statement that heads `memory`. Every other statement has none.
+/// The flags of the statement that heads `memory`. Every other statement has none of these.
 pub fn of(memory: &Memory) -> u32 {
     let perishable = memory.kind.is_working() || memory.expires.is_some();
     let extras = [
@@ -66,9 +73,14 @@ pub fn of(memory: &Memory) -> u32 {
         (memory.strength > 1.0, STRONG),
         (memory.pinned, PINNED),
         (memory.confirmed_at.is_some(), CONFIRMED),
+        (memory.about_me, ABOUT_ME),
     ];
     let extras: u32 = extras.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).sum();
     status(memory.status) | tier(memory.tier) | kind(memory.kind) | extras
+}
+
+pub fn is_head(statement: &Attributes) -> bool {
+    statement.flags & !UNJUDGED != 0
 }
 
 pub fn has_all(entry: &Attributes, flags: u32) -> bool {

@@ -12,6 +12,8 @@ mod finding;
 mod forgetting;
 mod importing;
 mod integrity;
+mod judging;
+mod last_words;
 mod listing;
 mod marks;
 mod merging;
@@ -38,7 +40,7 @@ mod upkeep;
 use std::{collections::BTreeSet, rc::Rc};
 
 pub use accounts::Binding;
-pub use background::{Backlog, Job};
+pub use background::{Backlog, Done, Job};
 use catalogue::Catalogue;
 pub use chats::{ChatEntry, Chats, ChatsOptions, Messages, MessagesOptions};
 pub use forgetting::{Forget, Forgotten};
@@ -63,7 +65,6 @@ pub use upkeep::Checkup;
 use crate::{
     Error, Result,
     embed::{Model, Space},
-    extract::Classifier,
     record::Id,
     search::Index,
     store::{Records, Store},
@@ -91,11 +92,9 @@ pub struct Engine<S> {
     last_query: Option<(Id, Vec<f32>)>,
 }
 
-/// A model with what was fitted to it.
 struct Brain {
     model: Rc<dyn Model>,
-    classifier: Classifier,
-    /// The flags of a message that this model has read.
+    /// The flags of a message that this model has read, and the tag of its verdicts.
     read: u32,
 }
 
@@ -119,11 +118,10 @@ impl<S: Store> Engine<S> {
         Ok(engine)
     }
 
-    pub fn use_model(&mut self, model: Rc<dyn Model>) -> Result<()> {
-        self.brain = Some(Brain { classifier: Classifier::of(&*model)?, read: marks::read_with(model.tag()), model });
+    pub fn use_model(&mut self, model: Rc<dyn Model>) {
+        self.brain = Some(Brain { read: marks::read_with(model.tag()), model });
         self.last_query = None;
         self.align_vectors();
-        Ok(())
     }
 
     fn brain(&self) -> Result<&Brain> {

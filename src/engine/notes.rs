@@ -7,6 +7,7 @@ use crate::{
     Error, Result,
     exchange::When,
     extract,
+    reading::Tokens,
     record::{
         Conversation, Edit, Id, Kind, Memory, Message, Origin, Role, Scope, Tier, Time, Tombstone, Trigger, shared,
     },
@@ -68,21 +69,27 @@ impl<S: Store> Engine<S> {
         }
         let by_assistant = options.by == Some(Role::Assistant);
         if by_assistant {
-            statement.trigger = Trigger::Conclusion;
+            (statement.trigger, statement.by_assistant) = (Trigger::Conclusion, true);
             if options.tier == Some(Tier::Core) {
                 return Err(Error::InvalidArgument("tier: only the user can make a memory core".to_owned()));
             }
         }
+        if let Some(brain) = &self.brain {
+            let window = extract::window(&statement);
+            let judgements = brain.model.read(&window.text)?;
+            statement = extract::label(statement, &Tokens::of(&[window], &[judgements]));
+        }
         self.write(now, async |engine| {
             let note = engine.save_note(&note).await?;
             engine.add_statements(note, vec![statement.clone()]).await?;
+            engine.embed_now(&[statement.id]).await?;
             let memory = engine.settled(statement.id, now).await?;
             let kind = options.kind.filter(|kind| *kind != memory.kind && !by_assistant);
             let edit = Edit { kind, tier: options.tier, ..Edit::default() };
             if edit != Edit::default() {
                 engine.apply(&memory, edit, now).await?;
+                engine.embed_now(&Vec::from_iter(memory.statements())).await?;
             }
-            engine.embed_now(&[statement.id]).await?;
             engine.settled(memory.id, now).await
         })
         .await

@@ -8,20 +8,18 @@ use super::{
     Engine,
     notes::{memory_text, note},
     tables::{CHATS, TOMBSTONES},
-    topics::Followed,
 };
 use crate::{
     Result,
     exchange::{Chat, ChatMessage},
     extract,
-    lifecycle::{Claim, Relation},
+    lifecycle::Claim,
     record::{
         Conversation, Id, Memory, Message, Origin, Role, Scope, Source, Statement, Time, Tombstone, Trigger, shared,
     },
     store::Store,
     text::{
         canonical::{is_erased, span_of},
-        person::in_first_person,
         points::points,
     },
 };
@@ -74,7 +72,7 @@ impl<S: Store> Engine<S> {
             }
             let message = &note.messages[0];
             let statement = proposed(&note.record.conversation, message, 0..message.text.len(), &message.text);
-            if self.is_known(&statement, &note.record.conversation).await? {
+            if self.repeated_by(&statement, &note.record.conversation).is_some() {
                 // It covers nothing, and keeps this line from coming in once the memory that it repeats is forgotten.
                 self.records.put(&TOMBSTONES, key, &Tombstone { conversation: key, ..Tombstone::default() });
             } else {
@@ -106,7 +104,7 @@ impl<S: Store> Engine<S> {
         for statement in statements {
             let is_refused = is_erased(&statement.quote) || memory_text(&statement.text).is_err();
             let is_new = !is_refused && self.memories.get(statement.id).is_none();
-            if is_new && !self.is_known(&statement, &transcript.record.conversation).await? {
+            if is_new && self.repeated_by(&statement, &transcript.record.conversation).is_none() {
                 new.push(statement);
             }
         }
@@ -119,36 +117,21 @@ impl<S: Store> Engine<S> {
         Ok(ids)
     }
 
-    /// A repeat by somebody else must not strengthen a memory, freshen its date or bring it back.
-    async fn is_known(&mut self, statement: &Statement, conversation: &Conversation) -> Result<bool> {
-        Ok(!self.repeated_by(statement, conversation).await?.is_empty())
-    }
-
-    /// The stored statements that this one, which is not stored, says again.
-    pub(super) async fn repeated_by(&mut self, statement: &Statement, conversation: &Conversation) -> Result<Vec<Id>> {
-        let claim = Claim::new(statement.clone(), conversation, usize::MAX, Vec::new());
-        let linked = self.linked(&claim, &mut Followed::default());
-        let others = self.claims(&linked).await?.into_iter();
-        Ok(others
-            .filter(|other| claim.relation(other) == Some(Relation::Repeats))
-            .map(|other| other.statement.id)
-            .collect())
+    /// A stored statement that has the wording of this one, which is not stored.
+    pub(super) fn repeated_by(&self, statement: &Statement, conversation: &Conversation) -> Option<Id> {
+        self.worded_like(&Claim::new(statement.clone(), conversation, usize::MAX, Vec::new())).pop()
     }
 }
 
 /// `text`, as the proposal that rests on these bytes of `source`.
 pub(super) fn proposed(conversation: &Conversation, source: &Message, bytes: Range<usize>, text: &str) -> Statement {
     let span = span_of(&source.text, bytes.clone());
-    let read = |text: String| {
-        extract::requested(conversation, &Message { text, role: Role::User, alias: None, speaker: None, ..*source })
-    };
-    let as_written = read(text.to_owned());
+    let alone = Message { text: text.to_owned(), role: Role::User, alias: None, speaker: None, ..*source };
     Statement {
         id: Id::of_statement(source.key, span),
         source: Source { conversation: conversation.id.clone(), message: source.key, span },
         quote: source.text[bytes].to_owned(),
         trigger: Trigger::Proposal,
-        text: as_written.text.clone(),
-        ..in_first_person(text).map_or(as_written, read)
+        ..extract::requested(conversation, &alone)
     }
 }

@@ -4,15 +4,15 @@ use std::cmp::Reverse;
 
 use super::{
     Engine, marks,
-    tables::{CHATS, STATEMENTS},
+    tables::{ACTIONS, CHATS, STATEMENTS},
     transcripts::Transcript,
 };
 use crate::{
     Error, Result,
     embed::Judgement,
-    extract::{self, Candidate},
-    reading::{self, Reading, Window},
-    record::{Id, Message, Statement, Trigger},
+    extract::{self, Said},
+    reading::{self, Reading, Tokens, Window},
+    record::{Deed, Id, Message, Statement, Trigger},
     search::Attributes,
     store::Store,
 };
@@ -26,14 +26,9 @@ pub(super) struct Run {
     from: usize,
     /// For each message of the run.
     windows: Vec<Vec<Window>>,
-    candidates: Vec<Candidate>,
 }
 
 impl Run {
-    pub fn sentences(&self) -> impl Iterator<Item = String> {
-        self.candidates.iter().map(|candidate| candidate.sentence().to_owned())
-    }
-
     pub fn windows(&self) -> impl Iterator<Item = String> {
         self.windows.iter().flatten().map(|window| window.text.clone())
     }
@@ -91,52 +86,50 @@ impl<S: Store> Engine<S> {
             let end = from + messages[from..].iter().take(allowance).take_while(|message| is_unread(message)).count();
             allowance -= end - from;
             messages.truncate(end + 1);
-            let candidates = extract::candidates(&record.conversation, &messages[..end], from);
             let windows = (from..end).map(|position| reading::windows(&messages, position)).collect();
-            runs.push(Run { chat, messages, title: record.conversation.title, from, windows, candidates });
+            runs.push(Run { chat, messages, title: record.conversation.title, from, windows });
         }
         Ok(runs)
     }
 
-    /// `vectors` are for the runs' sentences, and `judgements` for their windows.
-    pub(super) async fn finish_runs(
-        &mut self,
-        runs: &[Run],
-        vectors: &[Vec<f32>],
-        mut judgements: &[Vec<Judgement>],
-    ) -> Result<()> {
+    /// `judgements` are for the runs' windows.
+    pub(super) async fn finish_runs(&mut self, runs: &[Run], mut judgements: &[Vec<Judgement>]) -> Result<()> {
         self.records.want(&CHATS, runs.iter().map(|run| run.chat));
-        let mut vectors = vectors.iter();
         for run in runs {
-            let classifier = &self.brain()?.classifier;
-            let judged = run.candidates.iter().zip(&mut vectors);
-            let mut statements = Vec::from_iter(
-                judged.filter_map(|(candidate, vector)| extract::judge(candidate.clone(), vector, classifier)),
-            );
-            let readings =
-                Vec::from_iter(run.messages[run.from..].iter().zip(&run.windows).map(|(message, windows)| {
-                    (message, Reading::of(message, windows, judgements.split_off(..windows.len()).unwrap_or_default()))
-                }));
+            let own = |windows: &Vec<Window>| Tokens::of(windows, judgements.split_off(..windows.len()).unwrap_or_default());
+            let read = Vec::from_iter(run.windows.iter().map(own));
             let Some(transcript) = self.transcript(run.chat).await?.filter(|now| run.is_current(now)) else { continue };
-
-            // What the user asked for in so many words stands, whatever the reader makes of it.
-            let is_foreign = |Statement { trigger, source, .. }: &Statement| {
-                matches!(trigger, Trigger::Conclusion | Trigger::Guess)
-                    && readings
-                        .iter()
-                        .any(|(message, read)| message.key == source.message && read.is_foreign(source.span))
-            };
-            // The reader can err, so such a statement waits for the user. So does one that an earlier reading made.
+            self.records.want(&ACTIONS, &transcript.record.statements);
             let earlier = self.records.get_all(&STATEMENTS, &transcript.record.statements).await?;
-            let is_outlived = |old: &Statement| is_foreign(old) && statements.iter().all(|new| new.id != old.id);
-            statements.extend(Vec::from_iter(earlier.into_iter().filter(is_outlived)));
-            for statement in statements.iter_mut().filter(|statement| is_foreign(statement)) {
-                statement.trigger = Trigger::Guess;
+            let mut statements = Vec::new();
+            for (position, tokens) in (run.from..).zip(&read) {
+                let (conversation, message) = (&transcript.record.conversation, &run.messages[position]);
+                let mut new = extract::statements(Said { conversation, message, tokens }, run.messages[..position].last());
+                // A message that the model could not read keeps what it has.
+                for old in earlier.iter().filter(|old| old.source.message == message.key && !tokens.parts.is_empty()) {
+                    let actions = self.records.get(&ACTIONS, old.id).await?.unwrap_or_default();
+                    let is_touched = actions.iter().any(|action| !matches!(action.deed, Deed::Use { .. } | Deed::Demote));
+                    statements.push(reconsider(old, is_touched, &mut new));
+                }
+                statements.append(&mut new);
+                self.index_excerpts(message, run.title.as_deref(), &Reading::of(message, tokens));
+                self.mark_read(message.key);
             }
             self.add_statements(transcript, statements).await?;
-            for (message, reading) in &readings {
-                self.index_excerpts(message, run.title.as_deref(), reading);
-                self.mark_read(message.key);
+        }
+        Ok(())
+    }
+
+    /// `judgements` are for each statement's window.
+    pub(super) async fn finish_labels(&mut self, statements: &[Statement], judgements: &[Vec<Judgement>]) -> Result<()> {
+        self.want_claims(&Vec::from_iter(statements.iter().map(|statement| statement.id)));
+        for (statement, judgements) in statements.iter().zip(judgements) {
+            let chat = Id::of_conversation(&statement.source.conversation);
+            if self.records.get(&STATEMENTS, statement.id).await?.as_ref() == Some(statement)
+                && let Some(transcript) = self.transcript(chat).await?
+            {
+                let tokens = Tokens::of(&[extract::window(statement)], std::slice::from_ref(judgements));
+                self.add_statements(transcript, vec![extract::label(statement.clone(), &tokens)]).await?;
             }
         }
         Ok(())
@@ -164,5 +157,28 @@ impl<S: Store> Engine<S> {
         transcript.record.version = transcript.record.version.saturating_add(u32::from(!changed.is_empty()));
         self.records.put(&CHATS, transcript.key(), &transcript.record);
         self.index_statements(&changed).await
+    }
+}
+
+/// What becomes of a statement when its message is read again. One of the same span is taken out of `new`.
+/// Nothing that the user did is undone: a note that they touched, or asked for, stays as it is.
+fn reconsider(old: &Statement, is_touched: bool, new: &mut Vec<Statement>) -> Statement {
+    let is_the_readers = matches!(old.trigger, Trigger::Conclusion | Trigger::Guess) && !is_touched;
+    let Some(place) = new.iter().position(|new| new.source.span.overlaps(old.source.span)) else {
+        return Statement { set_aside: old.set_aside || is_the_readers, ..old.clone() };
+    };
+    let (about_me, trigger) = (new[place].about_me, new[place].trigger);
+    let was_asked_for = matches!(old.trigger, Trigger::Request | Trigger::StandingRequest | Trigger::Retraction);
+    match new[place].id == old.id {
+        // A true time changes what "tomorrow" meant.
+        true if is_the_readers || new[place].at != old.at => {
+            let new = new.remove(place);
+            Statement { trigger: if was_asked_for { old.trigger } else { new.trigger }, ..new }
+        }
+        is_same => {
+            new.retain(|new| !is_same || new.id != old.id);
+            let is_surer = is_the_readers && trigger == Trigger::Conclusion;
+            Statement { about_me, set_aside: false, trigger: if is_surer { trigger } else { old.trigger }, ..old.clone() }
+        }
     }
 }

@@ -4,13 +4,14 @@ use serde::Deserialize;
 
 use super::{
     Engine,
-    marks::{self, CORE, CURRENT},
-    tables::{CHATS, ChatRecord, MEMORIES, PAGES, SENT},
+    marks::{self, CORE},
+    tables::{CHATS, ChatRecord, MEMORIES, PAGES, SENT, TOLD, VERDICTS},
 };
 use crate::{
     Result,
-    recall::{self, Choice, Draft, Prompt, Ranking, Reason, Recall, Standing},
-    record::{Id, Memory, Scope, Settings, Status, Time},
+    embed::pair,
+    recall::{self, Candidate, Choice, Draft, Offer, Prompt, Ranking, Reason, Recall, Standing},
+    record::{Id, Kind, Memory, Scope, Settings, Time},
     search::{Attributes, Query, Weights},
     store::Store,
     text::{
@@ -21,6 +22,9 @@ use crate::{
 
 /// How many memories a line that came back is compared with.
 const LOOKALIKES: usize = 16;
+/// A warning is for one of this many best lines, and needs this probability.
+const WARNED_AMONG: usize = 2;
+const WARNING: f32 = 0.7;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -77,6 +81,7 @@ impl<S: Store> Engine<S> {
             let mut chat = None;
             if let Some(key) = conversation.map(Id::of_conversation) {
                 engine.records.want(&SENT, [key]);
+                engine.records.want(&TOLD, [key]);
                 chat = engine.records.get(&CHATS, key).await?;
                 standing.sent = engine.records.get(&SENT, key).await?.unwrap_or_default();
             }
@@ -113,21 +118,27 @@ impl<S: Store> Engine<S> {
         let (may_send, scope, now) = (marks::sendable_from(&standing.scope), standing.scope.key(), asking.now);
         let is_core = |entry: &Attributes| marks::has_all(entry, CORE) && may_send(entry);
         let core = Vec::from_iter(self.memories.entries().filter(is_core).map(|entry| entry.id));
-        let is_outdated = |id: &&Id| self.memories.get(**id).is_some_and(|entry| !marks::has_any(&entry, CURRENT));
-        let outdated: Vec<Id> = standing.sent.iter().filter(is_outdated).copied().collect();
-        self.records.want(&MEMORIES, core.iter().chain(&outdated).chain(&options.include));
+        self.records.want(&MEMORIES, core.iter().chain(&standing.sent).chain(&options.include));
+        self.records.want(&VERDICTS, &core);
 
         let settings = &self.meta.settings;
         let settings = Settings { max_tokens: options.max_tokens.unwrap_or(settings.max_tokens), ..settings.clone() };
         let mut choice = Choice::new(&asking.prompt, standing, &settings);
         let ranked = self.rank(asking, standing, choice.least_probability());
-        for id in outdated {
-            let successor = self
-                .as_it_stands(id)
-                .await?
-                .filter(|memory| self.memories.get(memory.id).is_some_and(|entry| may_send(&entry)));
-            successor.into_iter().for_each(|memory| choice.correct(&self.aged(memory, now)));
+        let mut candidates = self.candidates(&ranked.lines, asking, standing).await?;
+        self.find_warning(&asking.prompt, &mut candidates)?;
+        let (core, corrections) = (self.load_memories(&core, now).await?, self.corrections(standing).await?);
+        let mut lines = Vec::from_iter(core.iter().chain(&corrections).map(|memory| (memory.id, vec![memory.clone()])));
+        for Candidate { offer, .. } in &candidates {
+            lines.push(match offer {
+                Offer::Note(memory, _) => (memory.id, vec![Memory::clone(memory)]),
+                Offer::Excerpt(draft, statements) => (draft.id(), self.current_memories(statements).await?),
+            });
         }
+        for (id, memories) in lines {
+            choice.follow(id, self.last_words(&memories, standing, asking.prompt.language, now).await?);
+        }
+        corrections.into_iter().for_each(|memory| choice.correct(&self.aged(memory, now)));
         for &id in &options.include {
             let picked = self.picked(id, asking, standing).await?;
             picked
@@ -138,8 +149,7 @@ impl<S: Store> Engine<S> {
         if ranked.is_recap {
             self.recap(asking, standing).await?.into_iter().for_each(|summary| choice.add(summary));
         }
-        let candidates = self.candidates(&ranked.lines, asking, standing).await?;
-        choice.choose(candidates, ranked.lines.probability, self.load_memories(&core, now).await?, ranked.reason);
+        choice.choose(candidates, ranked.lines.probability, core, ranked.reason);
         choice.suggest(self.candidates(&ranked.others, asking, standing).await?, ranked.others.probability);
         Ok(choice.finish())
     }
@@ -156,23 +166,29 @@ impl<S: Store> Engine<S> {
         Ok(excerpt.map(|excerpt| excerpt.because(Reason::Picked)))
     }
 
-    /// A statement's memory, or the last of those that replaced it.
-    pub(super) async fn as_it_stands(&mut self, id: Id) -> Result<Option<Memory>> {
-        let (mut memory, mut passed) = (self.find_memory(id).await?, vec![id]);
-        while let Some(next) =
-            memory.as_ref().filter(|old| old.status == Status::Superseded).and_then(|old| old.replaced_by)
-            && !passed.contains(&next)
-        {
-            passed.push(next);
-            memory = self.find_memory(next).await?;
+    async fn current_memories(&mut self, statements: &[Id]) -> Result<Vec<Memory>> {
+        let mut memories = Vec::new();
+        for &id in statements {
+            memories.extend(self.find_memory(id).await?.filter(Memory::is_current));
         }
-        Ok(memory)
+        Ok(memories)
+    }
+
+    /// Asks the model whether the prompt goes against the best decision or constraint. Somebody is waiting, so only one.
+    fn find_warning(&self, prompt: &Prompt, candidates: &mut [Candidate]) -> Result<()> {
+        let binds = |memory: &&Memory| matches!(memory.kind, Kind::Decision | Kind::Constraint);
+        let pair_of = |found: &Candidate| Some(pair(&found.memory().filter(binds)?.text, &prompt.own));
+        let best = candidates.iter_mut().take(WARNED_AMONG).find_map(|found| Some((pair_of(found)?, found)));
+        if let Some((brain, (pair, found))) = self.brain.as_ref().zip(best) {
+            found.warns = brain.model.compare(&[pair])?.iter().any(|compared| compared.goes_against >= WARNING);
+        }
+        Ok(())
     }
 
     /// A memory counts as sent to a chat when its line comes back in one of that chat's messages.
     pub(super) async fn mark_lines_used(&mut self, lines: &[Line], chat: &str, scope: &Scope, now: Time) -> Result<()> {
         let (key, own) = (Id::of_conversation(chat), scope.key());
-        let admits = |entry: &Attributes| entry.flags != 0 && Scope::share_account(entry.scope, own);
+        let admits = |entry: &Attributes| marks::is_head(entry) && Scope::share_account(entry.scope, own);
         for line in lines {
             let query = Query { text: &line.text, vector: None, now: None, limit: LOOKALIKES, admits: &admits };
             let ids =

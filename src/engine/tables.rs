@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     exchange::FORMAT,
+    lifecycle::Verdicts,
     record::{
         Action, Clock, Conversation, DeviceSettings, Id, Memory, Message, Scope, Settings, Statement, Time, Tombstone,
     },
@@ -28,6 +30,10 @@ pub const TOMBSTONES: Table<Tombstone> = Table::new("forgotten");
 
 // What follows.
 pub const MEMORIES: Table<Memory> = Table::new("memory");
+/// What the model made of each statement and its neighbours, by statement.
+pub const VERDICTS: Table<Verdicts> = Table::new("verdicts");
+/// The memories that each chat was sent, in the order in which it last got them.
+pub const TOLD: Table<Vec<Told>> = Table::new("told");
 /// The statements that each chat was sent, by the chat's key.
 pub const SENT: Table<BTreeSet<Id>> = Table::new("sent");
 /// The keys of the snippets, and of the chats with no text left. No index leads to those.
@@ -40,6 +46,19 @@ pub const MESSAGES_A_PAGE: usize = 32;
 
 pub fn page_id(chat: Id, position: usize) -> String {
     format!("{chat}/{:06}", position / MESSAGES_A_PAGE)
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Told {
+    pub memory: Id,
+    /// Enough of a hash to notice an edit, and too little to tell what the text was.
+    wording: u16,
+}
+
+impl Told {
+    pub fn of(id: Id, memory: &Memory) -> Self {
+        Self { memory: id, wording: xxh3_64(memory.text.as_bytes()) as u16 }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

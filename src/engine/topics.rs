@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Engine, marks,
-    tables::{ACTIONS, CHATS, ChatRecord, MEMORIES, SENT, STATEMENTS},
+    tables::{ACTIONS, CHATS, ChatRecord, MEMORIES, SENT, STATEMENTS, VERDICTS},
 };
 use crate::{
     Error, Result,
@@ -16,12 +16,17 @@ use crate::{
 
 const ACTIVE_CORE: u32 = marks::status(Status::Active) | marks::tier(Tier::Core);
 
-/// Each index key that has been followed, and from what time on.
-pub type Followed = FxHashMap<u64, Option<i64>>;
-
 impl<S: Store> Engine<S> {
-    pub(super) async fn claims(&mut self, ids: &[Id]) -> Result<Vec<Claim>> {
+    /// Has the rows of these claims come with the next trip to the store.
+    pub(super) fn want_claims(&mut self, ids: &[Id]) {
+        self.records.want(&STATEMENTS, ids);
         self.records.want(&ACTIONS, ids);
+        self.records.want(&VERDICTS, ids);
+        self.records.want(&CHATS, ids.iter().filter_map(|id| Some(self.memories.get(*id)?.chat)));
+    }
+
+    pub(super) async fn claims(&mut self, ids: &[Id]) -> Result<Vec<Claim>> {
+        self.want_claims(ids);
         let statements = self.records.get_all(&STATEMENTS, ids).await?;
         let chat_of = |statement: &Statement| Id::of_conversation(&statement.source.conversation);
         self.records.want(&CHATS, statements.iter().map(chat_of));
@@ -35,7 +40,9 @@ impl<S: Store> Engine<S> {
             let Some(chat) = &chats[&key] else { continue };
             let position = chat.statements.iter().position(|id| *id == statement.id).unwrap_or_default();
             let actions = self.records.get(&ACTIONS, statement.id).await?.unwrap_or_default();
-            claims.push(Claim::new(statement, &chat.conversation, position, actions));
+            let mut claim = Claim::new(statement, &chat.conversation, position, actions);
+            claim.verdicts = self.records.get(&VERDICTS, claim.statement.id).await?.unwrap_or_default();
+            claims.push(claim);
         }
         Ok(claims)
     }
@@ -43,36 +50,29 @@ impl<S: Store> Engine<S> {
     /// The claims that relate to `seed`, directly or through others.
     pub(super) async fn topic(&mut self, seed: Id) -> Result<Vec<Claim>> {
         let mut topic = self.claims(&[seed]).await?;
-        let mut outside: Vec<Claim> = Vec::new();
-        let mut loaded = FxHashSet::from_iter([seed]);
-        let (mut followed, mut next) = (Followed::default(), 0);
-        while let Some(claim) = topic.get(next) {
-            let mut ids = self.linked(claim, &mut followed);
+        let (mut loaded, mut wordings, mut next) = (FxHashSet::from_iter([seed]), FxHashSet::default(), 0);
+        while next < topic.len() {
+            let mut ids = Vec::new();
+            for claim in &topic[next..] {
+                let verdicts = claim.verdicts.earlier.iter().chain(&claim.verdicts.later);
+                ids.extend(verdicts.filter(|verdict| verdict.joins()).map(|verdict| verdict.other));
+                if wordings.insert(claim.wording) {
+                    ids.extend(self.worded_like(claim));
+                }
+            }
             ids.retain(|id| loaded.insert(*id));
-            outside.extend(self.claims(&ids).await?);
-            let related: Vec<Claim> = outside.extract_if(.., |other| topic[next].relation(other).is_some()).collect();
+            next = topic.len();
+            let mut related = self.claims(&ids).await?;
+            related.retain(|claim| claim.scope == topic[0].scope);
             topic.extend(related);
-            next += 1;
         }
         Ok(topic)
     }
 
-    /// The statements that may relate to `claim`, by links that have not been followed yet.
-    pub(super) fn linked(&self, claim: &Claim, followed: &mut Followed) -> Vec<Id> {
-        let (links, scope) = (&claim.frame.links, claim.scope.key());
-        // Only what was said since can bear on it. An entry's time is never before its statement's.
-        let said = claim.statement.at.map(|at| at.millis());
-        let keys =
-            links.seeks.iter().map(|&key| (key, None)).chain(links.offers.iter().map(|&key| (sought(key), said)));
-        let is_new = |&(key, since): &(u64, Option<i64>)| {
-            let is_new = followed.get(&key).is_none_or(|before| since < *before);
-            followed.extend(is_new.then_some((key, since)));
-            is_new
-        };
-        let entries_since =
-            |(key, since)| self.memories.with_key(key).into_iter().filter(move |entry| entry.at >= since);
-        let entries = keys.filter(is_new).flat_map(entries_since);
-        entries.filter(|entry| entry.scope == scope).map(|entry| entry.id).collect()
+    /// The statements of its scope that have its wording.
+    pub(super) fn worded_like(&self, claim: &Claim) -> Vec<Id> {
+        let (entries, scope) = (self.memories.with_key(claim.wording), claim.scope.key());
+        entries.iter().filter(|entry| entry.scope == scope).map(|entry| entry.id).collect()
     }
 
     /// The memory that a statement belongs to, as it stands in this transaction.
@@ -91,13 +91,15 @@ impl<S: Store> Engine<S> {
 
     /// Indexes statements whose rows, and whose chat's, are written.
     pub(super) async fn index_statements(&mut self, ids: &[Id]) -> Result<()> {
-        for Claim { statement, scope, frame, .. } in self.claims(ids).await? {
-            let links = frame.links.offers.iter().copied().chain(frame.links.seeks.iter().map(|&key| sought(key)));
-            let keys = Vec::from_iter(links.chain([statement.source.message.short()]));
+        for Claim { statement, scope, wording, .. } in self.claims(ids).await? {
+            let keys = [wording, statement.source.message.short()];
             let chat = Id::of_conversation(&statement.source.conversation);
             let at = statement.at.map(|at| at.millis());
+            // The time of a memory's entry moves with each repeat, so the second in which it was said goes here.
+            let position = at.map_or(0, |at| (at / 1000).clamp(0, u32::MAX.into()) as u32);
+            let (id, scope, flags) = (statement.id, scope.key(), marks::UNJUDGED);
             self.memories.insert(&Entry {
-                attributes: Attributes { id: statement.id, chat, position: 0, scope: scope.key(), at, flags: 0 },
+                attributes: Attributes { id, chat, position, scope, at, flags },
                 text: &statement.text,
                 context: &statement.context(),
                 speaker: None,
@@ -113,7 +115,10 @@ impl<S: Store> Engine<S> {
     pub(super) async fn unindex_statements(&mut self, ids: &[Id]) -> Result<()> {
         let indexed = Vec::from_iter(ids.iter().copied().filter(|&id| self.memories.get(id).is_some()));
         self.unsettle_topics(&indexed).await?;
-        indexed.into_iter().for_each(|id| self.memories.remove(id));
+        for id in indexed {
+            self.drop_verdicts(id).await?;
+            self.memories.remove(id);
+        }
         Ok(())
     }
 
@@ -121,6 +126,8 @@ impl<S: Store> Engine<S> {
     pub(super) async fn refile_statements(&mut self, ids: &[Id]) -> Result<()> {
         for claim in self.claims(ids).await? {
             self.memories.update(claim.statement.id, |entry| entry.scope = claim.scope.key());
+            self.reopen_later(claim.statement.id).await?;
+            self.reopen_around(claim.statement.id);
         }
         self.unsettled.extend(ids);
         Ok(())
@@ -218,7 +225,7 @@ impl<S: Store> Engine<S> {
                 }
                 let Some(old) = self.memories.get(*id) else { continue };
                 let at = memory.map_or(*at, |memory| memory.at).map(|at| at.millis());
-                let new = Attributes { flags: memory.map_or(0, marks::of), at, ..old };
+                let new = Attributes { flags: memory.map_or(0, marks::of) | old.flags & marks::UNJUDGED, at, ..old };
                 if new != old {
                     self.memories.update(*id, |entry| *entry = new);
                     grown.extend(
@@ -234,9 +241,4 @@ impl<S: Store> Engine<S> {
         let scope = scope.key();
         self.memories.entries().filter(|entry| entry.scope == scope && marks::has_all(entry, ACTIVE_CORE)).collect()
     }
-}
-
-/// The index key of a link that a statement seeks, as against one that it offers.
-fn sought(key: u64) -> u64 {
-    !key
 }

@@ -1,92 +1,96 @@
-//! From messages to statements and summaries. `docs/extraction.md` describes the steps.
-//!
-//! Everything here is pure, and comes in two steps so that the embedding between them can run elsewhere.
+//! From the reader's judgement of a message to statements and summaries. `docs/extraction.md` describes the steps.
 
-mod answers;
-mod classifier;
-mod clauses;
-mod cues;
-mod doubt;
+mod commands;
 mod draft;
-mod frames;
-mod lists;
-mod modes;
 mod plain;
-mod proposals;
-mod reading;
-mod references;
-mod remarks;
+mod spans;
 mod summary;
-mod topics;
-mod turn;
 
-pub use classifier::{Classifier, Scorer};
-pub use cues::Cues;
 pub use summary::summarise;
 
-use self::{draft::Draft, plain::Plain, turn::Turn};
+use self::{draft::Draft, spans::Cutter};
 use crate::{
+    reading::{Tokens, Window},
     record::{Conversation, Message, Role, Statement, Trigger},
-    text::rules::COMMANDS,
+    text::{
+        canonical::{canonical, is_erased},
+        prose,
+        secrets::REDACTED,
+        sentences,
+    },
 };
 
-/// The log-odds from which a claim is active, and pending.
-const ACTIVE: f32 = 0.4;
-const PENDING: f32 = -0.1;
+/// Words are cut out as a note from each of these probabilities in turn, so that a sure note keeps its own edges.
+const CUTS: [f32; 2] = [0.5, PENDING];
+/// The mean worth from which a note is active, and pending.
+const ACTIVE: f32 = 0.6;
+const PENDING: f32 = 0.3;
+/// The same for what Claude said, since a false "we agreed" costs more.
+const AGREED: f32 = 0.6;
+const WISH: f32 = 0.6;
+/// From this many canonical bytes on, a sentence that is also in Claude's reply was copied from it.
+const SHORTEST_ECHO: usize = 24;
 
-/// A statement that may be worth keeping.
-#[derive(Debug, Clone)]
-pub struct Candidate {
-    /// Its trigger is the best that it can get.
-    statement: Statement,
-    sentence: String,
-    /// Absent when the wording has settled it, as with "Remember: …".
-    cues: Option<Cues>,
-    /// What its surroundings take off its log-odds.
-    doubt: f32,
+/// A message that has been read, in its chat.
+#[derive(Clone, Copy)]
+pub struct Said<'a> {
+    pub conversation: &'a Conversation,
+    pub message: &'a Message,
+    pub tokens: &'a Tokens,
 }
 
-impl Candidate {
-    /// What to embed.
-    pub fn sentence(&self) -> &str {
-        &self.sentence
+/// A turn's own notes and commands, or what the user accepted of a reply. `before` is the message before it.
+pub fn statements(said: Said, before: Option<&Message>) -> Vec<Statement> {
+    let mut drafts = if said.message.role == Role::User { of_turn(said, before) } else { of_reply(said) };
+    drafts.retain(|draft| {
+        let words = &said.message.text[draft.bytes.clone()];
+        !is_erased(words) && !words.contains(REDACTED) && words.contains(char::is_alphanumeric)
+    });
+    drafts.sort_by_key(|draft| draft.bytes.start);
+    drafts.into_iter().map(|draft| draft.into_statement(said)).collect()
+}
+
+fn of_turn(said: Said, before: Option<&Message>) -> Vec<Draft> {
+    let text = &said.message.text;
+    let reply = before.filter(|before| before.role == Role::Assistant).map(|reply| canonical(&reply.text));
+    let mut sentences = prose::sentences(text);
+    sentences.retain(|bytes| {
+        let own = canonical(&text[bytes.clone()]);
+        own.len() < SHORTEST_ECHO || reply.as_ref().is_none_or(|reply| !reply.contains(&own))
+    });
+    let mut drafts = commands::find(said, &sentences);
+    for sentence in sentences {
+        let commanded = drafts.iter().map(|draft| draft.claimed.clone());
+        let mut cutter = Cutter::new(text, said.tokens, sentence, commanded);
+        for (bytes, worth) in CUTS.into_iter().flat_map(|least| cutter.cut(least, |token| token.worth)) {
+            drafts.push(Draft::new(bytes, if worth >= ACTIVE { Trigger::Conclusion } else { Trigger::Guess }));
+        }
+        let wishes = cutter.cut(WISH, |token| token.wish);
+        drafts.extend(wishes.into_iter().map(|(bytes, _)| Draft::new(bytes, Trigger::Instruction)));
     }
+    drafts
 }
 
-/// Reads `messages[from..]`, with the earlier ones as context. The result is the same in one call or many.
-pub fn candidates(conversation: &Conversation, messages: &[Message], from: usize) -> Vec<Candidate> {
-    let in_character = modes::in_character(messages, from);
-    let is_read = |&index: &usize| messages[index].role == Role::User && !in_character[index - from];
-    let turn = |index| Turn::of(conversation, &messages[..index], &messages[index]);
-    (from..messages.len()).filter(is_read).filter_map(turn).flat_map(reading::read).collect()
+/// A reply that nobody answered was not accepted.
+fn of_reply(Said { message, tokens, .. }: Said) -> Vec<Draft> {
+    let sentences = sentences::split(&message.text).into_iter().filter(|_| tokens.is_answered);
+    let cut = |sentence| Cutter::new(&message.text, tokens, sentence, []).cut(AGREED, |token| token.worth);
+    sentences.flat_map(cut).map(|(bytes, _)| Draft::new(bytes, Trigger::Conclusion)).collect()
 }
 
-/// Decides between active, pending and nothing. `vector` is the embedding of [`Candidate::sentence`].
-pub fn judge(candidate: Candidate, vector: &[f32], classifier: &Classifier) -> Option<Statement> {
-    let Candidate { mut statement, cues, doubt, .. } = candidate;
-    let Some(cues) = cues else { return Some(statement) };
-    let odds = classifier.keep.score(vector, &cues) - doubt;
-    statement.kind = cues.kind().unwrap_or_else(|| classifier.kind(vector, &cues));
-    if odds < ACTIVE {
-        statement.trigger = Trigger::Guess;
-    }
-    // Amid talk a near miss is seldom a note, and would only fill the list of suggestions.
-    (odds >= if doubt > 0.0 { ACTIVE } else { PENDING }).then_some(statement)
-}
-
-/// Whether the rules find a claim in a sentence sent alone. The classifier is fitted on those only.
-pub fn reaches_classifier(sentence: &str) -> bool {
-    let remarks = remarks::of(&frames::own(frames::typed(sentence)));
-    remarks.iter().any(|remark| remark.act == remarks::Act::Claim && plain::words(&remark.text) > 1)
-}
-
-/// The statement for a `remember()` call: the whole text, whatever it looks like.
+/// The statement for a text that is handed over by itself: all of it, whatever it looks like. It waits for [`label`].
 pub fn requested(conversation: &Conversation, message: &Message) -> Statement {
-    let text = message.text.trim();
-    let trigger = request_trigger(&Plain::of(&text[..text.floor_char_boundary(frames::LONGEST_SENTENCE)]));
-    Draft::new(0..message.text.len(), text.to_owned(), trigger).into_statement(conversation, message)
+    let statement = draft::statement(conversation, message, 0..message.text.len(), message.text.trim());
+    Statement { trigger: Trigger::Request, unlabelled: true, ..statement }
 }
 
-fn request_trigger(request: &Plain) -> Trigger {
-    if request.is(&COMMANDS, "manner") { Trigger::StandingRequest } else { Trigger::Request }
+/// What the reader is given to label a statement.
+pub fn window(statement: &Statement) -> Window {
+    Window::alone(&statement.text)
+}
+
+/// Gives a statement its kind and subject, unless it came with them. `tokens` are those of its [`window`].
+pub fn label(statement: Statement, tokens: &Tokens) -> Statement {
+    let bytes = 0..statement.text.len();
+    Statement { unlabelled: false, ..draft::labelled(statement, tokens, &bytes) }
 }

@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use regex::Captures;
-
 use crate::text::{
     Language,
-    rules::{Rule, Table},
+    rules::Table,
     sentences::quotations,
     terms::fold,
 };
@@ -39,19 +37,6 @@ impl<'a> Plain<'a> {
         self.offsets[range.start]..self.offsets[range.end]
     }
 
-    pub fn original(&self, range: Range<usize>) -> &'a str {
-        &self.source[self.bytes(range)]
-    }
-
-    pub fn is(&self, table: &Table, label: &str) -> bool {
-        table.has(label, &self.text)
-    }
-
-    /// The user's words for what the first matching rule with this label marks.
-    pub fn capture(&self, table: &Table, label: &str) -> Option<&'a str> {
-        group(table, label, &self.text).map(|range| self.original(range))
-    }
-
     fn fold(&mut self, range: Range<usize>) {
         for (index, character) in self.source[range.clone()].char_indices() {
             let offset = range.start + index;
@@ -74,25 +59,11 @@ impl<'a> Plain<'a> {
     }
 }
 
-/// Every match of the rules with this label: by rule, then from left to right.
-pub fn matches<'t>(
-    table: &Table,
-    label: &'t str,
-    text: &'t str,
-) -> impl Iterator<Item = (&'static Rule, Captures<'t>)> + use<'t> {
-    // Most rules do not match, and saying so is much cheaper than looking for groups.
-    let rules = table.applicable(text).filter(move |rule| rule.label == label && rule.regex().is_match(text));
-    rules.flat_map(move |rule| rule.regex().captures_iter(text).map(move |found| (rule, found)))
-}
-
-/// The first group that took part in a match, or else the whole match.
-pub fn marked(found: &Captures) -> Range<usize> {
-    found.iter().skip(1).flatten().next().unwrap_or_else(|| found.get_match()).range()
-}
-
-/// What the first matching rule with this label marks.
+/// The first group, or else the whole match, of the first rule with this label that matches.
 pub fn group(table: &Table, label: &str, text: &str) -> Option<Range<usize>> {
-    matches(table, label, text).next().map(|(_, found)| marked(&found))
+    // Most rules do not match, and saying so is much cheaper than looking for groups.
+    let found = table.fired(text).find(|rule| rule.label == label)?.regex().captures(text)?;
+    Some(found.iter().skip(1).flatten().next().unwrap_or_else(|| found.get_match()).range())
 }
 
 /// The user's words as a memory shows them: on one line, without emphasis marks or loose punctuation.
@@ -121,18 +92,10 @@ pub fn headed(heading: &str, text: &str) -> String {
     format!("{heading}{mark}{text}")
 }
 
-/// A length that is fair to both languages: an English word or a pair of Han characters counts one.
-pub fn words(text: &str) -> usize {
-    let is_unspaced = |character: char| ('\u{0E00}'..='\u{0E7F}').contains(&character) || character >= '\u{3040}';
-    let unspaced = text.chars().filter(|&character| character.is_alphabetic() && is_unspaced(character)).count();
-    let spaced = text.split(|character: char| character.is_whitespace() || is_unspaced(character));
-    spaced.filter(|word| word.contains(char::is_alphanumeric)).count() + unspaced.div_ceil(2)
-}
-
 #[cfg(test)]
 #[test]
 fn rules_read_one_form_and_memories_keep_the_other() {
     let plain = Plain::of("We’re  **On** “I love it”，資料庫");
     assert_eq!(plain.text, "we're on \"…\",资料库");
-    assert_eq!(plain.original(plain.text.find('"').unwrap()..plain.text.len()), "“I love it”，資料庫");
+    assert_eq!(&plain.source[plain.bytes(plain.text.find('"').unwrap()..plain.text.len())], "“I love it”，資料庫");
 }

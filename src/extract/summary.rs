@@ -1,26 +1,22 @@
 //! A chat in five parts, made of its own sentences.
 
-use super::{
-    clauses, frames,
-    plain::{tidy, words},
-    proposals::Proposals,
-};
+use super::plain::tidy;
 use crate::{
     record::{Kind, Message, Role, Statement, Summary, SummaryLine, Trigger},
-    text::{canonical::is_erased, rules::CLAUSES},
+    text::{canonical::is_erased, prose},
 };
 
 const LINES_A_PART: usize = 6;
-const LONGEST_LINE_WORDS: usize = 60;
+/// A shorter sentence is a greeting, and a longer one no line.
+const PURPOSE_BYTES: std::ops::Range<usize> = 14..400;
 
-/// Background is what the chat set out to do and the facts given; options include those that Claude last offered.
+/// Background is what the chat set out to do, and the facts given.
 pub fn summarise(messages: &[Message], statements: &[Statement]) -> Summary {
     let mut summary = Summary::default();
     let is_kept = |statement: &&Statement| {
         let is_abandoned = messages.iter().any(|message| message.abandoned && message.key == statement.source.message);
-        !is_abandoned && !matches!(statement.trigger, Trigger::Retraction | Trigger::Instruction)
+        !is_abandoned && !statement.set_aside && !matches!(statement.trigger, Trigger::Retraction | Trigger::Instruction)
     };
-    let spoken = |role| messages.iter().filter(move |message| message.role == role && !message.abandoned);
     for statement in statements.iter().filter(is_kept) {
         let part = match statement.kind {
             Kind::Fact => &mut summary.background,
@@ -31,11 +27,8 @@ pub fn summarise(messages: &[Message], statements: &[Statement]) -> Summary {
         };
         add(part, SummaryLine { text: statement.text.clone(), message: statement.source.message });
     }
-    for line in spoken(Role::Assistant).rev().take(10).map(offered).find(|lines| !lines.is_empty()).unwrap_or_default()
-    {
-        add(&mut summary.options, line);
-    }
-    if let Some(line) = spoken(Role::User).take(5).find_map(purpose) {
+    let turns = messages.iter().filter(|message| message.role == Role::User && !message.abandoned);
+    if let Some(line) = turns.take(5).find_map(purpose) {
         summary.background.retain(|fact| !line.text.contains(&fact.text));
         summary.background.insert(0, line);
     }
@@ -51,22 +44,10 @@ fn add(part: &mut Vec<SummaryLine>, line: SummaryLine) {
     part.push(line);
 }
 
-fn offered(reply: &Message) -> Vec<SummaryLine> {
-    let proposals = Proposals::of(&reply.text);
-    let options = proposals.options.into_iter().filter(|_| proposals.is_choice).take(LINES_A_PART / 2);
-    options.map(|text| SummaryLine { text, message: reply.key }).collect()
-}
-
-/// The first real request of a message, or failing that its first real sentence.
+/// A turn's first question, or failing that its first sentence.
 fn purpose(message: &Message) -> Option<SummaryLine> {
-    let sentences = frames::typed(&message.text);
-    let real = || {
-        sentences.iter().map(|sentence| &sentence.plain).filter(|plain| {
-            (3..=LONGEST_LINE_WORDS).contains(&words(&plain.text))
-                && !is_erased(plain.source)
-                && !plain.is(&CLAUSES, "greeting")
-        })
-    };
-    let purpose = real().find(|plain| clauses::only_asks(&plain.text)).or_else(|| real().next())?;
-    Some(SummaryLine { text: tidy(purpose.source), message: message.key })
+    let sentences = prose::sentences(&message.text).into_iter().map(|bytes| &message.text[bytes]);
+    let mut real = sentences.filter(|sentence| PURPOSE_BYTES.contains(&sentence.len()) && !is_erased(sentence));
+    let purpose = real.clone().find(|sentence| crate::text::sentences::is_question(sentence)).or_else(|| real.next())?;
+    Some(SummaryLine { text: tidy(purpose), message: message.key })
 }

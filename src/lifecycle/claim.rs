@@ -1,7 +1,11 @@
-use super::{Frame, Relation};
+use std::borrow::Cow;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Verdicts;
 use crate::{
     record::{Action, Conversation, Deed, Evidence, Origin, Scope, Statement, Trigger},
-    text::person::in_first_person,
+    text::{person::in_first_person, terms::fold},
 };
 
 /// A statement as it stands: with the user's edits applied, and its place among the others.
@@ -9,7 +13,9 @@ use crate::{
 pub struct Claim {
     pub statement: Statement,
     pub scope: Scope,
-    pub frame: Frame,
+    /// The same for statements that differ only in case, spacing and their last mark.
+    pub wording: u64,
+    pub verdicts: Verdicts,
     pub(super) imported: bool,
     /// In clock order.
     pub(super) actions: Vec<Action>,
@@ -27,22 +33,25 @@ impl Claim {
                 scope = edit.scope.as_ref().unwrap_or(scope);
             }
         }
-        let own_words = (statement.trigger == Trigger::Proposal).then(|| in_first_person(&statement.text)).flatten();
-        let reworded = own_words.map(|text| Statement { text, ..statement.clone() });
-        let frame = Frame::of(reworded.as_ref().unwrap_or(&statement));
-        let imported = conversation.origin == Origin::Imported;
-        Self { statement, scope: scope.clone(), frame, imported, actions, position }
+        let (imported, verdicts) = (conversation.origin == Origin::Imported, Verdicts::default());
+        let mut claim = Self { statement, scope: scope.clone(), wording: 0, verdicts, imported, actions, position };
+        let words = Vec::from_iter(fold(&claim.compared()).split_whitespace().map(str::to_owned)).join(" ");
+        claim.wording = xxh3_64(words.trim_end_matches(['.', '。', '!']).as_bytes());
+        claim
     }
 
-    /// What the later of the two does to the earlier.
-    pub fn relation(&self, other: &Claim) -> Option<Relation> {
-        let (earlier, later) = if self.order() <= other.order() { (self, other) } else { (other, self) };
-        let is_linked = self.scope == other.scope && later.frame.links.reach(&earlier.frame.links);
-        is_linked.then(|| earlier.frame.relate(&later.frame)).flatten()
+    /// Its text for comparing with others: in the user's voice, and behind a subject that it does not name.
+    pub fn compared(&self) -> Cow<'_, str> {
+        let Statement { text, subject, .. } = &self.statement;
+        let own_words = self.is_hearsay().then(|| in_first_person(text)).flatten().map_or(text.into(), Cow::Owned);
+        match subject.as_ref().filter(|subject| !fold(text).contains(&fold(subject))) {
+            Some(subject) => format!("{subject}: {own_words}").into(),
+            None => own_words,
+        }
     }
 
     /// A total order. What has no time counts as oldest.
-    pub(super) fn order(&self) -> (Option<i64>, &str, usize) {
+    pub fn order(&self) -> (Option<i64>, &str, usize) {
         (self.statement.at.map(|at| at.millis()), &self.statement.source.conversation, self.position)
     }
 
@@ -61,7 +70,7 @@ impl Claim {
     }
 
     pub(super) fn is_sure(&self) -> bool {
-        !matches!(self.statement.trigger, Trigger::Guess | Trigger::Proposal | Trigger::Instruction)
+        !matches!(self.statement.trigger, Trigger::Guess | Trigger::Proposal | Trigger::Instruction) && !self.statement.set_aside
     }
 
     pub(super) fn evidence(&self) -> Evidence {

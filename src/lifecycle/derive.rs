@@ -6,12 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Claim, Relation, sayings::Sayings};
 use crate::{
-    record::{Deed, Memory, Status, Trigger},
-    text::Language,
+    record::{Deed, Id, Memory, Status, Trigger},
+    text::{Language, terms::fold},
 };
-
-/// A change that fits more memories than this is too vague to ask about.
-const MOST_ASKED_ABOUT: usize = 3;
 
 /// A claim, with the index of the group of repeats that it is in.
 type Said<'a> = (usize, &'a Claim);
@@ -21,7 +18,7 @@ type Said<'a> = (usize, &'a Claim);
 struct Fate<'a> {
     ended_by: Option<Said<'a>>,
     disputed_by: Vec<Said<'a>>,
-    /// It was a guess, until it clearly ended a sure memory.
+    /// It was a guess, until it surely ended a sure memory.
     is_borne_out: bool,
 }
 
@@ -57,17 +54,16 @@ pub fn derive(topic: &[Claim]) -> Vec<Memory> {
     memories.into_iter().zip(&groups).filter_map(|(memory, sayings)| sayings.is_memory().then_some(memory)).collect()
 }
 
-/// "Shorter" is proposed as "Keep answers short".
+/// "Shorter" is proposed as "When you answer: shorter".
 fn memory(sayings: &Sayings) -> Memory {
     let mut memory = sayings.memory();
     let is_reworded = |claim: &Claim| {
         claim.actions.iter().any(|action| matches!(&action.deed, Deed::Edit(edit) if edit.text.is_some()))
     };
     if sayings.claims.iter().all(|claim| claim.statement.trigger == Trigger::Instruction && !is_reworded(claim)) {
-        memory.text = match (sayings.latest().frame.as_preference(), Language::of(&memory.text)) {
-            (Some(preference), _) => preference.to_owned(),
-            (None, Language::English) => format!("When you answer: {}", memory.text),
-            (None, Language::Chinese) => format!("回答时：{}", memory.text),
+        memory.text = match Language::of(&memory.text) {
+            Language::English => format!("When you answer: {}", memory.text),
+            Language::Chinese => format!("回答时：{}", memory.text),
         };
     }
     memory
@@ -78,16 +74,20 @@ fn group_repeats(topic: &[Claim]) -> (Vec<Sayings<'_>>, Vec<Said<'_>>) {
     let mut claims: Vec<&Claim> = topic.iter().collect();
     claims.sort_by_key(|claim| claim.order());
     let (mut groups, mut timeline) = (Vec::<Vec<&Claim>>::new(), Vec::new());
-    let mut alike: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+    let (mut by_wording, mut wordings) = (FxHashMap::<u64, usize>::default(), FxHashMap::<Id, u64>::default());
     for claim in claims {
-        let alike = alike.entry(claim.frame.likeness()).or_default();
-        // Against the group's first wording only, so that a chain of near repeats cannot drift to another fact.
-        let repeated = alike.iter().copied().find(|&group| groups[group][0].relation(claim) == Some(Relation::Repeats));
-        let group = repeated.unwrap_or_else(|| {
-            alike.push(groups.len());
-            groups.push(Vec::new());
-            groups.len() - 1
+        // Of the group's first wording only, so that a chain of near repeats cannot drift to another fact.
+        let repeats = claim.verdicts.earlier.iter().filter(|verdict| verdict.relation == Some(Relation::Repeats));
+        let repeated = repeats.filter_map(|verdict| wordings.get(&verdict.other)).find_map(|wording| {
+            Some(by_wording[wording]).filter(|&group| groups[group][0].wording == *wording)
         });
+        let group = *by_wording.entry(claim.wording).or_insert_with(|| {
+            repeated.unwrap_or_else(|| {
+                groups.push(Vec::new());
+                groups.len() - 1
+            })
+        });
+        wordings.insert(claim.statement.id, claim.wording);
         groups[group].push(claim);
         timeline.push((group, claim));
     }
@@ -99,17 +99,20 @@ fn replay<'a>(groups: &[Sayings<'a>], timeline: &[Said<'a>]) -> Vec<Fate<'a>> {
     let mut fates = vec![Fate::default(); groups.len()];
     let mut last_said: Vec<&Claim> = groups.iter().map(|sayings| sayings.claims[0]).collect();
     let mut standing = BTreeSet::new();
+    let group_of = FxHashMap::from_iter(timeline.iter().map(|&(group, claim)| (claim.statement.id, group)));
     for &(own, claim) in timeline.iter().filter(|(own, claim)| groups[*own].counts(claim)) {
         standing.remove(&own);
-        let challenged = standing.iter().filter_map(|&other: &usize| {
-            let relation =
-                [groups[other].claims[0], last_said[other]].map(|said| said.relation(claim)).into_iter().max()??;
-            (relation != Relation::Repeats).then_some((other, relation))
-        });
-        for (other, relation) in single_out(claim, challenged.collect(), &last_said) {
-            let is_weighty =
-                groups[own].is_sure() || (!claim.is_hearsay() && (!groups[other].is_sure() || claim.frame.is_news()));
-            if relation == Relation::Supersedes && is_weighty && can_retire(claim, last_said[other], &groups[other]) {
+        let changes = claim.verdicts.earlier.iter().filter(|verdict| verdict.joins() && verdict.ties());
+        let changed = changes.filter_map(|verdict| Some((*group_of.get(&verdict.other)?, verdict.relation?)));
+        let mut challenged = Vec::from_iter(changed.filter(|(other, _)| standing.contains(other)));
+        challenged.retain(|_| !groups[own].is_set_aside());
+        challenged.sort_by_key(|&(other, relation)| (other, std::cmp::Reverse(relation)));
+        challenged.dedup_by_key(|(other, _)| *other);
+        let is_vague = is_vague(claim, &challenged, &last_said);
+        for (other, relation) in challenged {
+            let is_weighty = groups[own].is_sure() || !claim.is_hearsay();
+            let is_sure = relation == Relation::Supersedes && is_weighty && !is_vague;
+            if is_sure && can_retire(claim, last_said[other], &groups[other]) {
                 fates[own].is_borne_out |= groups[other].is_sure() || fates[other].is_borne_out;
                 fates[other].ended_by = Some((own, claim));
                 standing.remove(&other);
@@ -128,28 +131,19 @@ fn replay<'a>(groups: &[Sayings<'a>], timeline: &[Said<'a>]) -> Vec<Fate<'a>> {
     fates
 }
 
-/// Decides which of the groups that merely fit a claim it means: none if it clearly replaces another, the last one
-/// said if it is a correction, and otherwise the only one. Among several, the user is asked.
-fn single_out(claim: &Claim, mut challenged: Vec<(usize, Relation)>, last_said: &[&Claim]) -> Vec<(usize, Relation)> {
-    let fitting: Vec<usize> =
-        challenged.extract_if(.., |(_, relation)| *relation == Relation::Fits).map(|(group, _)| group).collect();
-    if challenged.iter().any(|(_, relation)| *relation == Relation::Supersedes) {
-        return challenged;
-    }
-    let in_chat = fitting.iter().filter(|&&group| last_said[group].order().1 == claim.order().1);
-    let corrected = in_chat.max_by_key(|&&group| last_said[group].order()).filter(|_| claim.frame.is_correction());
-    match (corrected, &fitting[..]) {
-        (Some(&meant), _) | (None, &[meant]) => challenged.push((meant, Relation::Supersedes)),
-        (None, several) if several.len() > MOST_ASKED_ABOUT => {}
-        (None, several) => challenged.extend(several.iter().map(|&group| (group, Relation::Conflicts))),
-    }
-    challenged
+/// Whether a change names no subject, and would retire the memories of several: the user is asked which is meant.
+fn is_vague(claim: &Claim, challenged: &[(usize, Relation)], last_said: &[&Claim]) -> bool {
+    let retired = challenged.iter().filter(|(_, relation)| *relation == Relation::Supersedes);
+    let subjects = retired.filter_map(|&(group, _)| last_said[group].statement.subject.as_deref().map(fold));
+    let (subjects, said) = (BTreeSet::from_iter(subjects), fold(&claim.compared()));
+    subjects.len() > 1 && !subjects.iter().any(|subject| said.contains(subject))
 }
 
 /// When unsure, never retire.
 fn can_retire(claim: &Claim, said: &Claim, sayings: &Sayings) -> bool {
     let asked_to_forget = claim.statement.trigger == Trigger::Retraction;
-    claim.follows(said) && (asked_to_forget || !sayings.is_pinned()) && !is_overruled(claim, sayings)
+    let has_the_say = !claim.statement.by_assistant || sayings.is_the_assistants();
+    claim.follows(said) && has_the_say && (asked_to_forget || !sayings.is_pinned()) && !is_overruled(claim, sayings)
 }
 
 /// Whether the user has stood by `sayings` since the claim was made.

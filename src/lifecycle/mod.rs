@@ -6,8 +6,8 @@ mod derive;
 mod echoes;
 mod health;
 mod profile;
-mod relation;
 mod sayings;
+mod verdict;
 
 pub use ageing::{age, has_expired, is_stale};
 pub use claim::Claim;
@@ -15,7 +15,7 @@ pub use derive::derive;
 pub use echoes::Likeness;
 pub use health::{Review, ReviewItem, ReviewReason, conflicts, review};
 pub use profile::{Profile, profile};
-pub use relation::{Frame, Links, Relation};
+pub use verdict::{Relation, Verdict, Verdicts};
 
 /// The most core memories that a scope holds.
 pub const CORE_LIMIT: usize = 20;

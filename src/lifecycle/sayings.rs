@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Claim;
-use crate::record::{Action, Deed, Edit, Id, Memory, Status, Tier, Time, Trigger};
+use crate::record::{Action, Deed, Edit, Id, Memory, Status, Tier, Time, Trigger, Why};
 
 /// In how many chats a passing wish about how to answer is made before it is proposed as a preference.
 const CHATS_TO_PROPOSE: usize = 3;
@@ -57,6 +57,16 @@ impl<'a> Sayings<'a> {
         self.claims.iter().any(|claim| claim.is_sure()) || self.vouched_at().is_some()
     }
 
+    /// A later reading rejected it each time it was said, and the user has not stood by it.
+    pub fn is_set_aside(&self) -> bool {
+        self.claims.iter().all(|claim| claim.statement.set_aside) && self.vouched_at().is_none()
+    }
+
+    /// Only a model ever saved it.
+    pub fn is_the_assistants(&self) -> bool {
+        self.counted().all(|claim| claim.statement.by_assistant || claim.is_hearsay()) && self.vouched_at().is_none()
+    }
+
     pub fn is_memory(&self) -> bool {
         let chats: BTreeSet<_> = self.claims.iter().map(|claim| &claim.statement.source.conversation).collect();
         let is_note = |claim: &&Claim| !matches!(claim.statement.trigger, Trigger::Retraction | Trigger::Instruction);
@@ -84,16 +94,21 @@ impl<'a> Sayings<'a> {
         let confirmed_at = self.vouched_at().max(requested_at);
         let status = self.status(requested_at);
         let uses = self.actions.iter().filter(|action| matches!(action.deed, Deed::Use { .. }));
+        let about_me = statements().any(|statement| statement.about_me) || self.is_wish();
+        let (tier, is_tier_chosen) = (self.tier(), self.last_edit(|edit| edit.tier).is_some());
         Memory {
             id: self.id(),
             text: first.statement.text.clone(),
             kind: self.last_edit(|edit| edit.kind).map_or(first.statement.kind, |(kind, _)| kind),
-            tier: self.tier(),
+            tier,
             status,
             scope: first.scope.clone(),
             subject: statements().find_map(|statement| statement.subject.clone()),
             topic: statements().find_map(|statement| statement.topic.clone()),
             tags: Vec::from_iter(statements().flat_map(|statement| statement.tags.clone()).collect::<BTreeSet<_>>()),
+            why: self.why(first),
+            about_me,
+            suggests_core: about_me && status == Status::Active && tier == Tier::Reference && !is_tier_chosen,
             account_wide: self.last_edit(|edit| edit.account_wide).is_some_and(|(wide, _)| wide),
             pinned: self.is_pinned(),
             imported: self.counted().all(|claim| claim.imported),
@@ -111,6 +126,20 @@ impl<'a> Sayings<'a> {
                 .merges()
                 .map(|(into, _)| into)
                 .rfind(|into| !self.holds(*into) && status == Status::Superseded),
+        }
+    }
+
+    /// `first` is the claim whose wording it has.
+    fn why(&self, first: &Claim) -> Why {
+        match first.statement.trigger {
+            _ if self.is_set_aside() => Why::SetAside,
+            _ if first.statement.agreed => Why::Agreed,
+            _ if self.claims.iter().any(|claim| claim.is_request()) => Why::Asked,
+            _ if first.statement.by_assistant => Why::Saved,
+            Trigger::Guess => Why::Unsure,
+            Trigger::Proposal => Why::Proposed,
+            Trigger::Instruction => Why::Repeated,
+            _ => Why::Said,
         }
     }
 
@@ -152,6 +181,7 @@ impl<'a> Sayings<'a> {
             Some((Status::Dismissed, at)) if requested_at <= Some(at) => Status::Dismissed,
             Some((status, at)) if self.latest().statement.at <= Some(at) || !self.latest().is_sure() => status,
             _ if self.is_sure() => Status::Active,
+            _ if self.is_set_aside() => Status::Archived,
             _ => Status::Pending,
         }
     }

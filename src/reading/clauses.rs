@@ -7,8 +7,8 @@ use crate::text::{is_han, stretches};
 /// Dictation has no marks to cut at.
 const LONGEST_CLAUSE_BYTES: usize = 110;
 
-/// Ranges that cover a sentence, cut after commas and colons, and at the spaces that stand for them in Chinese.
-pub fn split(sentence: &str) -> Vec<Range<usize>> {
+/// Where each clause of a sentence starts: after commas and colons, and at the spaces that stand for them in Chinese.
+pub fn starts(sentence: &str) -> Vec<usize> {
     let mut cuts = vec![0];
     let mut previous = ' ';
     for (index, character) in sentence.char_indices() {
@@ -21,6 +21,12 @@ pub fn split(sentence: &str) -> Vec<Range<usize>> {
         cuts.extend(is_cut.then_some(index));
         previous = character;
     }
+    cuts
+}
+
+/// Ranges that cover a sentence: its clauses, with a long one in pieces.
+pub fn split(sentence: &str) -> Vec<Range<usize>> {
+    let mut cuts = starts(sentence);
     cuts.push(sentence.len());
     let within = |cuts: &[usize]| {
         let start = cuts[0];

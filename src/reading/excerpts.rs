@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Window, clauses};
+use super::{Tokens, clauses};
 use crate::{
-    embed::Judgement,
     record::{Message, Role, Span},
     text::{
         canonical::{bytes_of, is_erased, spans_of},
@@ -14,8 +13,6 @@ use crate::{
 
 /// A clause is foreign from this probability.
 const FOREIGN: f32 = 0.5;
-/// Extraction has its own reasons to take a statement for the user's, so overruling it needs more.
-const SURELY_FOREIGN: f32 = 0.75;
 /// A passage is kept from this worth. Ranking weighs it again, so it can be low.
 const WORTH_OF_A_TURN: f32 = 0.004;
 const WORTH_OF_A_REPLY: f32 = 0.04;
@@ -30,7 +27,6 @@ const EXCERPT_BYTES: usize = 240;
 pub struct Reading {
     pub excerpts: Vec<Excerpt>,
     pub foreign: Vec<Span>,
-    surely_foreign: Vec<Span>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -58,23 +54,17 @@ impl Stretch {
 }
 
 impl Reading {
-    /// `judgements` are the model's, for each of the message's windows.
-    pub fn of(message: &Message, windows: &[Window], judgements: &[Vec<Judgement>]) -> Self {
+    pub fn of(message: &Message, tokens: &Tokens) -> Self {
         let text = &message.text;
-        let judged = windows.iter().zip(judgements).filter(|(_, judgements)| !judgements.is_empty());
-        let passages = Vec::from_iter(judged.flat_map(|(window, judgements)| passages(text, window, judgements)));
+        let passages = Vec::from_iter(tokens.parts.iter().flat_map(|part| passages(text, part, tokens)));
         let runs = Vec::from_iter(passages.chunk_by(|one, next| one.is_foreign() == next.is_foreign()));
-
-        let foreign_from = |least: f32| {
-            let runs = runs.iter().filter(|run| run.iter().any(|passage| passage.foreign >= least));
-            spans_of(text, &Vec::from_iter(runs.map(|run| extent(run))))
-        };
-        let (foreign, surely_foreign) = (foreign_from(FOREIGN), foreign_from(SURELY_FOREIGN));
+        let foreign = runs.iter().filter(|run| run[0].is_foreign());
+        let foreign = spans_of(text, &Vec::from_iter(foreign.map(|run| extent(run))));
 
         let is_turn = message.role == Role::User;
         let prose = if is_turn { prose::spans(text) } else { Vec::from_iter(Some(0..text.len())) };
         // A reply that nobody answered was not accepted.
-        let may_keep = is_turn || windows.iter().all(|window| window.is_answered);
+        let may_keep = is_turn || tokens.is_answered;
         let is_kept = |passage: &&Stretch| {
             may_keep
                 && passage.worth >= if is_turn { WORTH_OF_A_TURN } else { WORTH_OF_A_REPLY }
@@ -91,28 +81,19 @@ impl Reading {
             (!bytes.is_empty()).then(|| Excerpt { span: *span, passages, worth: merged(&group).worth, bytes })
         };
         let excerpts = groups.into_iter().zip(&spans).zip(bytes_of(text, &spans)).filter_map(excerpt).collect();
-        Self { excerpts, foreign, surely_foreign }
-    }
-
-    /// Whether most of a statement's span is foreign.
-    pub fn is_foreign(&self, span: Span) -> bool {
-        2 * self.surely_foreign.iter().map(|foreign| foreign.shared_with(span)).sum::<u32>() > span.length()
+        Self { excerpts, foreign }
     }
 }
 
-/// The sentences of a window's part, cut where one turns foreign or grows too long.
-fn passages(text: &str, window: &Window, judgements: &[Judgement]) -> Vec<Stretch> {
+/// The sentences of a part that was read, cut where one turns foreign or grows too long.
+fn passages(text: &str, part: &Range<usize>, tokens: &Tokens) -> Vec<Stretch> {
     let judge = |bytes: Range<usize>| {
-        let place = |byte: usize| {
-            judgements.partition_point(|token| (token.byte as usize) < window.start + byte - window.part.start)
-        };
-        let tokens = judgements.get(place(bytes.start)..place(bytes.end)).filter(|tokens| !tokens.is_empty())?;
-        let mean = |of: fn(&Judgement) -> f32| tokens.iter().map(of).sum::<f32>() / tokens.len() as f32;
-        Some(Stretch { bytes, worth: mean(|token| token.worth), foreign: mean(|token| token.foreign) })
+        let (worth, foreign) = (tokens.mean(&bytes, |token| token.worth)?, tokens.mean(&bytes, |token| token.foreign)?);
+        Some(Stretch { bytes, worth, foreign })
     };
     let shifted = |start: usize| move |bytes: Range<usize>| start + bytes.start..start + bytes.end;
     let mut passages = Vec::new();
-    for sentence in sentences::split(&text[window.part.clone()]).into_iter().map(shifted(window.part.start)) {
+    for sentence in sentences::split(&text[part.clone()]).into_iter().map(shifted(part.start)) {
         let clauses = clauses::split(&text[sentence.clone()]).into_iter().map(shifted(sentence.start));
         for run in Vec::from_iter(clauses.filter_map(judge)).chunk_by(|one, next| one.is_foreign() == next.is_foreign())
         {

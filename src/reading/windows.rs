@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use crate::{
     record::{Message, Role},
-    text::{ELLIPSIS, ends, stretches},
+    text::{ELLIPSIS, ends, prose, stretches},
 };
 
 /// About 200 tokens, which with its context is the longest that the reader was trained on.
 const PART_BYTES: usize = 900;
 /// Only this many parts at each end of a message are read. The middle of a longer one is a paste, or detail.
-const PARTS_OF_A_TURN: usize = 3;
+const PARTS_OF_A_TURN: usize = 12;
 const PARTS_OF_A_REPLY: usize = 1;
 /// How much is shown of each end of a neighbouring message, and of the ends of a turn that a part lacks.
 const CONTEXT_BYTES: usize = 110;
@@ -25,6 +25,14 @@ pub struct Window {
     pub(super) is_answered: bool,
 }
 
+impl Window {
+    /// The start of a text, as a turn with nothing before it.
+    pub fn alone(text: &str) -> Self {
+        let (speaker, part) = (speaker(Role::User), 0..text.floor_char_boundary(PART_BYTES));
+        Self { text: [speaker, &text[part.clone()]].concat(), part, start: speaker.len(), is_answered: false }
+    }
+}
+
 /// A reply is judged with the turn after it, which may accept it. A turn never depends on what comes later.
 pub fn windows(messages: &[Message], position: usize) -> Vec<Window> {
     let Message { role, text, .. } = &messages[position];
@@ -37,6 +45,12 @@ pub fn windows(messages: &[Message], position: usize) -> Vec<Window> {
     let after = messages.get(position + 1).filter(|after| !is_turn && after.is_readable()).map(context);
 
     let mut parts = stretches(text, PART_BYTES);
+    if is_turn && parts.len() > 1 {
+        // Nothing is kept of code and logs, so they need no reading.
+        let prose = prose::spans(text);
+        let first_after = |byte: usize| prose.get(prose.partition_point(|prose| prose.end <= byte));
+        parts.retain(|part| first_after(part.start).is_some_and(|prose| prose.start < part.end));
+    }
     let at_each_end = if is_turn { PARTS_OF_A_TURN } else { PARTS_OF_A_REPLY };
     if parts.len() > 2 * at_each_end {
         parts.drain(at_each_end..parts.len() - at_each_end);

@@ -22,6 +22,11 @@ impl<'a> Budget<'a> {
         Self { masking, language, max_tokens, lines: Vec::new() }
     }
 
+    /// One with the same room, and no lines.
+    pub fn emptied(&self) -> Self {
+        Self { lines: Vec::new(), ..*self }
+    }
+
     /// The tokens of its line, without the block's frame.
     pub fn cost(&self, draft: &Draft) -> u32 {
         let block = block::render(&[draft.line(self.masking)], self.language);

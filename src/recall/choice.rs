@@ -2,8 +2,10 @@
 
 use std::{cmp::Reverse, collections::BTreeSet, ops::Range};
 
+use rustc_hash::FxHashMap;
+
 use super::{
-    Draft, Prompt, Reason, Recall, budget::Budget, duplicates::Gist, is_line_of, mark_of, warning::goes_against,
+    Draft, Prompt, Reason, Recall, budget::Budget, duplicates::Gist, is_line_of, mark_of
 };
 use crate::{
     record::{Id, Kind, Memory, Scope, Settings, Status, Tier},
@@ -24,6 +26,8 @@ pub struct Candidate {
     pub offer: Offer,
     /// How far it is above the least that a line needs.
     pub score: f32,
+    /// The prompt goes against it.
+    pub warns: bool,
 }
 
 pub enum Offer {
@@ -34,7 +38,7 @@ pub enum Offer {
 }
 
 impl Candidate {
-    fn memory(&self) -> Option<&Memory> {
+    pub fn memory(&self) -> Option<&Memory> {
         if let Offer::Note(memory, _) = &self.offer { Some(memory) } else { None }
     }
 }
@@ -60,6 +64,8 @@ pub struct Choice<'a> {
     budget: Budget<'a>,
     chosen: Vec<Draft>,
     suggested: Vec<Draft>,
+    /// By the id of the line that they must follow.
+    last_words: FxHashMap<Id, Vec<Draft>>,
     /// The statements that the chosen excerpts quote.
     quoted: Vec<Id>,
     /// How many core memories the chat has, with those of this block, and their tokens.
@@ -71,8 +77,8 @@ pub struct Choice<'a> {
 impl<'a> Choice<'a> {
     pub fn new(prompt: &'a Prompt, standing: &'a Standing, settings: &'a Settings) -> Self {
         let budget = Budget::new(settings.max_tokens, &settings.masking, prompt.language);
-        let (chosen, suggested, quoted) = Default::default();
-        Self { prompt, standing, settings, budget, chosen, suggested, quoted, core: (0, 0), reference: (0, 0) }
+        let (chosen, suggested, last_words, quoted) = Default::default();
+        Self { prompt, standing, settings, budget, chosen, suggested, last_words, quoted, core: (0, 0), reference: (0, 0) }
     }
 
     /// Below this probability that a prompt needs anything, it gets nothing but the core.
@@ -87,10 +93,20 @@ impl<'a> Choice<'a> {
         }
     }
 
-    /// Adds the memory that has replaced one which the chat was sent.
-    pub fn correct(&mut self, successor: &Memory) {
-        if !self.is_excluded(successor) && !self.is_known(successor) {
-            self.take(&Draft::of(successor, Reason::Correction));
+    /// Has these lines go after the one with this id, unless the chat has them or the user took them out.
+    pub fn follow(&mut self, id: Id, later: Vec<(Memory, Draft)>) {
+        let is_news = |(memory, draft): &(Memory, Draft)| {
+            !self.is_excluded(memory) && !self.is_known(memory) && self.is_wanted(draft)
+        };
+        let later = later.into_iter().filter(is_news).map(|(_, draft)| draft).collect();
+        self.last_words.insert(id, later);
+    }
+
+    /// Adds a memory that stands in place of what the chat was last told, unless that chat last said it.
+    pub fn correct(&mut self, memory: &Memory) {
+        let is_its_own = Some(memory.conversation()) == self.standing.conversation && !memory.pinned;
+        if !self.is_excluded(memory) && !is_its_own && !self.is_present(memory) {
+            self.take(&Draft::of(memory, Reason::Correction));
         }
     }
 
@@ -102,13 +118,11 @@ impl<'a> Choice<'a> {
         self.core = (costs.len() as u32, costs.iter().sum());
 
         candidates.retain(|_| probability >= self.least_probability());
-        let is_warning = |found: &Candidate| found.memory().is_some_and(|memory| goes_against(self.prompt, memory));
-        let candidates = without_repeats(candidates, is_warning);
-        let mut candidates = Vec::from_iter(candidates.into_iter().map(|found| (is_warning(&found), found)));
-        candidates.sort_by_key(|(warns, found)| (!warns, order(found)));
+        let mut candidates = without_repeats(candidates);
+        candidates.sort_by_key(|found| (!found.warns, order(found)));
         let (is_needed, is_near) =
             (probability >= self.settings.threshold, probability >= self.settings.threshold * NEAR_MISS);
-        for (warns, Candidate { offer, score }) in candidates {
+        for Candidate { offer, score, warns } in candidates {
             let (draft, statements) = match offer {
                 Offer::Note(memory, _) if self.is_excluded(&memory) || self.has(memory.id) => continue,
                 Offer::Note(memory, passage) if warns && self.is_known(&memory) => {
@@ -189,8 +203,24 @@ impl<'a> Choice<'a> {
     }
 
     fn take(&mut self, draft: &Draft) -> bool {
-        let fits = !self.has(draft.id) && self.budget.add(draft);
-        self.chosen.extend(fits.then(|| draft.clone()));
+        if self.has(draft.id) {
+            return false;
+        }
+        let later = self.last_words.get(&draft.id).map_or(&[][..], Vec::as_slice);
+        if later.is_empty() {
+            let fits = self.budget.add(draft);
+            self.chosen.extend(fits.then(|| draft.clone()));
+            return fits;
+        }
+        // They go together and in order, or not at all. One that was chosen already moves down.
+        let others = self.chosen.iter().filter(|chosen| later.iter().all(|last| last.id != chosen.id));
+        let as_chosen = |last: &Draft| self.chosen.iter().find(|chosen| chosen.id == last.id).unwrap_or(last).clone();
+        let chosen = Vec::from_iter(others.chain([draft]).cloned().chain(later.iter().map(as_chosen)));
+        let mut budget = self.budget.emptied();
+        let fits = chosen.iter().all(|draft| budget.add(draft));
+        if fits {
+            (self.chosen, self.budget) = (chosen, budget);
+        }
         fits
     }
 
@@ -220,15 +250,19 @@ impl<'a> Choice<'a> {
 
     /// It was said in this chat or sent to it, or it is in the prompt.
     fn is_known(&self, memory: &Memory) -> bool {
-        let Standing { conversation, sent, present, .. } = self.standing;
+        let Standing { conversation, sent, .. } = self.standing;
         memory.evidence.iter().any(|said| Some(&*said.conversation) == *conversation || sent.contains(&said.statement))
-            || present.iter().any(|line| is_line_of(line, memory, &self.settings.masking))
+            || self.is_present(memory)
+    }
+
+    fn is_present(&self, memory: &Memory) -> bool {
+        self.standing.present.iter().any(|line| is_line_of(line, memory, &self.settings.masking))
     }
 }
 
 /// Of two lines that say the same, the fuller stays, with the better score. A conclusion never gives way to an option,
 /// nor a core memory or a warning to an excerpt.
-fn without_repeats(mut candidates: Vec<Candidate>, is_warning: impl Fn(&Candidate) -> bool) -> Vec<Candidate> {
+fn without_repeats(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
     let gists = Vec::from_iter(candidates.iter().map(|found| found.memory().map(Gist::of)));
     let repeats = |one: usize, other: usize| match (&candidates[one].offer, &candidates[other].offer) {
         (Offer::Note(memory, _), Offer::Note(theirs, _)) => {
@@ -236,7 +270,7 @@ fn without_repeats(mut candidates: Vec<Candidate>, is_warning: impl Fn(&Candidat
                 && (memory.kind == Kind::Option || theirs.kind != Kind::Option)
         }
         (Offer::Note(memory, _), Offer::Excerpt(_, statements)) => {
-            is_among(memory, statements) && !is_warning(&candidates[one])
+            is_among(memory, statements) && !candidates[one].warns
         }
         _ => false,
     };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Prompt, Quote, words::Words};
 use crate::{
-    record::{Id, Kind, Masking, Memory, Role, Scope, Tier, Time, shared},
+    record::{Id, Kind, Masking, Memory, Role, Scope, Tier, Time, Why, shared},
     text::{
         ELLIPSIS, Language,
         block::{self, Label, Line},
@@ -72,6 +72,8 @@ shared! {
         Meaning,
         /// It replaces a memory that this chat was sent.
         Correction,
+        /// It was said after the line before it, and may have changed that.
+        LastWord,
         /// The prompt goes against it.
         Warning,
         /// The prompt asks what was said, or what is known of the user.
@@ -92,6 +94,7 @@ impl Reason {
             Self::Words => ["Words matched", "词语匹配"],
             Self::Meaning => ["Close in meaning", "意思相近"],
             Self::Correction => ["Replaces a memory sent to this chat", "更正此前发给本对话的记忆"],
+            Self::LastWord => ["Said later, and may change the line above", "后来说的，可能改变上一条"],
             Self::Warning => ["The prompt may go against this", "提问可能与此冲突"],
             Self::Past => ["From an earlier chat", "来自以前的对话"],
             Self::Picked => ["Picked by you", "由你选择"],
@@ -129,7 +132,11 @@ impl Draft {
     pub fn of(memory: &Memory, reason: Reason) -> Self {
         Self {
             id: memory.id,
-            text: memory.text.clone(),
+            text: match (memory.why, Language::of(&memory.text)) {
+                (Why::Agreed, Language::English) => format!("Claude said, and I agreed: {}", memory.text),
+                (Why::Agreed, Language::Chinese) => format!("Claude 说，我同意了：{}", memory.text),
+                _ => memory.text.clone(),
+            },
             label: match reason {
                 Reason::Correction => Label::Correction,
                 Reason::Warning => Label::Warning,
@@ -148,6 +155,10 @@ impl Draft {
 
     pub fn id(&self) -> Id {
         self.id
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     pub fn scope(&self) -> &Scope {

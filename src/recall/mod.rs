@@ -10,7 +10,6 @@ mod item;
 mod past;
 mod prompt;
 mod ranking;
-mod warning;
 mod words;
 
 pub use choice::{Candidate, Choice, Offer, Standing};

@@ -24,7 +24,7 @@ pub struct Prompt {
     pub query: String,
     pub language: Language,
     /// The writer's own words, without what is pasted or borrowed.
-    pub(super) own: String,
+    pub own: String,
     pub(super) words: Words,
     /// It says too little without what it pastes.
     leans_on_paste: bool,

@@ -17,9 +17,31 @@ shared! {
         /// Never added to a prompt by itself.
         Pending,
         Superseded,
-        /// Finished work.
+        /// Finished work, or a note that was set aside.
         Archived,
         Dismissed,
+    }
+
+    /// Why a memory was kept.
+    #[derive(Copy, Eq, Default)]
+    pub enum Why {
+        /// The user asked for it to be remembered.
+        Asked,
+        /// The user said it of themselves or their work.
+        #[default]
+        Said,
+        /// Claude said it, and the user accepted it.
+        Agreed,
+        /// The user said it, and it may be worth keeping.
+        Unsure,
+        /// The user asked for answers of this sort in several chats.
+        Repeated,
+        /// It is from a summary, or from another assistant's memory.
+        Proposed,
+        /// A model saved it with a tool.
+        Saved,
+        /// It was kept once, and a later reading found it not worth a note.
+        SetAside,
     }
 
     /// One time that something was said.
@@ -46,6 +68,14 @@ shared! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub topic: Option<String>,
         pub tags: Vec<String>,
+        #[serde(default)]
+        pub why: Why,
+        /// It belongs in a short profile: who the user is, a matter of safety, or how to answer.
+        #[serde(default)]
+        pub about_me: bool,
+        /// It is of that sort and active, and the user has not yet chosen its tier.
+        #[serde(default)]
+        pub suggests_core: bool,
         /// The user marked it valid in every project of its account.
         pub account_wide: bool,
         /// The user edited or pinned it, so nothing extracted replaces it.

@@ -13,7 +13,7 @@ mod time;
 pub use action::{Action, Clock, Deed, Edit, Tombstone};
 pub use conversation::{Conversation, Message, Origin, Role, Summary, SummaryLine};
 pub use id::Id;
-pub use memory::{Evidence, Memory, Status, Tier};
+pub use memory::{Evidence, Memory, Status, Tier, Why};
 pub use scope::Scope;
 pub use settings::{Ageing, Configuration, DeviceSettings, Masking, Retention, Settings, Summariser};
 pub use statement::{Kind, Source, Span, Statement, Trigger};

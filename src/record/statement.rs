@@ -48,14 +48,14 @@ shared! {
         pub span: Span,
     }
 
-    /// One sentence worth keeping, made to stand alone.
+    /// One fact worth keeping, made to stand alone.
     pub struct Statement {
         /// `Id::of_statement(source.message, source.span)`.
         pub id: Id,
         pub source: Source,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub at: Option<Time>,
-        /// The user's own words.
+        /// The words as they were said.
         pub quote: String,
         pub text: String,
         pub kind: Kind,
@@ -71,6 +71,21 @@ shared! {
         /// The end of the day that a dated plan or event names.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub expires: Option<Time>,
+        /// It belongs in a short profile of the user.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub about_me: bool,
+        /// Its words are Claude's, which the user accepted.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub agreed: bool,
+        /// A model saved it, so it never retires what the user said.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub by_assistant: bool,
+        /// A later reading found it not worth a note.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub set_aside: bool,
+        /// It was handed over by itself, and the reader is yet to give it a kind and a subject.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub unlabelled: bool,
     }
 }
 

@@ -9,7 +9,7 @@ use super::{
     persist::Shelf,
     rank,
     segment::Segment,
-    vectors::Space,
+    vectors::{Direction, Space},
 };
 use crate::record::Id;
 
@@ -138,15 +138,22 @@ impl Index {
         rank::search(&self.segments, query, probe, weights)
     }
 
-    /// The direction from the model's centre of a hit's passage, or else of its entry's first that has a vector.
-    pub fn offset(&self, hit: &Hit) -> Option<Vec<f32>> {
-        let (number, row) = self.find(hit.attributes.id)?;
-        let segment = &self.segments[number];
-        let embedded = segment.rows[row].passages().filter(|&passage| segment.slots[passage].is_some());
-        let passage = embedded.min_by_key(|&passage| segment.spans[passage].bytes() != hit.bytes)?;
-        let mut offset = vec![0.0; self.space.as_ref()?.centre.len()];
-        segment.vectors.add_to(&mut offset, segment.slots[passage]?.into(), 1.0);
-        Some(offset)
+    /// The other admitted entries whose first passage has a centred cosine of `least` or more with this one's.
+    /// Each figure depends on the two passages alone.
+    pub fn near(&self, id: Id, least: f32, admits: impl Fn(&Attributes) -> bool) -> Vec<(f32, Attributes)> {
+        let slot_of = |segment: &Segment, row: usize| segment.slots[segment.rows[row].passages().start].map(usize::from);
+        let (Some(space), Some((number, row))) = (&self.space, self.find(id)) else { return Vec::new() };
+        let Some(slot) = slot_of(&self.segments[number], row) else { return Vec::new() };
+        let mut offset = vec![0.0; space.centre.len()];
+        self.segments[number].vectors.add_to(&mut offset, slot, 1.0);
+        let (direction, mut near) = (Direction::new(&offset), Vec::new());
+        for segment in &self.segments {
+            for row in segment.live_rows().filter(|&row| admits(&segment.attributes[row])) {
+                let (cosine, entry) = (slot_of(segment, row).map(|slot| segment.vectors.cosine(slot, &direction)), segment.attributes[row]);
+                near.extend(cosine.filter(|&cosine| cosine >= least && entry.id != id).map(|cosine| (cosine, entry)));
+            }
+        }
+        near
     }
 
     fn find(&self, id: Id) -> Option<(usize, usize)> {

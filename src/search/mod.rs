@@ -25,7 +25,6 @@ use std::ops::Range;
 
 pub use index::Index;
 pub use persist::OTHER_VERSION;
-pub use vectors::dot;
 pub use weights::Weights;
 
 use crate::record::{Id, Time};
@@ -35,7 +34,7 @@ use crate::record::{Id, Time};
 pub struct Attributes {
     pub id: Id,
     pub chat: Id,
-    /// Its place in the chat.
+    /// Its place in the chat, or in time.
     pub position: u32,
     pub scope: u64,
     /// Milliseconds since 1970.

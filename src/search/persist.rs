@@ -18,7 +18,7 @@ use crate::{
 
 /// Raise this when the layout, the terms, the passages, an entry's keys or flags, or the way that memories are derived
 /// change. The engine then derives all of them again. `tests/engine/derived.rs` fails until it is raised.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// The cause given for such an index. Nothing is wrong with the store.
 pub const OTHER_VERSION: &str = "it is from another version";
 /// Segments merge once they are this many times the largest of them.

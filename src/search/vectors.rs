@@ -2,8 +2,9 @@
 //! Raw vectors all point much the same way, and would spend their bits on what they share.
 
 use bytemuck::{Pod, Zeroable};
-use wide::{f32x4, i16x8, i32x4};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use wide::{i16x8, i32x4};
+
+use crate::embed::dot;use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::codec::{Reader, Writer};
 
@@ -55,15 +56,6 @@ impl Space {
             lean: offset.lean + dot(&self.centre, &self.centre),
         })
     }
-}
-
-pub fn dot(one: &[f32], other: &[f32]) -> f32 {
-    let ((lanes, rest), (other_lanes, other_rest)) = (one.as_chunks::<4>(), other.as_chunks::<4>());
-    let sums = lanes
-        .iter()
-        .zip(other_lanes)
-        .fold(f32x4::ZERO, |sums, (&one, &other)| sums + f32x4::from(one) * f32x4::from(other));
-    sums.reduce_add() + rest.iter().zip(other_rest).map(|(one, other)| one * other).sum::<f32>()
 }
 
 /// The size of a step, and each value in steps, of which the largest has `range`.

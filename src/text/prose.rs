@@ -52,6 +52,15 @@ pub fn spans(text: &str) -> Vec<Range<usize>> {
     spans
 }
 
+/// The sentences of those lines.
+pub fn sentences(text: &str) -> Vec<Range<usize>> {
+    let split = |span: Range<usize>| {
+        let sentences = sentences::split(&text[span.clone()]).into_iter();
+        sentences.map(move |bytes| span.start + bytes.start..span.start + bytes.end)
+    };
+    spans(text).into_iter().flat_map(split).collect()
+}
+
 fn shapes(lines: &[&str]) -> Vec<Shape> {
     let mut fence: Option<&str> = None;
     let mut previous = Shape::Blank;

@@ -39,8 +39,8 @@ impl Engine {
     }
 
     #[wasm_bindgen(js_name = useModel)]
-    pub fn use_model(&mut self, model: &Model) -> Result<()> {
-        self.0.use_model(model.shared())
+    pub fn use_model(&mut self, model: &Model) {
+        self.0.use_model(model.shared());
     }
 
     /// `request` is a `Request` as JSON.
@@ -60,19 +60,22 @@ impl Engine {
         self.0.set_aside(now.parse()?).await
     }
 
-    /// `vectors` holds one for each of the job's texts, end to end, and `judgements` what `Model::read` gave for each window.
+    /// `vectors` holds one for each of the job's texts, end to end, and `comparisons` likewise for its pairs.
+    /// `judgements` is what `Model::read` gave for each window.
     #[wasm_bindgen(js_name = finishJob)]
     pub async fn finish_job(
         &mut self,
         job: Job,
         vectors: Vec<f32>,
         judgements: Vec<Float32Array>,
+        comparisons: Vec<f32>,
         now: String,
     ) -> Result<()> {
         let dimensions = vectors.len().checked_div(job.0.texts.len()).unwrap_or_default().max(1);
         let vectors: Vec<Vec<f32>> = vectors.chunks(dimensions).map(<[f32]>::to_vec).collect();
         let judgements = Vec::from_iter(judgements.iter().map(|window| bytemuck::pod_collect_to_vec(&window.to_vec())));
-        self.0.finish_job(&job.0, &vectors, &judgements, now.parse()?).await
+        let done = engine::Done { vectors, judgements, comparisons: bytemuck::pod_collect_to_vec(&comparisons) };
+        self.0.finish_job(&job.0, &done, now.parse()?).await
     }
 }
 
@@ -89,6 +92,11 @@ impl Job {
     #[wasm_bindgen(getter)]
     pub fn windows(&self) -> Vec<String> {
         self.0.windows.clone()
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn pairs(&self) -> Vec<String> {
+        self.0.pairs.clone()
     }
 
     /// For `Model::embed`.

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
-use crate::Result;
 use crate::embed::{Encoder, Loader, Model as _, Space};
+use crate::{Error, Result};
 
 /// Builds a model from a pack's files, taking the weights piece by piece.
 #[wasm_bindgen]
@@ -21,11 +21,6 @@ impl ModelLoader {
 
     pub fn append(&mut self, weights: &Uint8Array) -> Result<()> {
         self.0.append(weights.length() as usize, |place| weights.copy_to(place))
-    }
-
-    #[wasm_bindgen(js_name = addFitted)]
-    pub fn add_fitted(&mut self, name: &str, json: String) {
-        self.0.add_fitted(name, json);
     }
 
     pub fn finish(self) -> Result<Model> {
@@ -47,6 +42,23 @@ impl Model {
     /// The fields of each token's judgement, end to end.
     pub fn read(&self, window: &str) -> Result<Vec<f32>> {
         Ok(bytemuck::cast_vec(self.0.read(window)?))
+    }
+
+    /// The fields of its comparison.
+    pub fn compare(&self, pair: String) -> Result<Vec<f32>> {
+        Ok(bytemuck::cast_vec(self.0.compare(&[pair])?))
+    }
+
+    #[wasm_bindgen(getter, js_name = isTuned)]
+    pub fn is_tuned(&self) -> bool {
+        self.0.is_tuned()
+    }
+
+    /// This model, with a tuned one to read for it. No engine may be using it yet.
+    #[wasm_bindgen(js_name = readingWith)]
+    pub fn reading_with(self, tuned: Model) -> Result<Model> {
+        let own = Rc::into_inner(self.0).ok_or_else(|| Error::Model("it is in use".to_owned()))?;
+        Ok(Self(Rc::new(own.reading_with(tuned.0))))
     }
 
     #[wasm_bindgen(getter)]

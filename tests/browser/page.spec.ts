@@ -87,7 +87,7 @@ test("a pack of the user's own is tried before it takes the model's place", asyn
     manifest,
     JSON.stringify({ ...JSON.parse(await readFile(join(pack, "pack.json"), "utf8")), name: "my/pack" }),
   );
-  const others = ["model.onnx", "classifier.json"].map((name) => join(pack, name));
+  const others = [join(pack, "model.onnx")];
   await www.open("Settings");
   await www.page.getByText("Advanced").click();
   await www

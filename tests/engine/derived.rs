@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use aforesaid::{
     Engine,
-    embed::{Intent, Judgement, Model, Space},
+    embed::{Comparison, Intent, Judgement, Model, Space},
     engine::SearchIn,
     record::{Id, Scope},
     store::RamStore,
@@ -43,8 +43,8 @@ impl Model for Untuned {
         Ok(Vec::new())
     }
 
-    fn fitted(&self, name: &str) -> Option<&str> {
-        self.0.fitted(name)
+    fn compare(&self, pairs: &[String]) -> aforesaid::Result<Vec<Comparison>> {
+        Ok(vec![Comparison::default(); pairs.len()])
     }
 }
 
@@ -74,7 +74,7 @@ fn another_model_reads_every_message_again() {
 
     let tuned: Rc<dyn Model> = MODEL.with(Rc::clone);
     for (model, expected) in [(Rc::new(Untuned(tuned.clone())) as Rc<dyn Model>, Vec::new()), (tuned, excerpts)] {
-        user.engine.use_model(model).unwrap();
+        user.engine.use_model(model);
         assert_eq!(wait(user.engine.backlog()).unwrap().messages, 2);
         user.idle();
         assert_eq!((user.search("Hugo", SearchIn::Excerpts), user.active()), (expected, memories.clone()));

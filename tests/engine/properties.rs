@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
 use aforesaid::{
-    embed::{Intent, Judgement, Model, Space},
+    embed::{Comparison, Intent, Judgement, Model, Space},
     engine::{Forget, RecallOptions, SearchOptions},
     exchange::Chat,
     record::{Edit, Memory, Scope, Status, Tier},
@@ -40,7 +40,11 @@ pub const SENTENCES: [&str; 18] = [
 
 /// The real model, which embeds and reads each text once however many stores ask for it.
 #[derive(Default)]
-pub struct Remembering(RefCell<HashMap<(Space, String, usize), Vec<f32>>>, RefCell<HashMap<String, Vec<Judgement>>>);
+pub struct Remembering {
+    vectors: RefCell<HashMap<(Space, String, usize), Vec<f32>>>,
+    judgements: RefCell<HashMap<String, Vec<Judgement>>>,
+    comparisons: RefCell<HashMap<String, Comparison>>,
+}
 
 thread_local! {
     static VECTORS: Rc<Remembering> = Rc::default();
@@ -56,8 +60,12 @@ impl Model for Remembering {
         ENCODER.with(|encoder| encoder.centre(space))
     }
 
-    fn fitted(&self, name: &str) -> Option<&str> {
-        ENCODER.with(|encoder| encoder.fitted(name))
+    fn compare(&self, pairs: &[String]) -> aforesaid::Result<Vec<Comparison>> {
+        let compare = |pair: &String| {
+            let compared = || ENCODER.with(|encoder| encoder.compare(std::slice::from_ref(pair))).unwrap()[0];
+            *self.comparisons.borrow_mut().entry(pair.clone()).or_insert_with(compared)
+        };
+        Ok(pairs.iter().map(compare).collect())
     }
 
     fn aim(&self, vector: &[f32]) -> Vec<f32> {
@@ -70,11 +78,11 @@ impl Model for Remembering {
 
     fn read(&self, window: &str) -> aforesaid::Result<Vec<Judgement>> {
         let read = || ENCODER.with(|encoder| encoder.read(window)).unwrap();
-        Ok(self.1.borrow_mut().entry(window.to_owned()).or_insert_with(read).clone())
+        Ok(self.judgements.borrow_mut().entry(window.to_owned()).or_insert_with(read).clone())
     }
 
     fn embed(&self, space: Space, texts: &[&str], budget: usize) -> aforesaid::Result<Vec<Vec<f32>>> {
-        let mut vectors = self.0.borrow_mut();
+        let mut vectors = self.vectors.borrow_mut();
         let embed = |text: &&str| {
             let vector = || ENCODER.with(|encoder| encoder.embed(space, &[text], budget)).unwrap().remove(0);
             vectors.entry((space, text.to_string(), budget)).or_insert_with(vector).clone()
@@ -85,7 +93,7 @@ impl Model for Remembering {
 
 pub fn quick_user() -> User {
     let mut user = User::new();
-    user.engine.use_model(VECTORS.with(Rc::clone)).unwrap();
+    user.engine.use_model(VECTORS.with(Rc::clone));
     user
 }
 

@@ -58,7 +58,7 @@ impl User {
 impl<S: Store + Clone> User<S> {
     pub fn on(store: S) -> Self {
         let mut engine = wait(Engine::open(store.clone())).unwrap();
-        engine.use_model(MODEL.with(Rc::clone)).unwrap();
+        engine.use_model(MODEL.with(Rc::clone));
         Self { engine, store, now: day(0) }
     }
 

@@ -22,7 +22,7 @@ thread_local! {
 
 pub fn quick<S: Store + Clone>(store: S) -> User<S> {
     let mut engine = wait(Engine::open(store.clone())).unwrap();
-    engine.use_model(VECTORS.with(Rc::clone)).unwrap();
+    engine.use_model(VECTORS.with(Rc::clone));
     User { engine, store, now: day(1) }
 }
 
@@ -192,7 +192,7 @@ fn work_that_is_set_aside_is_the_next_job_and_the_rest_goes_on() {
     let mut user = quick(RamStore::default());
     wait(user.engine.observe(&chat("older", &["I live in Ghent."]), day(0))).unwrap();
     wait(user.engine.observe(&chat("newer", &[HUGO, "OK.", "我对芒果过敏"]), day(1))).unwrap();
-    assert!(wait(user.engine.next_job(1, user.now)).unwrap().unwrap().texts[0].contains("Hugo"));
+    assert!(wait(user.engine.next_job(1, user.now)).unwrap().unwrap().windows[0].contains("Hugo"));
     wait(user.engine.set_aside(user.now)).unwrap();
     wait(user.engine.find_memories(user.now)).unwrap();
     assert_eq!(user.active(), ["我对芒果过敏", "I live in Ghent"]);

@@ -14,7 +14,7 @@ const SAID = [
 /** None shares a word with what it should find. */
 const BY_MEANING = ["dog", "music", "baking bread"];
 
-/** Enough for several jobs. All is the assistant's, so that no classifier has a say. */
+/** Enough for several jobs. All is the assistant's, so that it leaves no notes. */
 async function fill(memory) {
   const texts = [...SAID, ...Array.from({ length: 150 }, (_, number) => `Ticket ${number} was closed`)];
   for (const [number, text] of texts.entries()) {
@@ -27,6 +27,20 @@ async function fill(memory) {
 
 const searches = ["messages", "memories"].flatMap((sort) => BY_MEANING.map((query) => [query, { in: sort, limit: 1 }]));
 const best = (memory) => Promise.all(searches.map(async (search) => (await memory.search(...search))[0]?.text));
+
+test("under another model the shipped reader still takes notes, and notices a change", async (t) => {
+  const memory = await opened(t, { store: ":memory:", model });
+  for (const [day, text] of ["I live in Ghent. What is the capital of Peru?", "I moved to Lille."].entries()) {
+    await memory.observe({ id: text, messages: [{ role: "user", text, at: `2026-03-0${day + 1}T09:00:00Z` }] });
+  }
+  await memory.idle();
+  const [latest] = await memory.list();
+  const history = await memory.history(latest.id);
+  assert.deepEqual(
+    history.map(({ text }) => text),
+    ["I live in Ghent", "I moved to Lille"],
+  );
+});
 
 test("under another model search goes on, no old vector is used, and all are made again", async (t) => {
   const store = newPath();

@@ -34,6 +34,7 @@ pub struct Tokenizer {
     normalizer: Option<NormalizerWrapper>,
     pre_tokenizer: PreTokenizerWrapper,
     cutter: Box<dyn WordCutter>,
+    vocabulary: Vocabulary,
     opening: u32,
     closing: u32,
     max_tokens: usize,
@@ -62,6 +63,7 @@ impl Tokenizer {
             normalizer: serde_json::from_str(settings.normalizer.get())?,
             pre_tokenizer: serde_json::from_str(settings.pre_tokenizer.get())?,
             cutter,
+            vocabulary: Vocabulary::new(weights)?,
             opening: settings.opening,
             closing: settings.closing,
             max_tokens: settings.max_tokens,
@@ -91,14 +93,17 @@ impl Tokenizer {
         Ok(tokens)
     }
 
-    /// The ids of a text up to the model's limit and, for each but the special two, a byte of the text that is in it.
-    /// The tokens of one word are taken to be equally long.
+    /// The ids of a text up to the model's limit and, for each but the special two, its last byte in the text.
+    /// That is exact for byte pairs, whose tokens are spelled with one character a byte.
     pub fn locate(&self, text: &str) -> Result<(Vec<u32>, Vec<usize>)> {
         let (mut tokens, mut bytes) = (vec![self.opening], Vec::new());
         self.each_word(text, |word, place| {
             self.cutter.cut(word, &mut tokens);
-            let count = tokens.len() - 1 - bytes.len();
-            bytes.extend((0..count).map(|number| place.start + place.len() * (2 * number + 1) / (2 * count)));
+            let mut end = place.start;
+            for &token in &tokens[1 + bytes.len()..] {
+                end = place.end.min(end + self.vocabulary.characters(token));
+                bytes.push(end.saturating_sub(1));
+            }
         })?;
         bytes.truncate(self.max_tokens - SPECIAL_TOKENS);
         tokens.truncate(1 + bytes.len());

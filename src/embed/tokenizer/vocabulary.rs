@@ -26,6 +26,10 @@ impl Vocabulary {
             .take_while(|&id| id != EMPTY_SLOT)
             .find(|&id| entry(&self.text, &self.bounds, id) == token.as_bytes())
     }
+
+    pub fn characters(&self, id: u32) -> usize {
+        str::from_utf8(entry(&self.text, &self.bounds, id)).map_or(0, |token| token.chars().count())
+    }
 }
 
 /// One of many lists that lie end to end. It is checked here, since checking them all would slow every start.

@@ -19,6 +19,7 @@ impl<S: Store> Engine<S> {
                 Some("this week's health check was left out".to_owned())
             } else {
                 (skip_passage(&mut engine.memories, Space::Help).or_else(|| engine.skip_reading()))
+                    .or_else(|| engine.skip_judging())
                     .or_else(|| skip_passage(&mut engine.excerpts, Space::Help))
                     .or_else(|| skip_passage(&mut engine.messages, Space::Meaning))
             };
@@ -27,6 +28,12 @@ impl<S: Store> Engine<S> {
             Ok(())
         })
         .await
+    }
+
+    fn skip_judging(&mut self) -> Option<String> {
+        let id = self.newest_unjudged(1).pop()?;
+        self.mark_judged(id);
+        Some(format!("statement {id} was not compared with earlier ones"))
     }
 
     fn skip_reading(&mut self) -> Option<String> {

@@ -1,6 +1,7 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::embed::dot;
 
 const DIMENSIONS: usize = 384;
 
