@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::{
     record::{Masking, Message, Role, Statement},
     text::{
-        Language, estimate_tokens, masking::mask, person::without_user, points::points, prose, rules::NEGATIONS, terms::{fold, terms},
+        Language, denies, estimate_tokens, masking::mask, person::without_user, points::points, prose, terms::terms,
     },
 };
 
@@ -97,7 +97,6 @@ pub fn source_of<'a>(point: &str, messages: &'a [Message]) -> Option<(&'a Messag
 
 /// Whether a statement has kept, and not added, the "not" of its quote.
 pub fn is_faithful(statement: &Statement) -> bool {
-    let denies = |text: &str| NEGATIONS.fired(&fold(text)).next().is_some();
     denies(&statement.quote) == denies(&statement.text)
 }
 

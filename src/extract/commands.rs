@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    Draft, PENDING, Said,
+    Draft, Said,
     plain::{Plain, group},
 };
 use crate::{
@@ -16,14 +16,14 @@ use crate::{
 const LONGEST_SENTENCE: usize = 1500;
 /// A command in mid-message is part of a paste from this probability.
 const FOREIGN: f32 = 0.75;
-/// Dictation ends before a clause of less worth, such as the request that follows it.
+/// Dictation ends before a clause of less worth, such as the request that follows it. With no colon, it needs this too.
 const STILL_DICTATING: f32 = 0.05;
 
 /// `sentences` are the bytes of the user's own.
 pub fn find(said: Said, sentences: &[Range<usize>]) -> Vec<Draft> {
     let Said { message, tokens, .. } = said;
     let text = &message.text;
-    let has_worth = |bytes: &Range<usize>, least| tokens.mean(bytes, |token| token.worth).is_none_or(|own| own >= least);
+    let has_worth = |bytes: &Range<usize>| tokens.mean(bytes, |token| token.worth).is_none_or(|own| own >= STILL_DICTATING);
     let (mut drafts, mut dictation) = (Vec::<Draft>::new(), None::<Dictation>);
     for (index, whole) in sentences.iter().enumerate() {
         let sentence = whole.start..text.floor_char_boundary(whole.end.min(whole.start + LONGEST_SENTENCE));
@@ -36,35 +36,38 @@ pub fn find(said: Said, sentences: &[Range<usize>]) -> Vec<Draft> {
             let clauses = clauses::split(&text[bytes.clone()]).into_iter();
             let mut clauses = clauses.map(|clause| bytes.start + clause.start..bytes.start + clause.end).skip(1);
             let first_end = clauses.clone().next().map_or(bytes.end, |second| second.start);
-            let end = clauses.rfind(|clause| has_worth(clause, STILL_DICTATING)).map_or(first_end, |last| last.end);
+            let end = clauses.rfind(|clause| has_worth(clause)).map_or(first_end, |last| last.end);
             drafts.push(Draft { claimed: sentence.start..end, ..Draft::new(bytes.start..end, Trigger::Request) });
         };
         let before = index.checked_sub(1).map(|before| sentences[before].clone());
         let gap = before.as_ref().map_or("", |before| &text[before.end..sentence.start]);
         dictation = dictation.filter(|dictation| dictation.goes_on_after(gap));
-        let is_pasted = index > 0 && tokens.mean(&sentence, |token| token.foreign).is_some_and(|own| own >= FOREIGN);
+        let is_own = |command: &Range<usize>| {
+            let from_there = placed(command.start..plain.text.len());
+            from_there.start == 0 || tokens.mean(&from_there, |token| token.foreign).is_none_or(|own| own < FOREIGN)
+        };
 
-        if let Some(command) = group(&COMMANDS, "remember that", &plain.text).filter(|_| !is_pasted) {
+        if let Some(command) = group(&COMMANDS, "remember that", &plain.text).filter(is_own) {
             let said_first = sentence.start..placed(command.clone()).start;
             let is_heading = plain.text.ends_with(':');
             let meant = if said_first.is_empty() { before.filter(|_| !is_heading) } else { Some(said_first) };
             meant.into_iter().for_each(request);
-        } else if let Some(command) = remember(&plain.text).filter(|_| !is_pasted) {
+        } else if let Some(command) = remember(&plain.text).filter(is_own) {
             let (dictated, has_colon) = (placed(command.end..plain.text.len()), plain.text[command].contains(':'));
             if dictated.is_empty() {
                 dictation = Some(Dictation::List { has_begun: false });
-            } else if has_colon || has_worth(&dictated, if index == 0 { STILL_DICTATING } else { PENDING }) {
+            } else if has_colon || has_worth(&dictated) {
                 dictation = has_colon.then_some(Dictation::Line);
                 request(dictated);
             }
-        } else if let Some(meant) = group(&COMMANDS, "forget", &plain.text).filter(|_| !is_pasted) {
+        } else if let Some(meant) = group(&COMMANDS, "forget", &plain.text).filter(is_own) {
             drafts.push(Draft::new(sentence.start..placed(meant).end, Trigger::Retraction));
         } else if let Some(state) = &mut dictation {
             let is_item = matches!(state, Dictation::List { .. }) && !sentences::is_question(plain.source);
             if let Dictation::List { has_begun } = state {
                 *has_begun = true;
             }
-            if is_item || has_worth(&sentence, STILL_DICTATING) {
+            if is_item || has_worth(&sentence) {
                 request(sentence.clone());
             }
         }

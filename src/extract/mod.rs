@@ -10,7 +10,7 @@ pub use summary::summarise;
 
 use self::{draft::Draft, spans::Cutter};
 use crate::{
-    reading::{Tokens, Window},
+    reading::{Tokens, Window, clauses},
     record::{Conversation, Message, Role, Statement, Trigger},
     text::{
         canonical::{canonical, is_erased},
@@ -44,7 +44,7 @@ pub fn statements(said: Said, before: Option<&Message>) -> Vec<Statement> {
     let mut drafts = if said.message.role == Role::User { of_turn(said, before) } else { of_reply(said) };
     drafts.retain(|draft| {
         let words = &said.message.text[draft.bytes.clone()];
-        !is_erased(words) && !words.contains(REDACTED) && words.contains(char::is_alphanumeric)
+        !is_blotted(words) && words.contains(char::is_alphanumeric)
     });
     drafts.sort_by_key(|draft| draft.bytes.start);
     drafts.into_iter().map(|draft| draft.into_statement(said)).collect()
@@ -59,9 +59,13 @@ fn of_turn(said: Said, before: Option<&Message>) -> Vec<Draft> {
         own.len() < SHORTEST_ECHO || reply.as_ref().is_none_or(|reply| !reply.contains(&own))
     });
     let mut drafts = commands::find(said, &sentences);
-    for sentence in sentences {
-        let commanded = drafts.iter().map(|draft| draft.claimed.clone());
-        let mut cutter = Cutter::new(text, said.tokens, sentence, commanded);
+    let commands = drafts.len();
+    for sentence in sentences.into_iter().filter(|sentence| !said.tokens.within(sentence).is_empty()) {
+        let commanded = drafts[..commands].iter().map(|draft| draft.claimed.clone());
+        let clauses = clauses::split(&text[sentence.clone()]).into_iter();
+        let clauses = clauses.map(|clause| sentence.start + clause.start..sentence.start + clause.end);
+        let blotted = clauses.filter(|clause| is_blotted(&text[clause.clone()]));
+        let mut cutter = Cutter::new(text, said.tokens, sentence.clone(), commanded.chain(blotted));
         for (bytes, worth) in CUTS.into_iter().flat_map(|least| cutter.cut(least, |token| token.worth)) {
             drafts.push(Draft::new(bytes, if worth >= ACTIVE { Trigger::Conclusion } else { Trigger::Guess }));
         }
@@ -69,6 +73,11 @@ fn of_turn(said: Said, before: Option<&Message>) -> Vec<Draft> {
         drafts.extend(wishes.into_iter().map(|(bytes, _)| Draft::new(bytes, Trigger::Instruction)));
     }
     drafts
+}
+
+/// A clause that held a secret, or forgotten text, is no note.
+fn is_blotted(words: &str) -> bool {
+    is_erased(words) || words.contains(REDACTED)
 }
 
 /// A reply that nobody answered was not accepted.

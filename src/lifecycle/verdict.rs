@@ -8,6 +8,7 @@ use super::Claim;
 use crate::{
     embed::Comparison,
     record::{Id, Trigger},
+    text::denies,
 };
 
 /// The probability of a change from which the earlier is retired, the user is asked, and the two are tied.
@@ -54,8 +55,8 @@ impl Relation {
         match (earlier.statement.trigger, later.statement.trigger) {
             (Trigger::Retraction, _) => None,
             (_, Trigger::Retraction) => (repeats + replaces >= MEANT).then_some(Self::Supersedes),
-            // To merge two memories loses a wording, and numbers are exact.
-            _ if repeats >= SAME && numbers(earlier) == numbers(later) => Some(Self::Repeats),
+            // To merge two memories loses a wording, so their numbers and their "not" must agree.
+            _ if repeats >= SAME && exact(earlier) == exact(later) => Some(Self::Repeats),
             (Trigger::Instruction, _) | (_, Trigger::Instruction) => None,
             _ if replaces >= SURE => Some(Self::Supersedes),
             _ if replaces >= WORTH_ASKING => Some(Self::Conflicts),
@@ -76,6 +77,7 @@ impl Verdict {
     }
 }
 
-fn numbers(claim: &Claim) -> BTreeSet<&str> {
-    claim.statement.text.split(|character: char| !character.is_numeric()).filter(|run| !run.is_empty()).collect()
+fn exact(claim: &Claim) -> (BTreeSet<&str>, bool) {
+    let text = &claim.statement.text;
+    (text.split(|character: char| !character.is_numeric()).filter(|run| !run.is_empty()).collect(), denies(text))
 }

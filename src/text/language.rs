@@ -1,4 +1,6 @@
-//! Which language a text is in, and roughly how many tokens it costs.
+//! Which language a text is in, whether it says "not", and roughly how many tokens it costs.
+
+use super::{rules::NEGATIONS, terms::fold};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -14,6 +16,11 @@ impl Language {
         let words = text.split(|character: char| !character.is_ascii_alphabetic()).filter(|word| !word.is_empty());
         if han > 0 && han >= words.count() { Self::Chinese } else { Self::English }
     }
+}
+
+/// Whether it has a word of denial.
+pub fn denies(text: &str) -> bool {
+    NEGATIONS.fired(&fold(text)).next().is_some()
 }
 
 pub fn is_han(character: char) -> bool {

@@ -16,4 +16,4 @@ pub mod sentences;
 pub mod terms;
 
 pub use cutting::{ELLIPSIS, ends, stretches};
-pub use language::{Language, estimate_tokens, is_han};
+pub use language::{Language, denies, estimate_tokens, is_han};
