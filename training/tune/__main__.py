@@ -24,6 +24,7 @@ def main() -> None:
     parser.add_argument("--start", type=Path, help="a saved difference to go on from")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--bfloat16", action="store_true", help="over twice as fast on a processor that has it")
     options = parser.parse_args()
 
     torch.set_num_threads(options.threads)
@@ -32,7 +33,7 @@ def main() -> None:
     if options.part == "aim":
         return aim.fit(options.model, options.out)
     task = {"encoder": encoder, "reader": reader}[options.part]
-    body = Body(options.model, task.OUTPUTS, task.RANK, task.LAYERS)
+    body = Body(options.model, task.OUTPUTS, task.RANK, task.LAYERS, torch.bfloat16 if options.bfloat16 else torch.float32)
     if options.start:
         body.restore(load_file(options.start))
     batches = [one for _ in range(options.passes) for one in task.batches(body, options.real, options.share, random)]

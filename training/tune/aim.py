@@ -22,7 +22,7 @@ TOWARDS_AREAS = 0.4
 
 
 def fit(model: Path, out: Path) -> None:
-    body = Body(model, 1, 1, None)
+    body = Body(model, 1, 1, None, torch.float32)
 
     def embed(texts: list[str]) -> Tensor:
         with torch.no_grad():

@@ -16,14 +16,20 @@ LINEARS = ("attn.Wqkv", "attn.Wo", "mlp.Wi", "mlp.Wo")
 
 
 class Body(nn.Module):
-    """The first `layers` layers of a published model, and a linear head with `outputs` outputs."""
+    """The first `layers` layers of a published model, and a linear head with `outputs` outputs.
 
-    def __init__(self, folder: Path, outputs: int, rank: int, layers: int | None) -> None:
+    The linear layers multiply in the type `products`. All else is in 32 bits.
+    """
+
+    def __init__(self, folder: Path, outputs: int, rank: int, layers: int | None, products: torch.dtype) -> None:
         super().__init__()
         self.config = json.loads((folder / "config.json").read_text())
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.no_padding()
-        self.published = {name: tensor.float() for name, tensor in load_file(folder / "model.safetensors").items()}
+        self.published = {
+            name: tensor.to(products if name.removesuffix(".weight").endswith(LINEARS) else torch.float32)
+            for name, tensor in load_file(folder / "model.safetensors").items()
+        }
         self.layers: int = layers or self.config["num_hidden_layers"]
         self.tuned = [f"layers.{layer}.{part}" for layer in range(FIRST_TUNED_LAYER, self.layers) for part in LINEARS]
         shapes = [self.published[f"{name}.weight"].shape for name in self.tuned]
@@ -56,9 +62,9 @@ class Body(nn.Module):
     def linear(self, name: str, rows: Tensor) -> Tensor:
         weight = self.published[f"{name}.weight"]
         if name not in self.tuned:
-            return rows @ weight.T
+            return (rows.to(weight) @ weight.T).float()
         index = self.tuned.index(name)
-        return LowRank.apply(rows, weight, self.up[index], self.down[index])
+        return LowRank.apply(rows.to(weight), weight, self.up[index].to(weight), self.down[index].to(weight)).float()
 
     def attend(self, layer: int, rows: Tensor, layout: "Layout") -> Tensor:
         config = self.config
