@@ -1,4 +1,5 @@
 import type { Change, Listeners } from "./changes.ts";
+import { claudeCodeApi } from "./claude-code.ts";
 import { AforesaidError, check } from "./errors.ts";
 import { fileApi } from "./files/api.ts";
 import { toJson } from "./json.ts";
@@ -131,6 +132,7 @@ export function createApi(owner: Owner, listeners: Listeners, release: () => voi
     settings: () => read<Settings>("settings"),
     /** Changes the settings named. Null restores a default. */
     configure: (changes: Changes<Settings>) => write<Settings>({ configure: changes ?? null }),
+    claudeCode: claudeCodeApi(read, write),
     ...fileApi(owner, guard),
     ...syncApi(owner, guard, listeners),
     /** One unit vector for each text. */

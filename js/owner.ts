@@ -24,6 +24,8 @@ export interface Desk {
   /** Runs `work` once no other tab or process is running work of that name on this store. */
   alone<T>(name: string, work: () => Promise<T>): Promise<T>;
   closing: AbortSignal;
+  /** The git repository that holds a folder. Only a host with files can tell. */
+  repositoryOf?: (folder: string) => string | undefined;
   /** When the last call came, by `performance.now()`. */
   calledAt: number;
   /** When the last recall came, for which somebody's message may be waiting. */
@@ -50,6 +52,7 @@ export interface Surroundings {
   /** Absent if no model is wanted. */
   embedding?: { model: Promise<Model>; pool: Pool };
   setback?: Setback;
+  repositoryOf?: Desk["repositoryOf"];
   onChange(change: Change): void;
   onWorking(working: boolean): void;
 }
@@ -57,7 +60,7 @@ export interface Surroundings {
 export type Owner = Awaited<ReturnType<typeof own>>["owner"];
 
 /** Takes charge of a store on this thread. It answers by keyword until the model has loaded. */
-export async function own({ place, embedding, setback, onChange, onWorking }: Surroundings) {
+export async function own({ place, embedding, setback, repositoryOf, onChange, onWorking }: Surroundings) {
   const engine = await Engine.open(place.rows, (records) => {
     const change: Change = { type: records ? "records" : "progress" };
     onChange(change);
@@ -91,6 +94,7 @@ export async function own({ place, embedding, setback, onChange, onWorking }: Su
     wake,
     alone,
     closing: closing.signal,
+    repositoryOf,
     calledAt,
     recalledAt: calledAt,
   };

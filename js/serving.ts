@@ -16,6 +16,7 @@ export interface Platform {
     onProgress: (progress: LoadProgress) => void,
   ): Promise<{ module: WebAssembly.Module; model?: Promise<Model> }>;
   openPlace(store: string, onChange: (change: Change) => void, wake: () => void): Promise<Place>;
+  repositoryOf?: Desk["repositoryOf"];
   spareCores: number;
   spawnEmbedder(): Thread;
 }
@@ -50,7 +51,14 @@ export function serveStore(port: Port, platform: Platform): (error: unknown) => 
         model && { model, pool: new Pool(platform.spareCores, platform.spawnEmbedder, module, pack) };
       const place = store === ":memory:" ? placeInRam() : await platform.openPlace(store, onChange, () => desk?.wake());
       try {
-        const owned = await own({ place, embedding, setback, onChange, onWorking });
+        const owned = await own({
+          place,
+          embedding,
+          setback,
+          repositoryOf: platform.repositoryOf,
+          onChange,
+          onWorking,
+        });
         desk = owned.desk;
         Object.assign(functions, owned.owner);
       } catch (error) {

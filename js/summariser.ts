@@ -2,7 +2,7 @@ import { now } from "./clock.ts";
 import { AforesaidError } from "./errors.ts";
 import { toJson } from "./json.ts";
 import type { Desk } from "./owner.ts";
-import type { Memory, NextSummary, Request, SummaryRequest } from "./wasm/aforesaid.js";
+import type { Memory, NextSummary, Request, Summarised, SummaryRequest } from "./wasm/aforesaid.js";
 
 /** A small model on a laptop's processor, with time to load. */
 const TIMEOUT_MILLIS = 180_000;
@@ -22,8 +22,8 @@ export function summariserOwner(desk: Desk) {
 
   async function ask(request: SummaryRequest): Promise<Memory[]> {
     const response = await post(request, desk.closing);
-    const memories = await call<Memory[] | null>({ finishSummary: { request, response } });
-    if (!memories) throw failure(request, "its answer is not a chat completion");
+    const { memories, failure: cause } = await call<Summarised>({ finishSummary: { request, response } });
+    if (cause) throw failure(request, cause);
     desk.wake();
     return memories;
   }

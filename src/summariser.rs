@@ -45,11 +45,37 @@ pub fn request(model: &str, messages: &[Message], masking: &Masking) -> (String,
     }
     let instructions = if Language::of(&own_words) == Language::Chinese { CHINESE } else { ENGLISH };
     let turns = json!([{ "role": "system", "content": instructions }, { "role": "user", "content": chat.trim_end() }]);
-    (json!({ "model": model, "messages": turns, "temperature": 0, "max_tokens": TOKENS_BACK }).to_string(), count)
+    let body = json!({
+        "model": model,
+        "messages": turns,
+        "temperature": 0,
+        "max_tokens": TOKENS_BACK,
+        // Thinking would use up those tokens. Ollama reads the first of these, and llama.cpp and vLLM the second.
+        "reasoning_effort": "none",
+        "chat_template_kwargs": { "enable_thinking": false },
+    });
+    (body.to_string(), count)
 }
 
-/// The points of a chat-completions response, or `None` if it is not one.
-pub fn points_of(response: &str) -> Option<Vec<String>> {
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Unusable {
+    NoCompletion,
+    Empty,
+    CutOff,
+}
+
+impl Unusable {
+    pub fn cause(self) -> &'static str {
+        match self {
+            Self::NoCompletion => "its answer is not a chat completion",
+            Self::Empty => "its answer is empty: choose a model that can answer without thinking",
+            Self::CutOff => "its answer was cut off: choose a model that answers briefly, without thinking",
+        }
+    }
+}
+
+/// The points of a chat-completions response. A model that finds nothing is asked to say so.
+pub fn points_of(response: &str) -> Result<Vec<String>, Unusable> {
     #[derive(Deserialize)]
     struct Response {
         choices: (Choice,),
@@ -61,15 +87,18 @@ pub fn points_of(response: &str) -> Option<Vec<String>> {
     }
     #[derive(Deserialize)]
     struct Reply {
-        content: String,
+        content: Option<String>,
     }
-    let (choice,) = serde_json::from_str::<Response>(response).ok()?.choices;
-    let answer = choice.message.content.rsplit("</think>").next().unwrap_or_default();
-    let mut points: Vec<String> = points(answer).into_iter().map(|(_, point)| point).collect();
-    // Cut off, the last one may say the opposite of what it was going to.
-    points.truncate(points.len().saturating_sub(usize::from(choice.finish_reason.as_deref() == Some("length"))));
-    points.truncate(MOST_POINTS);
-    Some(points)
+    let (choice,) = serde_json::from_str::<Response>(response).or(Err(Unusable::NoCompletion))?.choices;
+    let content = choice.message.content.unwrap_or_default();
+    let answer = content.rsplit("</think>").next().unwrap_or_default();
+    if answer.trim().is_empty() {
+        return Err(Unusable::Empty);
+    }
+    if choice.finish_reason.as_deref() == Some("length") || answer.contains("<think>") {
+        return Err(Unusable::CutOff);
+    }
+    Ok(points(answer).into_iter().map(|(_, point)| point).take(MOST_POINTS).collect())
 }
 
 /// The user's sentence that `point` rests on. It must be their own prose, and no question, and the message must hold
@@ -161,9 +190,9 @@ mod tests {
     }
 
     #[test]
-    fn thinking_and_a_point_that_was_cut_off_are_left_out() {
-        let content = "<think>\n- perhaps this\n</think>\n- Fires on Mondays\n- Fires on Sundays, but";
-        let response = json!({ "choices": [{ "message": { "content": content }, "finish_reason": "length" }] });
+    fn thinking_is_left_out() {
+        let content = "<think>\n- perhaps this\n</think>\n- Fires on Mondays";
+        let response = json!({ "choices": [{ "message": { "content": content }, "finish_reason": "stop" }] });
         assert_eq!(points_of(&response.to_string()).unwrap(), ["Fires on Mondays"]);
     }
 }

@@ -50,6 +50,12 @@ export async function library() {
     });
   await Promise.all(Object.entries({ ...FOR_BROWSERS, ...FOR_NODE }).map(bundle));
 
+  // The library's interface, as `aforesaid open` serves it.
+  const served = join(root, "dist", "open");
+  await (await import("./lib/app.mjs")).bundle(served, "esm", { main: "ui/served/main.ts" });
+  cpSync(join(root, "ui/served/index.html"), join(served, "index.html"));
+  cpSync(join(root, "www/static/icon.svg"), join(served, "icon.svg"));
+
   const types = join(out, "types");
   const tsc = join(root, "node_modules", "typescript", "bin", "tsc");
   await run("Writing its types", process.execPath, [tsc, "--project", "js/tsconfig.json", "--outDir", types]);

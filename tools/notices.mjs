@@ -10,8 +10,10 @@ import { readJson } from "./setup.mjs";
 
 const NOTICES = join(root, "THIRD-PARTY-NOTICES.md");
 
-/** Bundled into the library, the extension or the page. The package's own dependencies are installed with their licences. */
+/** Bundled into the library, the extension, the page or the release's servers. npm installs the rest with their licences. */
 const BUNDLED = [
+  "@modelcontextprotocol/core",
+  "@modelcontextprotocol/server",
   "@noble/ciphers",
   "@noble/curves",
   "@noble/hashes",
@@ -24,11 +26,12 @@ const BUNDLED = [
   "age-encryption",
   "birpc",
   "preact",
+  "zod",
 ];
 
 const INTRODUCTION = `# Third-party notices
 
-Aforesaid's extension, page and package hold the work below. Where a component offers a choice of licences that includes
+Aforesaid's extension, page, package, plugin and bundle hold the work below. Where a component offers a choice of licences that includes
 Apache-2.0, it is used under that one, whose text is in \`LICENSE-APACHE\`. Every other licence text is at the end.
 \`node tools/notices.mjs\` writes this file.
 

@@ -1,10 +1,12 @@
-// Packs a finished build into dist/release: the extension for each browser and store, and the page.
+// Packs a finished build into dist/release: the extension for each browser and store, the page, the Claude Code plugin
+// and the Claude Desktop bundle.
 
 import { createWriteStream, openAsBlob } from "node:fs";
-import { mkdir, readdir } from "node:fs/promises";
+import { mkdir, readdir, rm } from "node:fs/promises";
 import { join, relative, resolve, sep } from "node:path";
 import { Writable } from "node:stream";
 import { BlobReader, ZipWriter } from "@zip.js/zip.js";
+import { layOutDesktopBundle, layOutPlugin } from "./bundles.mjs";
 import { announce, root, whenMain } from "./lib/run.mjs";
 import { readJson } from "./setup.mjs";
 
@@ -22,6 +24,12 @@ export async function packRelease([folder = join(root, "dist/release")]) {
   await zip("dist/chrome", file("chrome-store"), { ...readJson("dist/chrome/manifest.json"), key: undefined });
   await zip("dist/firefox", file("firefox"));
   await zip("dist/www", file("page"));
+  const draft = join(out, "draft");
+  await layOutPlugin(draft);
+  await zip(draft, file("claude-code"));
+  await layOutDesktopBundle(draft);
+  await zip(draft, file("claude-desktop").replace(/zip$/, "mcpb"));
+  await rm(draft, { recursive: true });
 }
 
 /**
@@ -31,11 +39,11 @@ export async function packRelease([folder = join(root, "dist/release")]) {
  */
 async function zip(folder, file, manifest) {
   announce(`Packing ${file}`);
-  const entries = await readdir(join(root, folder), { recursive: true, withFileTypes: true });
+  const entries = await readdir(resolve(root, folder), { recursive: true, withFileTypes: true });
   const paths = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
   const writer = new ZipWriter(Writable.toWeb(createWriteStream(file)), FIXED);
   for (const path of paths.sort()) {
-    const name = relative(join(root, folder), path).replaceAll(sep, "/");
+    const name = relative(resolve(root, folder), path).replaceAll(sep, "/");
     const content =
       manifest && name === "manifest.json" ? new Blob([JSON.stringify(manifest, null, 2)]) : await openAsBlob(path);
     // Quantised weights hardly shrink.

@@ -4,9 +4,9 @@ import type { Library } from "./library.ts";
 
 export type Slot = ComponentType<{ library: Library }>;
 
-/** What differs between the page and the extension. */
+/** What differs between the page, the extension and `aforesaid open`. */
 export interface Host {
-  kind: "page" | "extension";
+  kind: "page" | "extension" | "computer";
   /** Puts text in the box of the open chat. Without it, text can only be copied. */
   insert?(text: string): Promise<unknown>;
   /** Asks for leave to call an address, in answer to a click. */

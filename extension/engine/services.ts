@@ -8,7 +8,7 @@ import { type ChatService, type Errands, type LibraryEvents, type LibraryService
 /** Long enough for the browser to have read a backup from its address. */
 const KEEP_BACKUP_MILLIS = 10 * 60_000;
 
-const invoke = (name: keyof Aforesaid, request: unknown[]) => (engine: Aforesaid) =>
+const invoke = (name: Exclude<keyof Aforesaid, "claudeCode">, request: unknown[]) => (engine: Aforesaid) =>
   Reflect.apply(engine[name], engine, request) as Promise<unknown>;
 
 /** A page that shows no Project may only be hiding it, so a chat that is filed under one of this account's stays there. */

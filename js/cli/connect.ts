@@ -10,7 +10,19 @@ import { BROWSER_NAMES, type Choice, type Registration, register, unregister } f
 import { choice } from "./input.ts";
 import { command, openStore, program, runUnsynced, shared } from "./session.ts";
 
-const storeFolder = async () => (await findStore(shared().store)).folder;
+export const NEXT_STEP = 'Now turn on "Share with this computer" in the extension\'s Settings.';
+
+export const storeFolder = async () => (await findStore(shared().store)).folder;
+
+const refuse = (message: string) => new AforesaidError("invalid_argument", message);
+
+/** This command's file, for another program to run later on the same store. */
+export function ownScript(): string {
+  const script = realpathSync(process.argv[1] ?? "");
+  if (shared().store === ":memory:") throw refuse("a store in memory cannot be shared");
+  if (script.includes("_npx")) throw refuse("npx deletes its copies: install the package, and run that copy");
+  return script;
+}
 
 export function addConnectCommands(): void {
   command(
@@ -36,11 +48,8 @@ export function addConnectCommands(): void {
   });
 }
 
-async function connect(memory: Aforesaid, chosen: Choice): Promise<Registration[]> {
-  const refuse = (message: string) => new AforesaidError("invalid_argument", message);
-  const script = realpathSync(process.argv[1] ?? "");
-  if (shared().store === ":memory:") throw refuse("a store in memory cannot be shared");
-  if (script.includes("_npx")) throw refuse("npx deletes its copies: install the package, and run that copy");
+export async function connect(memory: Aforesaid, chosen: Choice): Promise<Registration[]> {
+  const script = ownScript();
   const store = await storeFolder();
   const registrations = register(store, [process.execPath, script, "--store", store, "host"], chosen);
   if (registrations.length === 0) throw refuse("no browser was found: name one with --browser or --profile");
@@ -50,7 +59,7 @@ async function connect(memory: Aforesaid, chosen: Choice): Promise<Registration[
   return registrations;
 }
 
-async function disconnect(memory: Aforesaid, { profile }: Choice): Promise<Registration[]> {
+export async function disconnect(memory: Aforesaid, { profile }: Choice): Promise<Registration[]> {
   const store = await storeFolder();
   const removed = unregister(store, profile);
   // The folder goes first, or a host that is still running would link it again.
@@ -63,11 +72,7 @@ const lines = (registrations: Registration[]) =>
   registrations.map(({ browser, manifest }) => `  ${browser}: ${manifest}`);
 
 const describeConnected = (registrations: Registration[]) =>
-  [
-    "Registered with:",
-    ...lines(registrations),
-    'Now turn on "Share with this computer" in the extension\'s Settings.',
-  ].join("\n");
+  ["Registered with:", ...lines(registrations), NEXT_STEP].join("\n");
 
 const describeRemoved = (registrations: Registration[]) =>
   registrations.length > 0 ? ["Removed from:", ...lines(registrations)].join("\n") : "No browser was connected.";

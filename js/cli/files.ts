@@ -2,26 +2,34 @@
 
 import { createWriteStream, openAsBlob } from "node:fs";
 import { lstat, readdir, readFile, rename, rm, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
+import { transcripts } from "../clients/claude-code.ts";
+import { SESSION } from "../files/names.ts";
 import { AforesaidError, type ImportReport } from "../public.ts";
 import * as format from "./format.ts";
 import { choice, passphrase } from "./input.ts";
 import { showImport, waitForIdle } from "./progress.ts";
 import { command, fail, program, run, runCaughtUp } from "./session.ts";
 
+const RUNNING_MILLIS = 3_600_000;
+
 export function addFileCommands(): void {
   command(
-    "import <files...>",
-    "read Claude or ChatGPT exports, notes or backups, as files, folders or `-`",
+    "import [files...]",
+    "read Claude or ChatGPT exports, Claude Code's transcripts, notes or backups, as files, folders or `-`",
     "aforesaid import claude-export.zip",
     "aforesaid import notes.md --scope work",
+    "aforesaid import --claude-code",
   )
+    .option("--claude-code", "read the transcripts of all of Claude Code's sessions")
     .option("--no-wait", "stop once the chats are stored; check finishes finding memories later")
-    .action(async (paths: string[], { wait }) => {
-      const files = (await Promise.all(paths.map((path) => filesAt(path).catch(fail)))).flatMap((found) => found ?? []);
+    .action(async (paths: string[], { wait, claudeCode }) => {
+      if (paths.length === 0 && !claudeCode) program.error("error: name the files, or give --claude-code");
+      const all = claudeCode ? [...paths, ...transcripts()] : paths;
+      const files = (await Promise.all(all.map((path) => filesAt(path).catch(fail)))).flatMap((found) => found ?? []);
       if (files.length === 0)
         return process.exitCode ? undefined : program.error("error: there are no files in that folder");
       // An export also holds files with nothing for us. Naming such a file is another matter.
@@ -71,7 +79,9 @@ async function filesAt(path: string): Promise<File[]> {
   if (path === "-") return [new File([await buffer(process.stdin)], "standard input")];
   const entry = await stat(path).catch(() => undefined);
   if (!entry) throw new AforesaidError("invalid_file", `${path}: there is no such file`);
-  if (entry.isFile()) return [new File([await openAsBlob(path)], path, { lastModified: entry.mtimeMs })];
+  // A running session adds to its transcript, and a Blob refuses a file that has changed.
+  const mayGrow = SESSION.test(basename(path)) && Date.now() - entry.mtimeMs < RUNNING_MILLIS;
+  if (entry.isFile() && !mayGrow) return [new File([await openAsBlob(path)], path, { lastModified: entry.mtimeMs })];
   if (!entry.isDirectory()) return [new File([await readFile(path)], path)];
   const inside = await readdir(path, { withFileTypes: true });
   const visible = inside.filter((child) => !child.name.startsWith(".") && (child.isFile() || child.isDirectory()));

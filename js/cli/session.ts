@@ -31,6 +31,15 @@ type Describe<T> = (result: NonNullable<T>) => string;
 
 export const openStore = (model: string | null | undefined = shared().model) => open({ store: shared().store, model });
 
+export function print<T>(result: T, describe: (result: T) => string): void {
+  const text = shared().json ? JSON.stringify(result, null, 2) : printable(describe(result));
+  if (text) console.log(text);
+}
+
+export const warn = ({ message }: { message: string }) => console.error(printable(`aforesaid: ${message}`));
+
+export const untilStopped = () => new Promise((stopped) => process.once("SIGINT", stopped).once("SIGTERM", stopped));
+
 /** Opens the store for one call, and prints its result. */
 export async function run<T>(
   call: Call<T>,
@@ -40,11 +49,9 @@ export async function run<T>(
 ): Promise<void> {
   const memory = await opening;
   try {
-    const { scope, json } = shared();
     const isInStep = syncs && (await keepInStep(memory));
-    const result = await call(memory, scope);
-    const text = result && describe && (json ? JSON.stringify(result, null, 2) : printable(describe(result)));
-    if (text) console.log(text);
+    const result = await call(memory, shared().scope);
+    if (result && describe) print(result, describe);
     if (isInStep) await keepInStep(memory);
     await tellNotices(memory);
   } finally {
@@ -57,7 +64,7 @@ function keepInStep(memory: Aforesaid): Promise<boolean> {
   return memory.sync().then(
     () => true,
     (error) => {
-      console.error(printable(`aforesaid: ${error.message}`));
+      warn(error);
       return false;
     },
   );
@@ -69,7 +76,7 @@ export const runUnsynced = <T>(call: Call<T>, describe?: Describe<T>) => run(cal
 /** What the store has had to repair, or could not. */
 async function tellNotices(memory: Aforesaid): Promise<void> {
   const notices = await memory.notices();
-  for (const { message } of notices) console.error(printable(`aforesaid: ${message}`));
+  for (const notice of notices) warn(notice);
   if (notices.length > 0) await memory.dismissNotices();
 }
 

@@ -4,9 +4,8 @@ import { readdirSync } from "node:fs";
 import { type Aforesaid, AforesaidError, type SyncReport, type SyncState, type SyncStatus } from "../public.ts";
 import { isOurs } from "../sync/folder.ts";
 import { addConnectCommands } from "./connect.ts";
-import { printable } from "./format.ts";
 import { passphrase } from "./input.ts";
-import { command, program, runUnsynced } from "./session.ts";
+import { command, program, runUnsynced, untilStopped, warn } from "./session.ts";
 
 export function addSyncCommands(): void {
   command(
@@ -45,10 +44,10 @@ function isNew(folder: string): boolean {
 
 async function keepSyncing(memory: Aforesaid): Promise<void> {
   if (!(await memory.syncStatus()).devices) return;
-  const stop = memory.keepSynced(({ message }) => console.error(printable(`aforesaid: ${message}`)));
+  const stop = memory.keepSynced(warn);
   // Syncing by itself holds no process open.
   const holding = setInterval(() => {}, 60_000);
-  await new Promise((stopped) => process.once("SIGINT", stopped).once("SIGTERM", stopped));
+  await untilStopped();
   clearInterval(holding);
   stop();
 }

@@ -119,7 +119,9 @@ export async function importFiles(owner: Owner, chosen: Blob | Blob[], options: 
     for (const [index, file] of files.entries()) {
       if (isShut[index]) {
         refused.push(
-          new Refusal("unrelated", "they are not your own words").of("uploads, artifacts and account details"),
+          new Refusal("unrelated", "they are not your own words").of(
+            "uploads, artifacts, tools' files and account details",
+          ),
         );
         continue;
       }

@@ -72,6 +72,7 @@ export function fileOwner(desk: Desk) {
         const [size, started] = [stepSize(), performance.now()];
         const step = file?.step(size);
         if (!file || !step) return undefined;
+        if (desk.repositoryOf) step.findRepositories(desk.repositoryOf);
         await engine.importStep(whole, step, now());
         const fitting = Math.round(size * Math.min(2, STEP_MILLIS / (performance.now() - started)));
         grownStep = Math.max(STEP.least, Math.min(STEP.most, fitting));

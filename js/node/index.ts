@@ -1,8 +1,7 @@
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import { type Aforesaid, checkOpenOptions, type OpenOptions } from "../api.ts";
 import { packIn } from "../pack.ts";
 import { supervise } from "../supervisor.ts";
+import { urlOf } from "./address.ts";
 import { findStore } from "./data-folder.ts";
 import { ownerThread } from "./owner-thread.ts";
 import { HERE } from "./threads.ts";
@@ -18,8 +17,4 @@ export async function open(options: OpenOptions = {}): Promise<Aforesaid> {
   const memory = await supervise(ownerThread, { store: folder, pack }, onProgress, (owner) => pack && owner.ready());
   await settle?.(memory);
   return memory;
-}
-
-function urlOf(model: string | URL): URL {
-  return model instanceof URL || /^(file|https?):/.test(model) ? new URL(model) : pathToFileURL(resolve(model));
 }

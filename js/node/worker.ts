@@ -7,6 +7,7 @@ import { type Platform, serveStore } from "../serving.ts";
 import type { Model } from "../wasm/aforesaid.js";
 import { host } from "./host.ts";
 import { openPlace } from "./place.ts";
+import { repositoryOf } from "./repository.ts";
 import { onDeath, portOf, startWorker } from "./threads.ts";
 
 const compiled = instantiate(host);
@@ -27,6 +28,7 @@ const platform: Platform = {
     return { module, model };
   },
   openPlace,
+  repositoryOf,
   spareCores: availableParallelism(),
   spawnEmbedder() {
     const worker = startWorker("./node-embedder.js");

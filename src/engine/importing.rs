@@ -51,6 +51,7 @@ impl<S: Store> Engine<S> {
                             .import_chat(&Chat { id, is_handed_in: true, ..chat.clone() }, scope, &mut report, now)
                             .await?;
                     }
+                    Item::Session(session) => engine.import_session(session, scope, &mut report, now).await?,
                     Item::Note(note) => engine.import_note(note, scope, &mut report, now).await?,
                     Item::Proposal(Note { text, at, project, .. }) => {
                         // Undated it would count as oldest, and a memory that disagrees would retire it unseen.
@@ -87,7 +88,13 @@ impl<S: Store> Engine<S> {
         Ok(())
     }
 
-    async fn import_chat(&mut self, chat: &Chat, scope: &Scope, report: &mut ImportReport, now: Time) -> Result<()> {
+    pub(super) async fn import_chat(
+        &mut self,
+        chat: &Chat,
+        scope: &Scope,
+        report: &mut ImportReport,
+        now: Time,
+    ) -> Result<()> {
         if self.holds_verbatim(chat).await? {
             report.unchanged += 1;
             return Ok(());

@@ -8,10 +8,12 @@ use crate::{
     record::{Id, Memory, Message, Time, shared},
     search::Attributes,
     store::Store,
-    summariser,
+    summariser::{self, Unusable},
 };
 
 const MESSAGES_BETWEEN: usize = 20;
+/// After this many empty or cut-off answers, those messages are passed over.
+const MOST_FAILURES: u32 = 3;
 const DAYS_TO_QUIET: f64 = 10.0 / (24.0 * 60.0);
 
 shared! {
@@ -29,6 +31,13 @@ shared! {
         pub request: Option<SummaryRequest>,
         /// With no request: whether a chat will be due once it has gone quiet.
         pub later: bool,
+    }
+
+    #[derive(Default)]
+    pub struct Summarised {
+        pub memories: Vec<Memory>,
+        /// Why the answer could not be used.
+        pub failure: Option<String>,
     }
 }
 
@@ -94,30 +103,35 @@ impl<S: Store> Engine<S> {
         Ok(requests)
     }
 
-    /// Stores, as pending, the points of a response that the chat bears out. `None` if it is no chat completion.
-    pub async fn finish_summary(
-        &mut self,
-        request: &SummaryRequest,
-        response: &str,
-        now: Time,
-    ) -> Result<Option<Vec<Memory>>> {
-        let Some(points) = summariser::points_of(response) else { return Ok(None) };
+    /// Stores, as pending, the points of a response that the chat bears out.
+    pub async fn finish_summary(&mut self, request: &SummaryRequest, response: &str, now: Time) -> Result<Summarised> {
+        let answer = summariser::points_of(response);
+        let failed = Summarised { memories: Vec::new(), failure: answer.as_ref().err().map(|why| why.cause().into()) };
+        // That is the endpoint's fault and not the chat's, which keeps its turn.
+        if answer == Err(Unusable::NoCompletion) {
+            return Ok(failed);
+        }
         let chat = Id::of_conversation(&request.conversation);
         self.write(now, async |engine| {
+            let failures = engine.meta.summary_failures.remove(&chat).unwrap_or_default() + 1;
+            if answer.is_err() && failures < MOST_FAILURES {
+                engine.meta.summary_failures.insert(chat, failures);
+                return Ok(failed.clone());
+            }
             // Read again, since the user may have forgotten some of it meanwhile.
-            let Some(mut transcript) = engine.transcript(chat).await? else { return Ok(Some(Vec::new())) };
+            let Some(mut transcript) = engine.transcript(chat).await? else { return Ok(failed.clone()) };
             let was_sent = |message: &Message| request.messages.contains(&message.key);
             let read = transcript.messages.iter().rposition(was_sent).map_or(0, |last| last as u32 + 1);
             let before = engine.records.get(&SUMMARISED, chat).await?.unwrap_or_default();
             engine.records.put(&SUMMARISED, chat, &read.max(before));
             transcript.messages.retain(|message| was_sent(message) && message.is_readable());
-            let statements = points.iter().filter_map(|point| {
+            let statements = answer.iter().flatten().filter_map(|point| {
                 let (message, bytes) = summariser::source_of(point, &transcript.messages)?;
                 Some(proposed(&transcript.record.conversation, message, bytes, point)).filter(summariser::is_faithful)
             });
             let ids = engine.add_proposed(chat, statements.collect()).await?;
             engine.settle(now).await?;
-            engine.load_memories(&ids, now).await.map(Some)
+            Ok(Summarised { memories: engine.load_memories(&ids, now).await?, ..failed.clone() })
         })
         .await
     }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::claude_code::{RepositoryRecord, SessionRecord};
 use crate::{
     exchange::FORMAT,
     lifecycle::Verdicts,
@@ -27,6 +28,9 @@ pub const STATEMENTS: Table<Statement> = Table::new("statement");
 // What the user did. Actions go by their statement.
 pub const ACTIONS: Table<Vec<Action>> = Table::new("actions");
 pub const TOMBSTONES: Table<Tombstone> = Table::new("forgotten");
+// In Claude Code, on this device alone. Each goes by a hash of its id or path.
+pub const SESSIONS: Table<SessionRecord> = Table::new("session");
+pub const REPOSITORIES: Table<RepositoryRecord> = Table::new("repository");
 
 // What follows.
 pub const MEMORIES: Table<Memory> = Table::new("memory");
@@ -72,6 +76,9 @@ pub struct Meta {
     /// When the summariser was named. Nothing said before is sent to it unasked.
     #[serde(default)]
     pub summarising_since: Option<Time>,
+    /// How many unusable answers in a row the summariser has given about each chat.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub summary_failures: BTreeMap<Id, u32>,
     /// The scope of each claude.ai organisation.
     pub accounts: BTreeMap<String, Scope>,
     /// Nothing said in one of these scopes up to its time is taken in again.
@@ -91,6 +98,7 @@ impl Default for Meta {
             settings: Settings::default(),
             device: DeviceSettings::default(),
             summarising_since: None,
+            summary_failures: BTreeMap::new(),
             accounts: BTreeMap::new(),
             forgotten_scopes: BTreeMap::new(),
             checked_at: None,

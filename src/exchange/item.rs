@@ -1,6 +1,6 @@
 //! What a file is read into, whatever its format.
 
-use super::{BackupLine, Chat, SkipCode, Skipped};
+use super::{BackupLine, Chat, SkipCode, Skipped, claude_code::Session};
 use crate::record::{Id, Kind, Scope, Time, shared};
 
 /// This much text is about the work of storing one short message.
@@ -14,6 +14,7 @@ shared! {
         Claude,
         ClaudeMemory,
         ClaudeProjects,
+        ClaudeCode,
         Chatgpt,
         /// A conversation as text.
         Conversation,
@@ -29,6 +30,7 @@ pub enum Item {
     Chat(Chat),
     /// Its id tells it from other pasted chats, but only within a scope.
     Pasted(Chat),
+    Session(Session),
     /// The user's own.
     Note(Note),
     /// An assistant's, which waits for the user's word.
@@ -57,7 +59,9 @@ impl Item {
     pub fn size(&self) -> usize {
         let message = |text: &str| 1 + text.len() / BYTES_A_MESSAGE;
         1 + match self {
-            Self::Chat(chat) | Self::Pasted(chat) => chat.messages.iter().map(|said| message(&said.text)).sum(),
+            Self::Chat(chat) | Self::Pasted(chat) | Self::Session(Session { chat, .. }) => {
+                chat.messages.iter().map(|said| message(&said.text)).sum()
+            }
             Self::Backup(BackupLine::Chat(saved)) => {
                 let messages: usize = saved.messages.iter().map(|said| message(&said.text)).sum();
                 messages + saved.statements.len() * MESSAGES_A_MEMORY

@@ -5,6 +5,7 @@ mod branches;
 mod chat;
 mod chatgpt;
 mod claude;
+pub mod claude_code;
 mod claude_memory;
 mod entries;
 mod fields;

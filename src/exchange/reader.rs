@@ -6,6 +6,7 @@ use serde::de::IgnoredAny;
 
 use super::{
     Item, SkipCode, Skipped,
+    claude_code::{Transcript, is_transcript},
     entries::Entries,
     fields::tidy,
     json::{self, Recogniser},
@@ -48,6 +49,7 @@ enum State {
     Head(Vec<u8>),
     Text(Vec<u8>),
     Json(Entries, Recogniser),
+    Session(Transcript),
     Done,
 }
 
@@ -81,6 +83,7 @@ impl Reader {
         match &mut self.state {
             State::Head(buffer) | State::Text(buffer) => buffer.extend_from_slice(bytes),
             State::Json(entries, _) => entries.push(bytes),
+            State::Session(transcript) => transcript.push(bytes),
             State::Done => {}
         }
     }
@@ -128,7 +131,7 @@ impl Reader {
     /// How many of the file's bytes the items given out so far stand for.
     pub fn position(&self) -> u64 {
         match &self.state {
-            State::Head(_) | State::Text(_) => 0,
+            State::Head(_) | State::Text(_) | State::Session(_) => 0,
             State::Json(entries, _) => self.received - entries.unread() as u64,
             State::Done if self.text_size == 0 => self.received,
             State::Done => self.received * (self.text_size - self.size) as u64 / self.text_size as u64,
@@ -158,6 +161,7 @@ impl Reader {
                     None => return Ok(None),
                 }
             }
+            State::Session(transcript) if self.ended => (State::Done, std::mem::take(transcript).finish()?),
             _ => return Ok(None),
         };
         self.state = state;
@@ -175,6 +179,9 @@ fn open(start: &[u8], foreign_extension: &Option<String>) -> Result<State, Skipp
     let is_binary = head.iter().filter(|&&byte| byte == 0).count() * 10 > head.len();
     if is_binary || str::from_utf8(head).is_err_and(|error| error.error_len().is_some()) {
         return Err(not_utf8());
+    }
+    if is_transcript(head) {
+        return Ok(State::Session(Transcript::starting(start)));
     }
     if is_json(head) {
         let mut entries = Entries::default();

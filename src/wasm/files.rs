@@ -111,6 +111,24 @@ pub struct Reader(exchange::Reader);
 pub struct ImportStep(Vec<Item>);
 
 #[wasm_bindgen]
+impl ImportStep {
+    /// Asks the host which repository each of Claude Code's sessions was in.
+    #[wasm_bindgen(js_name = findRepositories)]
+    pub fn find_repositories(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "(folder: string) => string | undefined")] find: Function,
+    ) {
+        for item in &mut self.0 {
+            if let Item::Session(session) = item
+                && let Ok(found) = find.call1(&JsValue::NULL, &session.folder.as_str().into())
+            {
+                session.repository = found.as_string();
+            }
+        }
+    }
+}
+
+#[wasm_bindgen]
 impl Reader {
     #[wasm_bindgen(constructor)]
     pub fn new(name: &str) -> Reader {

@@ -7,8 +7,8 @@ use wasm_bindgen::JsValue;
 use crate::{
     Engine, Error, Result,
     engine::{
-        ChatsOptions, Forget, HandOffOptions, ListOptions, MessagesOptions, ProposeOptions, RecallOptions,
-        RememberOptions, ReviewOptions, SearchOptions, SummaryRequest,
+        ChatsOptions, Forget, HandOffOptions, HookTurn, ListOptions, MessagesOptions, ProposeOptions, RecallOptions,
+        RememberOptions, RepositoryChanges, ReviewOptions, SearchOptions, SummaryRequest, Workplace,
     },
     exchange::Chat,
     record::{Edit, Id, Scope, Time},
@@ -91,6 +91,17 @@ pub enum Request {
     },
     Mask {
         texts: Vec<String>,
+    },
+    AnswerPrompt(HookTurn),
+    KeepPrompt {
+        turn: HookTurn,
+        sent: String,
+    },
+    KeepReply(HookTurn),
+    NoteCompaction(HookTurn),
+    Repository {
+        place: Workplace,
+        changes: RepositoryChanges,
     },
     NextSummary,
     SummaryRequests {
@@ -185,6 +196,11 @@ impl Request {
             Self::History { id } => to_js(&engine.history(id, now).await?),
             Self::Actions { id } => to_js(&engine.actions(id).await?),
             Self::Mask { texts } => to_js(&engine.mask(&texts).await?),
+            Self::AnswerPrompt(turn) => to_js(&engine.answer_prompt(&turn, now).await?),
+            Self::KeepPrompt { turn, sent } => to_js(&engine.keep_prompt(&turn, &sent, now).await?),
+            Self::KeepReply(turn) => to_js(&engine.keep_reply(&turn, now).await?),
+            Self::NoteCompaction(turn) => to_js(&engine.note_compaction(&turn, now).await?),
+            Self::Repository { place, changes } => to_js(&engine.repository(&place, &changes, now).await?),
             Self::NextSummary => to_js(&engine.next_summary(now).await?),
             Self::SummaryRequests { conversation } => to_js(&engine.summary_requests(&conversation).await?),
             Self::FinishSummary { request, response } => to_js(&engine.finish_summary(&request, &response, now).await?),

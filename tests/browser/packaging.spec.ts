@@ -36,7 +36,12 @@ test("the released zip, unpacked anywhere, finds the same memories; the store's 
   const out = info.outputPath();
   execFileSync(process.execPath, [join(root, "tools/release.mjs"), out], { stdio: "pipe" });
   const zipOf = (name: string) => `aforesaid-${readJson("package.json").version}-${name}.zip`;
-  expect(readdirSync(out).sort()).toEqual(["chrome-store", "chrome", "firefox", "page"].map(zipOf));
+  expect(readdirSync(out).sort()).toEqual(
+    [
+      ...["chrome-store", "chrome", "claude-code", "firefox", "page"].map(zipOf),
+      zipOf("claude-desktop").replace(/zip$/, "mcpb"),
+    ].sort(),
+  );
   const unpack = async (name: string, only?: string) => {
     const zip = new ZipReader(new BlobReader(await openAsBlob(join(out, zipOf(name)))), { useWebWorkers: false });
     for (const entry of await zip.getEntries()) {

@@ -23,7 +23,12 @@ test("a model saves, finds, replaces and deletes memories, and other processes s
   const store = newPath();
   const { client, call, search } = await connect(t, store);
   const { tools } = await client.listTools();
-  assert.deepEqual(tools.map(({ name }) => name).sort(), ["delete_memory", "save_memory", "search_memory"]);
+  assert.deepEqual(tools.map(({ name }) => name).sort(), [
+    "delete_memory",
+    "recall_memories",
+    "save_memory",
+    "search_memory",
+  ]);
 
   const metadata = { kind: "decision", subject: "Resizer", ticket: 42 };
   const saved = await call("save_memory", { content: "The job queue is BullMQ", conversation_id: "c1", metadata });
@@ -40,6 +45,19 @@ test("a model saves, finds, replaces and deletes memories, and other processes s
   );
   assert.deepEqual(await search("任务队列用的是什么", 1), [memory]);
   assert.match((await cli(store, "list")).out, /Porto/);
+
+  const recalled = await call("recall_memories", { prompt: "Which job queue do we use?" });
+  assert.match(recalled.structuredContent.block, /^\[Known memories\].*\n.*BullMQ/);
+  const silent = await call("recall_memories", { prompt: "What is the capital of Peru?" });
+  assert.equal(silent.structuredContent.block, "");
+  for (const { content, structuredContent } of [
+    saved,
+    recalled,
+    silent,
+    await call("search_memory", { query: "queue" }),
+  ]) {
+    assert.equal(structuredContent.guidance, content[0].text.split("\n")[0]);
+  }
 
   assert.equal((await call("delete_memory", { memory_id: memory.id })).structuredContent.deleted.id, memory.id);
   assert.doesNotMatch((await cli(store, "export")).out, /BullMQ/);
@@ -88,7 +106,7 @@ test("it answers while the model is still loading, and reports one that never lo
   await once(shelf.listen(0, "127.0.0.1"), "listening");
   t.after(() => shelf.close().closeAllConnections());
   const { client, call } = await connect(t, newPath(), "--model", `http://127.0.0.1:${shelf.address().port}/`);
-  assert.equal((await client.listTools()).tools.length, 3);
+  assert.equal((await client.listTools()).tools.length, 4);
 
   shelf.on("request", (_request, response) => response.writeHead(404).end());
   for (const response of waiting) response.writeHead(404).end();

@@ -4,6 +4,7 @@ import { json } from "node:stream/consumers";
 
 /**
  * The Messages API on loopback. It answers with `replies` in turn, and then with the text that it was last sent.
+ * `replies` may also be a function of the request's body.
  * Each entry of `requests` has the body, and how many of the blocks cached by the request before it were read again.
  */
 export async function mockClaude(replies = []) {
@@ -12,7 +13,8 @@ export async function mockClaude(replies = []) {
   const server = createServer(async (request, response) => {
     response.setHeader("access-control-allow-origin", "*").setHeader("access-control-allow-headers", "*");
     if (request.method === "OPTIONS") return response.end();
-    if (request.method !== "POST" || !request.url.endsWith("/v1/messages")) return response.writeHead(404).end();
+    if (request.method !== "POST" || !request.url.split("?")[0].endsWith("/v1/messages"))
+      return response.writeHead(404).end();
     const body = await json(request);
     const blocks = prefixOf(body);
     const hit = cached.every((block, index) => block === blocks[index]);
@@ -20,20 +22,32 @@ export async function mockClaude(replies = []) {
     cached = blocks;
 
     const heard = blocksOf(body.messages.at(-1).content).map(({ text }) => text);
-    const content = blocksOf(replies.shift() ?? `I was sent: ${heard.join("\n")}`);
+    const content = blocksOf(
+      (Array.isArray(replies) ? replies.shift() : replies(body)) ?? `I was sent: ${heard.join("\n")}`,
+    );
     const usage = { input_tokens: 1, output_tokens: 1 };
     const message = { id: `msg_${requests.length}`, type: "message", role: "assistant", model: body.model, usage };
+    const stop_reason = content.at(-1).type === "tool_use" ? "tool_use" : "end_turn";
     if (!body.stream) {
-      const stop_reason = content.at(-1).type === "tool_use" ? "tool_use" : "end_turn";
       response.writeHead(200, { "content-type": "application/json" });
       return response.end(JSON.stringify({ ...message, content, stop_reason }));
     }
+    const [{ text, input, ...block }] = content;
+    const [content_block, delta] = input
+      ? [
+          { ...block, input: {} },
+          { type: "input_json_delta", partial_json: JSON.stringify(input) },
+        ]
+      : [
+          { ...block, text: "" },
+          { type: "text_delta", text },
+        ];
     const events = [
       { type: "message_start", message: { ...message, content: [] } },
-      { type: "content_block_start", index: 0, content_block: { type: "text", text: "" } },
-      { type: "content_block_delta", index: 0, delta: { type: "text_delta", text: content[0].text } },
+      { type: "content_block_start", index: 0, content_block },
+      { type: "content_block_delta", index: 0, delta },
       { type: "content_block_stop", index: 0 },
-      { type: "message_delta", delta: { stop_reason: "end_turn" }, usage },
+      { type: "message_delta", delta: { stop_reason }, usage },
       { type: "message_stop" },
     ];
     response.writeHead(200, { "content-type": "text/event-stream" });

@@ -98,3 +98,36 @@ test("one that is down or talks nonsense costs nothing, and a call to it names t
   await fails(/ECONNREFUSED|closed/);
   assert.equal(await texts("pending"), "");
 });
+
+test("thinking is turned off, and an empty or cut-off answer fails, until its messages are passed over", async (t) => {
+  let choice = { message: { content: "", reasoning: "Let me think" }, finish_reason: "length" };
+  const { memory, requests, server, name, texts } = await setUp(t, (response) =>
+    response.end(JSON.stringify({ choices: [choice] })),
+  );
+  /** Under another address it is not left alone. */
+  const rename = async (path) => {
+    await memory.configure({ summariser: { url: `http://127.0.0.1:${server.address().port}/${path}` } });
+    await memory.idle();
+  };
+  await name();
+  // Dated after each renaming, since nothing older is sent.
+  const at = new Date(Date.now() + 3_600_000).toISOString();
+  await memory.observe({ id: "chat", messages: longChat().messages.map((message) => ({ ...message, at })) });
+  await memory.idle();
+  assert.deepEqual(
+    [requests[0].reasoning_effort, requests[0].chat_template_kwargs],
+    ["none", { enable_thinking: false }],
+  );
+  for (const path of ["v2", "v3", "v4", "v5"]) await rename(path);
+  assert.equal(requests.length, 3);
+
+  const fails = (message) => assert.rejects(memory.summarise("chat"), { code: "summariser_failed", message });
+  await fails(/empty/);
+  choice = { message: { content: null }, finish_reason: "stop" };
+  await fails(/empty/);
+  choice = { message: { content: "- Greenhouse sensor reports every 40 seconds\n- The" }, finish_reason: "length" };
+  await fails(/cut off/);
+  assert.equal(await texts("pending"), "");
+  choice = { message: { content: "None" }, finish_reason: "stop" };
+  assert.deepEqual(await memory.summarise("chat"), []);
+});

@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { build, transform } from "esbuild";
 import { root } from "./run.mjs";
 
-const LICENCES = ["LICENSE-APACHE", "LICENSE-MIT", "THIRD-PARTY-NOTICES.md"];
+export const LICENCES = ["LICENSE-APACHE", "LICENSE-MIT", "THIRD-PARTY-NOTICES.md"];
 const FOR_NODE_ONLY = /^(cli|node.*)\.js$|^types$/;
 
 /**

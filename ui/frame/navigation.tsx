@@ -25,6 +25,11 @@ export const whereStored = phrases({
     "保存在这台设备上。卸载扩展会删除这些记忆。",
     "儲存在這台裝置上。移除擴充功能會刪除這些記憶。",
   ],
+  computer: [
+    "Stored on this computer, for Claude Code, Claude Desktop and the command line.",
+    "保存在这台电脑上，供 Claude Code、Claude Desktop 和命令行使用。",
+    "儲存在這台電腦上，供 Claude Code、Claude Desktop 和命令列使用。",
+  ],
 });
 
 export type ViewName = keyof typeof viewNames;

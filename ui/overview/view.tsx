@@ -74,7 +74,7 @@ function Storage() {
 
   return (
     <Section title={words.storage} hint={whereStored[kind]}>
-      {space && <p>{words.used(bytes(space.usage ?? 0), bytes(space.quota ?? 0))}</p>}
+      {space && kind !== "computer" && <p>{words.used(bytes(space.usage ?? 0), bytes(space.quota ?? 0))}</p>}
       <div class="row">
         <button type="button" aria-disabled={busy} onClick={() => start(() => library.verify().then(into(verdict)))}>
           {words.verify}

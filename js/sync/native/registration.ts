@@ -1,7 +1,7 @@
 // Telling browsers where the host is. They look for a manifest in a folder of theirs, or on Windows in the registry.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { HOST_NAME } from "./protocol.ts";
@@ -65,8 +65,24 @@ export function unregister(store: string, profile: string | undefined): Registra
   return found;
 }
 
+export const browsersPresent = () => BROWSER_NAMES.filter(isPresent);
+
+/** The browsers that start this store's host, and the words of its launcher, which are none if it has no launcher. */
+export function registered(store: string): { browsers: string[]; command: string[] } {
+  const read = (file: string) => (existsSync(file) ? readFileSync(file, "utf8") : "");
+  const isOurs = ({ manifest }: Registration) => read(manifest).includes(JSON.stringify(launcherIn(store)));
+  const words = read(launcherIn(store)).match(isWindows() ? /"[^"]*"/g : /'[^']*'(\\''[^']*')*/g) ?? [];
+  const unquoted = (word: string) => (isWindows() ? word.replaceAll("%%", "%") : word.replaceAll("'\\''", "'"));
+  return {
+    browsers: choose(store, { browser: BROWSER_NAMES })
+      .filter(isOurs)
+      .map(({ browser }) => browser),
+    command: words.map((word) => unquoted(word.slice(1, -1))),
+  };
+}
+
 function choose(store: string, { browser, profile }: Choice): Registration[] {
-  const names = browser ?? (profile ? [] : BROWSER_NAMES.filter(isPresent));
+  const names = browser ?? (profile ? [] : browsersPresent());
   const own = profile ? [{ browser: profile, manifest: manifestUnder(profile) }] : [];
   return [...names.map((name) => registrationOf(name, store)), ...own];
 }

@@ -9,7 +9,10 @@ use crate::{
     engine::{
         Engine,
         sync::{CARRIED, JOURNAL, LINKS},
-        tables::{ACTIONS, CHATS, ChatRecord, MESSAGES_A_PAGE, META, PAGES, SHELF, STATEMENTS, SUMMARISED, TOMBSTONES},
+        tables::{
+            ACTIONS, CHATS, ChatRecord, MESSAGES_A_PAGE, META, PAGES, REPOSITORIES, SESSIONS, SHELF, STATEMENTS,
+            SUMMARISED, TOMBSTONES,
+        },
         transcripts::Transcript,
     },
     record::{Id, Message, Role, Statement},
@@ -46,6 +49,8 @@ impl<S: Store> Engine<S> {
         }
         self.sift(&SHELF, &mut survey, |chat| Some(*chat)).await?;
         self.sift(&SUMMARISED, &mut survey, |_| None).await?;
+        self.sift(&SESSIONS, &mut survey, |_| None).await?;
+        self.sift(&REPOSITORIES, &mut survey, |_| None).await?;
         self.sift(&LINKS, &mut survey, |_| None).await?;
         self.sift(&CARRIED, &mut survey, |_| None).await?;
         self.sift(&JOURNAL, &mut survey, |_| None).await?;

@@ -4,7 +4,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { root } from "../../../tools/lib/run.mjs";
 
-const CLI = join(root, "dist/lib/cli.js");
+export const CLI = join(root, "dist/lib/cli.js");
 export const PASSPHRASE = "correct horse 电池 staple";
 
 /** The package, with a home and a store of its own. */

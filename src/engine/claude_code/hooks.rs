@@ -1,0 +1,200 @@
+//! What the plugin's hooks ask. Answering a prompt and storing it are two calls, so that no prompt waits for the disk.
+
+use serde::Deserialize;
+
+use super::{RepositoryChanges, Workplace, sessions::mark_of};
+use crate::{
+    Engine, Result,
+    engine::{RecallOptions, tables::CHATS},
+    exchange::{
+        Chat, ChatMessage,
+        claude_code::{is_scripted, own_words, reply_id},
+    },
+    record::{Id, Message, Origin, Role, Scope, Time, shared},
+    store::Store,
+    text::ELLIPSIS,
+};
+
+/// Claude Code takes 10,000 characters from a hook.
+const MOST_TOKENS: u32 = 2000;
+const SHOWN_CHARACTERS: usize = 140;
+
+shared! {
+    /// A field that Claude Code left out is empty.
+    #[derive(Default)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct HookTurn {
+        pub place: Workplace,
+        pub entrypoint: String,
+        /// The prompt's id.
+        pub id: String,
+        /// The prompt, or the reply.
+        pub text: String,
+        pub title: String,
+        /// Who sent the prompt.
+        pub source: String,
+        /// The subagent, if it is not the session's own turn.
+        pub agent: String,
+        /// With a reply: the scheduled tasks, as JSON.
+        pub scheduled: String,
+    }
+
+    #[derive(Default)]
+    pub struct HookAnswer {
+        /// For Claude.
+        pub context: String,
+        /// For the user.
+        pub notice: String,
+    }
+}
+
+impl HookTurn {
+    /// `None` where no person is at the session.
+    fn session(&self) -> Option<&str> {
+        // Editors reach Claude Code through its SDK too, but under an entrypoint of their own.
+        let is_person = matches!(&*self.source, "" | "user" | "sdk") && !is_scripted(&self.entrypoint);
+        self.place.session.as_deref().filter(|id| is_person && !id.is_empty() && self.agent.is_empty())
+    }
+}
+
+/// A prompt that a person typed, while nothing is paused.
+struct Typed {
+    words: String,
+    chat: String,
+    scope: Scope,
+}
+
+impl<S: Store> Engine<S> {
+    /// The block for a prompt. It writes only if the prompt is a command to pause or resume.
+    pub async fn answer_prompt(&mut self, turn: &HookTurn, now: Time) -> Result<HookAnswer> {
+        if let Some((session, command)) = turn.session().zip(turn.text.trim().strip_prefix("/aforesaid:")) {
+            let notice = self.write(now, async |engine| engine.obey(command, session, &turn.place, now).await).await?;
+            return Ok(HookAnswer { context: notice.clone(), notice });
+        }
+        let Some(Typed { words, chat, scope }) = self.read(async |engine| engine.typed(turn, now).await).await? else {
+            return Ok(HookAnswer::default());
+        };
+        let max_tokens = Some(self.meta.settings.max_tokens.min(MOST_TOKENS));
+        let options = RecallOptions { scope: Some(scope), conversation: Some(chat), max_tokens, ..Default::default() };
+        let block = self.recall(&words, &options, now).await?.block;
+        Ok(HookAnswer { notice: notice_of(&block), context: block })
+    }
+
+    /// Stores a prompt at once, since a turn that is interrupted has no end. `sent` is the context that went with it.
+    pub async fn keep_prompt(&mut self, turn: &HookTurn, sent: &str, now: Time) -> Result<()> {
+        self.write(now, async |engine| {
+            let Some(Typed { words, chat, scope }) = engine.typed(turn, now).await? else { return Ok(()) };
+            let stored = engine.stored(&chat).await?;
+            // A prompt that is typed during a turn may come under that turn's id.
+            let id = Some(turn.id.clone()).filter(|id| !id.is_empty() && !has(&stored, id));
+            // The block is taken out again, and its lines then count as sent.
+            let prompt = ChatMessage { id, ..ChatMessage::new(Role::User, format!("{sent}\n\n{words}").trim()) };
+            let chat = Chat { id: chat, title: Some(turn.title.clone()), ..continuing(&stored, prompt) };
+            engine.take_in(&chat, Origin::Observed, Some(&scope), now).await.map(drop)
+        })
+        .await
+    }
+
+    /// Stores a turn's last reply, if its prompt was stored.
+    pub async fn keep_reply(&mut self, turn: &HookTurn, now: Time) -> Result<()> {
+        #[derive(Deserialize)]
+        struct Task {
+            prompt: String,
+        }
+        let Some(id) = turn.session() else { return Ok(()) };
+        let tasks: Vec<Task> = serde_json::from_str(&turn.scheduled).unwrap_or_default();
+        self.write(now, async |engine| {
+            let scheduled = tasks.iter().map(|task| mark_of(&task.prompt)).collect();
+            engine.change_session(id, |session| session.scheduled = scheduled).await?;
+            if engine.standing_of(&turn.place).await?.paused {
+                return Ok(());
+            }
+            let session = engine.session(id).await?;
+            // The session may have been compacted since the prompt.
+            for at in session.compactions.iter().rev().copied().map(Some).chain([None]) {
+                let chat = session.chat_at(id, at);
+                let stored = engine.stored(&chat).await?;
+                if has(&stored, &turn.id) {
+                    let id = Some(reply_id(&turn.id));
+                    let reply = ChatMessage { id, ..ChatMessage::new(Role::Assistant, &turn.text) };
+                    let chat = Chat { id: chat, ..continuing(&stored, reply) };
+                    return engine.take_in(&chat, Origin::Observed, None, now).await.map(drop);
+                }
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    pub async fn note_compaction(&mut self, turn: &HookTurn, now: Time) -> Result<()> {
+        let Some(id) = turn.session() else { return Ok(()) };
+        self.write(now, async |engine| engine.change_session(id, |session| session.compactions.push(now)).await).await
+    }
+
+    async fn typed(&mut self, turn: &HookTurn, now: Time) -> Result<Option<Typed>> {
+        let Some((id, words)) = turn.session().zip(own_words(&turn.text)) else { return Ok(None) };
+        let (session, repository) = (self.session(id).await?, self.standing_of(&turn.place).await?);
+        // Claude Code does not always name a scheduled prompt's source.
+        if repository.paused || session.scheduled.contains(&mark_of(&turn.text)) {
+            return Ok(None);
+        }
+        let chat = session.chat_at(id, Some(now));
+        let known = self.records.get(&CHATS, Id::of_conversation(&chat)).await?;
+        Ok(Some(Typed { words, chat, scope: known.map_or(repository.scope, |known| known.conversation.scope) }))
+    }
+
+    async fn stored(&mut self, chat: &str) -> Result<Vec<Message>> {
+        Ok(self.transcript(Id::of_conversation(chat)).await?.map(|chat| chat.messages).unwrap_or_default())
+    }
+
+    /// Gives what to tell the user.
+    async fn obey(&mut self, command: &str, session: &str, place: &Workplace, now: Time) -> Result<String> {
+        let (verb, what) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
+        let paused = verb == "pause";
+        match (verb, what.trim()) {
+            ("pause" | "resume", "repository") => {
+                let changes = RepositoryChanges { paused: Some(paused), ..Default::default() };
+                self.change_repository(place, &changes, now).await?;
+            }
+            // Whatever else follows, the user meant to pause.
+            ("pause" | "resume", _) => self.change_session(session, |own| own.pauses.set(paused, now)).await?,
+            _ => return Ok(String::new()),
+        }
+        let state = if self.repository_record(place).await?.pauses.is_on() {
+            "paused in this repository, until /aforesaid:resume repository"
+        } else if self.session(session).await?.pauses.is_on() {
+            "paused in this session, until /aforesaid:resume"
+        } else {
+            "on"
+        };
+        Ok(format!("Aforesaid is {state}."))
+    }
+}
+
+fn has(stored: &[Message], id: &str) -> bool {
+    stored.iter().any(|message| message.alias.as_deref() == Some(id))
+}
+
+/// A message with the one before it, which tells a second "continue" from the first.
+fn continuing(stored: &[Message], new: ChatMessage) -> Chat {
+    let last = stored.last().filter(|last| last.alias.is_some() && last.alias != new.id);
+    let last = last.map(|Message { alias, role, text, at, .. }| ChatMessage {
+        id: alias.clone(),
+        at: (*at).into(),
+        ..ChatMessage::new(*role, text)
+    });
+    Chat { messages: last.into_iter().chain([new]).collect(), ..Chat::default() }
+}
+
+fn notice_of(block: &str) -> String {
+    let shortened = |line: &str| match line.char_indices().nth(SHOWN_CHARACTERS) {
+        Some((end, _)) => format!("{}{ELLIPSIS}", &line[..end]),
+        None => line.to_owned(),
+    };
+    let lines = Vec::from_iter(block.lines().filter(|line| line.starts_with("- ")).map(shortened));
+    match lines.len() {
+        0 => String::new(),
+        1 => format!("Aforesaid added 1 memory:\n{}", lines[0]),
+        count => format!("Aforesaid added {count} memories:\n{}", lines.join("\n")),
+    }
+}
