@@ -80,7 +80,7 @@ export function createApi(owner: Owner, listeners: Listeners, release: () => voi
     facets: (options: core.Within = {}) => read<core.Facets>({ facets: options }),
     /** For each text, the start and end of each run of words that match the query. */
     highlight: (query: string, texts: string[]) => read<[number, number][][]>({ highlight: { query, texts } }),
-    /** The texts with personal details hidden as in a block, if the settings ask for that. */
+    /** The texts without any word that may be a secret, and with personal details hidden if the settings ask for that. */
     mask: (texts: string[]) => read<string[]>({ mask: { texts } }),
     /** What waits for the user's word, the most useful first. */
     review: (options: core.ReviewOptions = {}) => read<core.ToReview>({ review: options }),

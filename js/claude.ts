@@ -1,7 +1,6 @@
 // Memory for a chat held through Claude's Messages API. The types are the part of the SDK's that is read here.
 
 import type { Aforesaid } from "./api.ts";
-import { now } from "./clock.ts";
 import { AforesaidError, check } from "./errors.ts";
 import type { ChatMessage, RecallItem } from "./wasm/aforesaid.js";
 
@@ -40,7 +39,7 @@ export interface Turn<Message extends ApiMessage> {
   items: RecallItem[];
   /** Why there are no memories, if recall failed. The messages can be sent all the same. */
   error?: AforesaidError;
-  /** Stores the prompt and the reply's text. */
+  /** Stores the turn's prompts and the reply's text, in place of any that the history no longer has. */
   observe(reply: Pick<ApiMessage, "content">): Promise<void>;
 }
 
@@ -110,26 +109,25 @@ export function claudeChat(memory: Aforesaid, chat: { id: string; title?: string
         earlier.set(position, { prompt: wordsOf(prompt), given });
         messages[position] = withParts(prompt, given);
       }
-      const asked = prompt ? leadingUpTo(withParts(prompt, given), history[position - 1]) : [];
+      const upToNow = messages.slice(0, position + 1);
+      const said = upToNow.flatMap(saidIn);
+      const newFrom = upToNow.slice(0, upToNow.findLastIndex(({ role }) => role === "assistant") + 1).flatMap(saidIn).length;
       return {
         ...(given ?? NOTHING),
         messages: messages as Turn<Message>["messages"],
         async observe(reply) {
           check(hasContent(reply), "observe: expected a message with content");
-          await memory.observe({ id, title, scope, messages: [...asked, replyOf(reply)] });
+          await memory.observe({ id, title, scope, messages: [...said, replyOf(reply)], newFrom });
         },
       };
     },
   };
 }
 
-/**
- * A prompt as `observe` takes it. Its blocks tell the engine what was used. Its id, and the reply before it, tell it
- * from an earlier prompt in the same words.
- */
-function leadingUpTo(prompt: ApiMessage, before: ApiMessage | undefined): ChatMessage[] {
-  const asked: ChatMessage = { id: `prompt-${now()}`, role: "user", text: textsOf(prompt).join("\n\n") };
-  return before?.role === "assistant" ? [replyOf(before), asked] : [asked];
+/** A message as `observe` takes it. A prompt's blocks tell the engine what was used. */
+function saidIn(message: ApiMessage): ChatMessage[] {
+  if (message.role === "assistant") return [replyOf(message)];
+  return isPrompt(message) ? [{ role: "user", text: textsOf(message).join("\n\n") }] : [];
 }
 
 /** Citations cut a reply into blocks in mid-sentence. */

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::{
     record::{Masking, Message, Role, Statement},
     text::{
-        Language, denies, estimate_tokens, masking::mask, person::without_user, points::points, prose, terms::terms,
+        Language, denies, estimate_tokens, masking::mask, person::without_user, points::points, prose, secrets::without_doubtful, terms::terms,
     },
 };
 
@@ -34,7 +34,7 @@ pub fn request(model: &str, messages: &[Message], masking: &Masking) -> (String,
     let (mut chat, mut own_words, mut count) = (String::new(), String::new(), 0);
     for message in messages {
         let (name, bytes) = if message.role == Role::User { ("User", USER_BYTES) } else { ("Assistant", REPLY_BYTES) };
-        let text = mask(&message.text, masking);
+        let text = without_doubtful(&mask(&message.text, masking));
         let text = &text[..text.floor_char_boundary(bytes)];
         if count > 0 && estimate_tokens(&chat) + estimate_tokens(text) > TOKENS_SENT {
             break;

@@ -42,6 +42,7 @@ export const WRITES = [
   "moveChats",
   "keep",
   "forget",
+  "undoImport",
   "configure",
   "verify",
   "dismissNotices",

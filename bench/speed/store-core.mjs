@@ -1,7 +1,7 @@
 // The core without its worker, for what the public API cannot do: take ready-made vectors, and show its heap.
 import { now } from "../../js/clock.ts";
 import { instantiate, loadModel } from "../../js/runtime.ts";
-import initialise, { Engine, Import, Reader, Store } from "../../js/wasm/aforesaid.js";
+import initialise, { Engine, Import, Store } from "../../js/wasm/aforesaid.js";
 import { claudeExport, passages, result, timeSearches, vectorOf } from "./store-data.mjs";
 
 export { provide } from "./store-data.mjs";
@@ -27,7 +27,8 @@ async function withModel(openStore) {
 export async function fill(store, { messages = 0, memories = 0 }) {
   await instantiate(globalThis);
   const writer = await Engine.open(await Store.inIndexedDb(store), () => {});
-  const [whole, file] = [new Import("{}"), new Reader("conversations.json")];
+  const whole = new Import("{}");
+  const file = whole.open("conversations.json");
   file.push(new Uint8Array(await claudeExport(messages).arrayBuffer()), true);
   for (let step = file.step(JOB_SIZE); step; step = file.step(JOB_SIZE)) await writer.importStep(whole, step, now());
   for (const text of passages(memories)) await writer.call(JSON.stringify({ remember: { text, options: {} } }), now());

@@ -2,7 +2,9 @@
 
 import { effect, type ReadonlySignal, signal, untracked } from "@preact/signals-core";
 import { withLocalOffset } from "../../js/clock.ts";
+import { say } from "./assets.ts";
 import { ask } from "./engine.ts";
+import { notify } from "./notices.ts";
 import { Settled } from "./settled.ts";
 import type { Shown, Transcript } from "./transcript.ts";
 import { Turns, type Witnessed } from "./turns.ts";
@@ -98,6 +100,7 @@ export class Capture {
     const keys = run.map(identity);
     for (const key of keys) this.#saved.set(key, this.#saved.get(key));
     const saved = await ask("observe", { id: this.#context.conversation, title, scope, messages });
+    if (saved?.offRecord) notify({ text: say("offRecord") });
     for (const [index, key] of keys.entries()) {
       if (saved) this.#saved.set(key, saved.messages[index] ?? undefined);
       else this.#saved.delete(key);

@@ -75,6 +75,11 @@ export const TAB_WORDS = {
 
   rememberThis: ["Remember this", "记住这段", "記住這段"],
   remembered: ["Remembered:", "已记住：", "已記住："],
+  offRecord: [
+    "Off the record: that message and its reply were not saved.",
+    "已按你的要求不记录：那条消息及其回复没有保存。",
+    "已依你的要求不記錄：那則訊息及其回覆沒有儲存。",
+  ],
   undo: ["Undo", "撤销", "復原"],
   undone: ["No longer remembered:", "已撤销：", "已復原："],
   folded: ["{} memory added|{} memories added", "已附上 {} 条记忆", "已附上 {} 則記憶"],

@@ -12,7 +12,7 @@ import { AforesaidError, type ImportReport } from "../public.ts";
 import * as format from "./format.ts";
 import { choice, passphrase } from "./input.ts";
 import { showImport, waitForIdle } from "./progress.ts";
-import { command, fail, program, run, runCaughtUp } from "./session.ts";
+import { command, fail, program, run, runCaughtUp, runWithoutModel } from "./session.ts";
 
 const RUNNING_MILLIS = 3_600_000;
 
@@ -26,7 +26,8 @@ export function addFileCommands(): void {
   )
     .option("--claude-code", "read the transcripts of all of Claude Code's sessions")
     .option("--no-wait", "stop once the chats are stored; check finishes finding memories later")
-    .action(async (paths: string[], { wait, claudeCode }) => {
+    .option("--mine", "take prose that names no speaker for your own words")
+    .action(async (paths: string[], { wait, claudeCode, mine }) => {
       if (paths.length === 0 && !claudeCode) program.error("error: name the files, or give --claude-code");
       const all = claudeCode ? [...paths, ...transcripts()] : paths;
       const files = (await Promise.all(all.map((path) => filesAt(path).catch(fail)))).flatMap((found) => found ?? []);
@@ -39,7 +40,7 @@ export function addFileCommands(): void {
         format.importReport({ ...report, skipped: report.skipped.filter((skipped) => !isFailure(skipped)) });
       await run(async (memory, scope) => {
         const read = (passphrase?: string) =>
-          showImport((onProgress) => memory.import(files, { scope, passphrase, onProgress }));
+          showImport((onProgress) => memory.import(files, { scope, author: mine ? "user" : undefined, passphrase, onProgress }));
         const report = await read().catch(async (error) => {
           if (error.code !== "passphrase_needed") throw error;
           return read(await passphrase());
@@ -51,6 +52,10 @@ export function addFileCommands(): void {
         return report;
       }, describe);
     });
+
+  command("undo-import [id]", "take out what the latest import added, or the one with this id", "aforesaid undo-import").action(
+    (id?: string) => runWithoutModel(async (memory) => ({ removed: await memory.undoImport(id) }), format.importUndone),
+  );
 
   command(
     "export",
@@ -68,10 +73,16 @@ export function addFileCommands(): void {
       const options = { format, passphrase: encrypt ? await passphrase({ isNew: true }) : undefined };
       await runCaughtUp(async (memory, scope) => {
         if (scope) throw new AforesaidError("invalid_argument", "an export holds every scope: leave out --scope");
-        const contents = Readable.from((await memory.export(options)).stream());
+        const file = await memory.export(options);
+        const contents = Readable.from(out || !process.stdout.isTTY ? file.stream() : inert(file));
         await (out ? save(contents, out) : pipeline(contents, process.stdout));
       });
     });
+}
+
+/** For a terminal, where stored text must do nothing. */
+async function* inert(file: Blob): AsyncGenerator<string> {
+  for await (const text of file.stream().pipeThrough(new TextDecoderStream())) yield format.printableJson(text);
 }
 
 /** A folder gives the files in it, as an export that the browser has unpacked does. */

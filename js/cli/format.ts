@@ -9,10 +9,17 @@ const REVIEW_REASONS = {
   duplicate: "These look alike",
 };
 
-/** Stored text must not be able to drive the terminal. */
-export const printable = (text: string) => text.replace(/(?![\n\t])\p{Cc}/gu, "\u{fffd}");
+/** Controls, line separators and direction overrides. */
+const ACTIVE = /(?![\n\t])[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
 
-const oneLine = (text: string) => text.replace(/\s+/g, " ");
+/** Stored text must not be able to drive the terminal. */
+export const printable = (text: string) => text.replace(ACTIVE, "\u{fffd}");
+
+/** The same for JSON, which loses nothing by it. */
+export const printableJson = (json: string) =>
+  json.replace(ACTIVE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
+export const oneLine = (text: string) => text.replace(/\s+/g, " ");
 const day = (at: string | null | undefined) => at?.slice(0, 10) ?? "undated   ";
 const counted = (count: number, one: string, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 
@@ -28,32 +35,40 @@ export function found(results: Found[]): string {
     const characters = [...oneLine(passage ?? text)];
     const excerpt =
       characters.slice(0, EXCERPT_CHARACTERS).join("") + (characters.length > EXCERPT_CHARACTERS ? "…" : "");
-    return `${day(at)}  ${role ? `${role} in chat ${conversation}` : `${status} memory ${id}`}\n  ${excerpt}`;
+    return `${day(at)}  ${role ? `${role} in chat ${oneLine(conversation ?? "")}` : `${status} memory ${id}`}\n  ${excerpt}`;
   };
   return results.map(entry).join("\n");
 }
 
 export function importReport(report: ImportReport): string {
-  const { conversations, messages, notes, pending, contradictions, unchanged, projects, skipped } = report;
+  const { conversations, messages, notes, pending, contradictions, unchanged, projects, previews, skipped } = report;
   const lines = [
-    (messages > 0 || notes + pending === 0) &&
+    (messages > 0 || notes + pending + previews.length === 0) &&
       `Imported ${counted(messages, "new message")} in ${counted(conversations, "chat")}.`,
     notes > 0 && `Imported ${counted(notes, "note")}.`,
     pending > 0 && `${counted(pending, "memory waits", "memories wait")} for you: aforesaid list --status pending`,
     contradictions > 0 && `Of those, ${contradictions} may contradict yours.`,
     unchanged > 0 && `${unchanged} had nothing new.`,
     ...projects.map(({ scope, name }) => `The Project ${oneLine(name)} has the scope ${scope}.`),
+    ...previews.flatMap(({ name, lines, count }) => [
+      `Not stored, since somebody else may have written it: ${oneLine(name)}, with ${counted(count, "note")}`,
+      ...lines.map((line) => `  ${oneLine(line)}`),
+    ]),
+    previews.length > 0 && "If you wrote it, import it again with --mine.",
     ...skipped
       .slice(0, SKIPPED_SHOWN)
-      .map(({ name, reason, count }) => `Skipped ${name}${count > 1 ? ` (${count})` : ""}: ${reason}`),
+      .map(({ name, reason, count }) => oneLine(`Skipped ${name}${count > 1 ? ` (${count})` : ""}: ${reason}`)),
     skipped.length > SKIPPED_SHOWN && `Skipped ${skipped.length - SKIPPED_SHOWN} more.`,
   ];
   return lines.filter(Boolean).join("\n");
 }
 
+export const importUndone = ({ removed }: { removed: number }) =>
+  `Took out ${counted(removed, "message or note", "messages and notes")}.`;
+
 export function forgotten({ memories, sentTo, lookalikes }: Forgotten): string {
   const lines = [`Forgotten, with ${counted(memories, "memory", "memories")}.`];
-  if (sentTo.length > 0) lines.push(`Blocks already sent stay in these chats: ${sentTo.join(", ")}`);
+  if (sentTo.length > 0) lines.push(`Blocks already sent stay in these chats: ${oneLine(sentTo.join(", "))}`);
   if (lookalikes.length > 0) lines.push("This stored text still looks like it:", found(lookalikes));
   return lines.join("\n");
 }

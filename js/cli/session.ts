@@ -3,7 +3,7 @@
 import { Command } from "commander";
 import { description, version } from "../../package.json";
 import { type Aforesaid, AforesaidError, open } from "../node/index.ts";
-import { printable } from "./format.ts";
+import { oneLine, printable, printableJson } from "./format.ts";
 import { catchUp } from "./progress.ts";
 
 export const EXIT = { failed: 1, usage: 2, damaged: 3 };
@@ -32,7 +32,7 @@ type Describe<T> = (result: NonNullable<T>) => string;
 export const openStore = (model: string | null | undefined = shared().model) => open({ store: shared().store, model });
 
 export function print<T>(result: T, describe: (result: T) => string): void {
-  const text = shared().json ? JSON.stringify(result, null, 2) : printable(describe(result));
+  const text = shared().json ? printableJson(JSON.stringify(result, null, 2)) : printable(describe(result));
   if (text) console.log(text);
 }
 
@@ -86,7 +86,8 @@ export const runWithoutModel = <T>(call: Call<T>, describe?: Describe<T>) =>
 
 export function fail(failure: unknown): undefined {
   const { code, message } = AforesaidError.from(failure);
-  console.error(shared().json ? JSON.stringify({ error: { code, message } }) : printable(`aforesaid: ${message}`));
+  const json = printableJson(JSON.stringify({ error: { code, message } }));
+  console.error(shared().json ? json : printable(`aforesaid: ${oneLine(message)}`));
   process.exitCode = EXIT.failed;
 }
 

@@ -14,7 +14,7 @@ export const newIdentity = (): Promise<string> => generateX25519Identity();
 
 export async function encrypt(plain: Blob, key: Key): Promise<Blob> {
   const encrypter = new Encrypter();
-  if ("passphrase" in key) encrypter.setPassphrase(key.passphrase);
+  if ("passphrase" in key) encrypter.setPassphrase(key.passphrase.normalize("NFC"));
   else encrypter.addRecipient(await identityToRecipient(key.identity));
   return collect(await encrypter.encrypt(plain.stream()));
 }
@@ -22,7 +22,7 @@ export async function encrypt(plain: Blob, key: Key): Promise<Blob> {
 /** Resolves only once the whole file has proved authentic. Rejects with `wrong_passphrase` or `invalid_file`. */
 export async function decrypt(file: Blob, key: Key): Promise<Blob> {
   const decrypter = new Decrypter();
-  if ("passphrase" in key) decrypter.addPassphrase(key.passphrase);
+  if ("passphrase" in key) for (const form of formsOf(key.passphrase)) decrypter.addPassphrase(form);
   else decrypter.addIdentity(key.identity);
   try {
     const isArmoured = (await file.slice(0, ARMOUR.length).text()) === ARMOUR;
@@ -34,6 +34,9 @@ export async function decrypt(file: Blob, key: Key): Promise<Blob> {
     throw new AforesaidError("invalid_file", `the encrypted file is truncated or damaged (${message})`);
   }
 }
+
+/** "é" is one character or two, depending on the keyboard, and other programs take it as typed. */
+const formsOf = (typed: string) => new Set([typed.normalize("NFC"), typed.normalize("NFD"), typed]);
 
 /** `Response.blob()` would do, but it hides why a stream failed. */
 async function collect(stream: ReadableStream<Uint8Array>): Promise<Blob> {

@@ -5,7 +5,7 @@ import type { Owner } from "../owner.ts";
 import type * as core from "../wasm/aforesaid.js";
 import { checkPassphrase, type ImportOptions, importFiles } from "./importing.ts";
 
-export type { ExportFormat, FileFormat, ImportReport, SkipCode, Skipped } from "../wasm/aforesaid.js";
+export type { Author, ExportFormat, FileFormat, ImportReport, Preview, SkipCode, Skipped } from "../wasm/aforesaid.js";
 export type { ImportOptions, ImportProgress } from "./importing.ts";
 
 export interface ExportOptions extends core.ExportOptions {
@@ -17,6 +17,16 @@ export function fileApi(owner: Owner, guard: Guard) {
   return {
     /** Reads exports, notes, conversations as text and backups, zipped or not. A bad file changes nothing. */
     import: (files: Blob | Blob[], options: ImportOptions = {}) => guard(() => importFiles(owner, files, options)),
+    /** Takes out what an import added, and gives the number of messages and notes. With no `id`, the latest import. */
+    undoImport: (id?: string) =>
+      guard(async () => {
+        // A step a call, so that other calls go between.
+        for (let total = 0, next = id; ; ) {
+          const step = (await owner.call(toJson({ undoImport: { id: next } }), true)) as core.ImportUndone;
+          [total, next] = [total + step.removed, step.id];
+          if (step.isWhole) return total;
+        }
+      }),
     export: (options: ExportOptions = {}) =>
       guard(() => {
         check(typeof options === "object" && options !== null, "export: expected an object of options");

@@ -3,7 +3,7 @@
 import { AforesaidError, check } from "../errors.ts";
 import { toJson } from "../json.ts";
 import type { Owner } from "../owner.ts";
-import type { ImportReport, SkipCode, Skipped } from "../wasm/aforesaid.js";
+import type { Author, ImportReport, SkipCode, Skipped } from "../wasm/aforesaid.js";
 import { neverOpenedAmong } from "./names.ts";
 import { CHUNK_BYTES, nameOf, type Part, partsOf, Refusal } from "./parts.ts";
 
@@ -26,6 +26,8 @@ export interface ImportProgress {
 export interface ImportOptions {
   /** Where new chats and notes go; `default` unless given. A backup keeps its own scopes. */
   scope?: string;
+  /** Whose a text is that names no speaker. Unless given, notes are taken for the user's, and prose is only previewed. */
+  author?: Author;
   /** For files that are encrypted with age. */
   passphrase?: string;
   onProgress?: (progress: ImportProgress) => void;

@@ -1,10 +1,12 @@
 // What a file's name says about whether to open it. An upload may well be notes, but not the user's.
 
 export const CHATS = /(^|\/)conversations[^/]*\.json$/i;
+/** A file of an export's data, or a zip of such files. */
+export const EXPORTED = /(^|\/)(conversations[^/]*\.(json|zip)|(memories|projects)(\.json|-\d+\.zip|\/[^/]+\.json))$/i;
 const ACCOUNT = /(^|\/)(users?|login_history|user_settings)\.json$/i;
 const ARTIFACTS = /(^|\/)(textdocs\/|(frames|design_chats|feedback|claude_code_cloud|light_metadata)(-\d+|\/))/i;
 const UPLOAD = /(^|\/)(file[-_]\w{16}|files_.*\.zip$)/i;
-const UPLOAD_BESIDE_CHATS = /(^|\/)file[-_]/i;
+const UPLOAD_BESIDE_CHATS = /(^|\/)(file[-_]|artifacts\/)/i;
 export const SESSION = /(^|\/)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\.jsonl$/;
 const SESSION_FOLDER = /^(memory|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})\//;
 const PROJECT = /(^|\/)projects\/[^/]+\/$/;

@@ -1,7 +1,7 @@
 import { now } from "../clock.ts";
 import { AforesaidError } from "../errors.ts";
 import type { Desk } from "../owner.ts";
-import { Import, Reader } from "../wasm/aforesaid.js";
+import { Import, type Reader } from "../wasm/aforesaid.js";
 import { exportFile } from "./exporting.ts";
 
 /** In short messages. Large steps are faster, and small ones keep other calls from waiting. */
@@ -55,7 +55,7 @@ export function fileOwner(desk: Desk) {
     beginFile: (id: number, name: string) =>
       work(id, (run) => {
         run.file?.free();
-        run.file = new Reader(name);
+        run.file = run.whole.open(name);
       }),
 
     /** Gives the reason, if the file cannot be read. */

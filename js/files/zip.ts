@@ -3,7 +3,7 @@
 import { BlobReader, ERR_SPLIT_ZIP_FILE, type FileEntry, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { AforesaidError } from "../errors.ts";
 import type { Skipped } from "../wasm/aforesaid.js";
-import { CHATS, isNeverOpened, withSlashes } from "./names.ts";
+import { CHATS, EXPORTED, isNeverOpened, withSlashes } from "./names.ts";
 import { collect, GIGABYTE, LARGEST_PART, type Part, Refusal, tooLarge } from "./parts.ts";
 
 const MOST_ENTRIES = 100_000;
@@ -29,7 +29,7 @@ export async function* partsOfZip(file: Blob, zip: string): AsyncGenerator<Part 
     // Beside an export's data, a text or a zip is something that was attached to a chat.
     const wanted = [DATA];
     if (isOuter && !hasChats) wanted.push(ZIP);
-    if (isOuter && !has(DATA) && !has(ZIP)) wanted.push(TEXT);
+    if (isOuter && !has(EXPORTED)) wanted.push(TEXT);
     const isOtherProduct = isNeverOpened(withSlashes(zip).split("/").at(-1) ?? "", false);
     for (const entry of entries) {
       const path = pathOf(entry);

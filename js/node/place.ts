@@ -1,15 +1,17 @@
+import { join } from "node:path";
 import type { Change } from "../changes.ts";
 import type { Place } from "../owner.ts";
 import { Store } from "../wasm/aforesaid.js";
 import { alone } from "./lock.ts";
-import { openSqlite } from "./sqlite.ts";
+import { isReadOnly, privateCopy } from "./read-only.ts";
+import { FILE_NAME, openSqlite } from "./sqlite.ts";
 
 /** SQLite tells nobody of a commit, so it is looked for. */
 const POLL_MILLIS = 250;
 
 /** A store in a folder, shared with any other process that opens it. */
 export async function openPlace(folder: string, onChange: (change: Change) => void): Promise<Place> {
-  const file = openSqlite(folder);
+  const { file, locks } = openIn(folder);
   let expected = file.revision();
   let polling: NodeJS.Timeout | undefined;
   const look = () => {
@@ -23,7 +25,7 @@ export async function openPlace(folder: string, onChange: (change: Change) => vo
   };
   return {
     rows: Store.inHost(file),
-    alone: (name, signal, work) => alone(folder, name, work, signal),
+    alone: (name, signal, work) => alone(locks, name, work, signal),
     announce: () => void expected++,
     watch(wanted) {
       if (wanted === Boolean(polling)) return;
@@ -35,4 +37,24 @@ export async function openPlace(folder: string, onChange: (change: Change) => vo
       file.close();
     },
   };
+}
+
+function openIn(folder: string) {
+  const path = join(folder, FILE_NAME);
+  if (!isReadOnly(path)) return { file: openSqlite(folder), locks: folder };
+  const copy = privateCopy(path);
+  try {
+    const file = openSqlite(copy.folder);
+    const commit = (): never => {
+      throw new Error(`${path} cannot be written: export it, or copy its folder to another disk`);
+    };
+    const close = () => {
+      file.close();
+      copy.remove();
+    };
+    return { file: { ...file, commit, close }, locks: copy.folder };
+  } catch (error) {
+    copy.remove();
+    throw error;
+  }
 }

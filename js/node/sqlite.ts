@@ -1,4 +1,4 @@
-import { mkdirSync, statSync } from "node:fs";
+import { chmodSync, mkdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { AforesaidError } from "../errors.ts";
 import type { HostStore } from "../wasm/aforesaid.js";
@@ -23,12 +23,30 @@ export function openSqlite(folder: string): HostStore & { close(): void } {
       gone.close();
       return true;
     },
-    revision: () => file.revision(),
-    get: (keys) => file.get(keys),
-    range: (start, end, limit) => file.range(start, end, limit),
-    commit: (expected, writes, erases) => file.commit(expected, writes, erases),
+    revision: () => advising(() => file.revision()),
+    get: (keys) => advising(() => file.get(keys)),
+    range: (start, end, limit) => advising(() => file.range(start, end, limit)),
+    commit: (expected, writes, erases) => advising(() => file.commit(expected, writes, erases)),
     close: () => file.close(),
   };
+}
+
+/** No record can be reached through a broken page, so the engine's own repair cannot help. */
+function withAdvice(error: unknown): string {
+  const { message } = Object(error);
+  if (!["SQLITE_CORRUPT", "SQLITE_NOTADB"].includes(codeOf(error) ?? "")) return message;
+  return (
+    `${message}. Move the store's folder aside, then import a backup or start sync again. With neither, ` +
+    `\`sqlite3 ${FILE_NAME} .recover\` can save what is left`
+  );
+}
+
+function advising<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw Object.assign(new Error(withAdvice(error)), { code: codeOf(error) });
+  }
 }
 
 function openFile(folder: string) {
@@ -37,6 +55,7 @@ function openFile(folder: string) {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     createPrivately(path);
+    for (const end of ["", "-wal", "-shm"]) makePrivate(path + end);
     database = openDatabase(path, BUSY_TIMEOUT_MILLIS);
     setUp(database);
     const inode = () => statSync(path, { bigint: true, throwIfNoEntry: false })?.ino;
@@ -46,9 +65,15 @@ function openFile(folder: string) {
     database?.close();
     // Even reading takes room, for the log's index.
     const isFull = codeOf(error) === "SQLITE_IOERR_SHMSIZE";
-    const cause = isFull ? "the disk has no room left: free some, and try again" : Object(error).message;
+    const cause = isFull ? "the disk has no room left: free some, and try again" : withAdvice(error);
     throw new AforesaidError("storage_failed", `cannot open ${path}: ${cause}`);
   }
+}
+
+/** Earlier releases left SQLite's own mode, by which everyone can read a file. Any other mode is the user's choice. */
+function makePrivate(path: string): void {
+  const file = statSync(path, { throwIfNoEntry: false });
+  if (file && file.uid === process.getuid?.() && (file.mode & 0o777) === 0o644) chmodSync(path, 0o600);
 }
 
 /** Writes only to an empty file, so that one from a newer version, or another program, is left as it is. */

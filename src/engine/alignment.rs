@@ -19,7 +19,7 @@ const CLOCK_SLACK_MILLIS: i64 = 60_000;
 /// After passing over this many twins of one message, the search for the next of that text starts where it ended.
 const LONGEST_SEARCH: u32 = 64;
 
-/// A message on its way in. `message.key` is set by [`identify`].
+/// A message on its way in. `message.key` is set by [`identify`], unless it is a stored message's already.
 pub struct Arrival {
     pub message: Message,
     /// The time as the source gave it, where `message.at` may be a default.
@@ -101,6 +101,9 @@ pub fn identify(chat: Id, stored: &[Message], arrivals: &mut [Arrival], mut whol
         {
             key = old.key;
         }
+        if positions.contains_key(&arrival.message.key) && !taken.contains(&arrival.message.key) {
+            key = arrival.message.key;
+        }
         let position = positions.get(&key).copied().or(named);
         whole |= index == 0 && position == Some(0);
         cursor = position.or(cursor);
@@ -170,9 +173,10 @@ fn place_by_time(stored: &[Message], first_at: Option<Time>, abandoned_from: usi
     stored[..abandoned_from].iter().position(is_later).unwrap_or(stored.len())
 }
 
-/// A second sight of a message may know its id or its true time. The text never changes.
+/// A second sight of a message may know its id, its true time or its time zone. The text never changes.
 fn update(old: &Message, new: Message, stated_at: Option<Time>, alias_is_true: bool, restored: bool) -> Message {
-    let earlier = stated_at.filter(|&new| old.at.is_none_or(|old| is_clearly_before(new, old)));
+    let is_truer = |new: Time, old: Time| is_clearly_before(new, old) || (old.is_utc() && old.millis() == new.millis());
+    let earlier = stated_at.filter(|&new| old.at.is_none_or(|old| is_truer(new, old)));
     Message {
         alias: if alias_is_true { new.alias.or(old.alias.clone()) } else { old.alias.clone().or(new.alias) },
         at: earlier.or(old.at),

@@ -142,6 +142,7 @@ impl<S: Store> Engine<S> {
         }
         let ids: Vec<Id> = memory.statements().collect();
         let sets_status = edit.status.is_some();
+        let text = edit.text.clone();
         let deed = Deed::Edit(edit);
         if !deed.reframes() {
             return self.act(&ids, deed, now).await;
@@ -151,6 +152,9 @@ impl<S: Store> Engine<S> {
         self.unindex_statements(&ids).await?;
         self.act(&ids, deed, now).await?;
         self.index_statements(&ids).await?;
+        if let Some(text) = text {
+            self.scrub_edited_out(memory, &text).await?;
+        }
         self.keep_retired(&retired, now).await
     }
 

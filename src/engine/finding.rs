@@ -13,7 +13,10 @@ use crate::{
     record::{Action, Conversation, Id, Kind, Memory, Scope, Time},
     search::Attributes,
     store::Store,
-    text::masking::mask,
+    text::{
+        masking::mask,
+        secrets::{may_hold_secret, without_doubtful},
+    },
 };
 
 /// A profile holds about twenty memories. It is chosen from this many: core, then about the user, then strong, then new.
@@ -73,15 +76,22 @@ impl<S: Store> Engine<S> {
             let lacks = |id: &Id, flag| engine.memories.get(*id).is_none_or(|entry| !marks::has_all(&entry, flag));
             ids.sort_by_cached_key(|id| (lacks(id, CORE), lacks(id, marks::ABOUT_ME), lacks(id, marks::STRONG)));
             ids.truncate(PROFILE_CANDIDATES);
-            Ok(lifecycle::profile(engine.load_memories(&ids, now).await?))
+            let mut memories = engine.load_memories(&ids, now).await?;
+            memories.retain(|memory| !may_hold_secret(&memory.text));
+            for Memory { text, subject, topic, .. } in &mut memories {
+                for text in [text].into_iter().chain(subject).chain(topic) {
+                    *text = mask(text, &engine.meta.settings.masking).into_owned();
+                }
+            }
+            Ok(lifecycle::profile(memories))
         })
         .await
     }
 
-    /// The texts with personal details hidden as in a block, if the settings ask for that.
+    /// The texts without any word that may be a secret, and with personal details hidden if the settings ask for that.
     pub async fn mask(&mut self, texts: &[String]) -> Result<Vec<String>> {
         let masking = self.settings().await?.shared.masking;
-        Ok(texts.iter().map(|text| mask(text, &masking).into_owned()).collect())
+        Ok(texts.iter().map(|text| mask(&without_doubtful(text), &masking).into_owned()).collect())
     }
 
     pub async fn conversation(&mut self, id: &str) -> Result<Option<Conversation>> {

@@ -19,11 +19,12 @@ use crate::{
 const MESSAGES_A_STEP: usize = 8192;
 
 impl<S: Store> Engine<S> {
-    /// Imports a whole file. Nothing is written unless all of it can be read.
+    /// Imports a whole file. Nothing is written unless all of it can be read. The user's time zone is that of `now`.
     pub async fn import(&mut self, file: &[u8], scope: &Scope, now: Time) -> Result<ImportReport> {
         Reader::whole(file).skim()?;
         let (mut reader, mut report) = (Reader::whole(file), ImportReport::default());
-        while let Some(items) = reader.step(MESSAGES_A_STEP)? {
+        while let Some(mut items) = reader.step(MESSAGES_A_STEP)? {
+            items.iter_mut().for_each(|item| item.localise(|_| now.offset()));
             report = self.import_step(&items, scope, &report, now).await?;
         }
         Ok(report)
@@ -61,10 +62,12 @@ impl<S: Store> Engine<S> {
                     }
                     Item::Project { id, name } => engine.name_project(id, name, scope, &mut report),
                     Item::Backup(line) => engine.restore(line, &mut report, now).await?,
+                    Item::Preview(preview) => report.previews.push(preview.clone()),
                     Item::Skipped(skipped) => report.skip(skipped.clone()),
                 }
             }
             engine.settle(now).await?;
+            engine.note_import(&mut report.id, now).await?;
             for memory in engine.load_memories(&proposed, now).await? {
                 report.pending += 1;
                 report.contradictions += u32::from(!memory.against.is_empty());
@@ -105,6 +108,7 @@ impl<S: Store> Engine<S> {
                 for reason in observed.refused {
                     report.skip(Skipped::new(SkipCode::Limit, &chat.id, reason));
                 }
+                Skipped::off_record(observed.off_record).into_iter().for_each(|skipped| report.skip(skipped));
                 let is_claudes = report.formats.last() == Some(&FileFormat::Claude);
                 report.unfiled += u32::from(is_claudes && chat.project.is_none() && observed.added > 0);
             }

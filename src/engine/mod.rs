@@ -3,6 +3,7 @@
 mod accounts;
 mod alignment;
 mod background;
+mod branching;
 mod candidates;
 mod catalogue;
 mod chats;
@@ -28,6 +29,8 @@ mod reading;
 mod recalling;
 mod retention;
 mod reviewing;
+mod screening;
+mod scrubbing;
 mod searching;
 mod summarising;
 mod sync;
@@ -36,6 +39,7 @@ mod topics;
 mod transaction;
 mod transcripts;
 mod transfer;
+mod unimporting;
 mod upkeep;
 
 use std::{collections::BTreeSet, rc::Rc};
@@ -57,11 +61,13 @@ pub use past::HandOffOptions;
 pub use proposing::{Proposal, ProposeOptions};
 pub use recalling::*;
 pub use reviewing::{ReviewOptions, ToReview};
+use screening::Screens;
 pub use searching::{Found, SearchIn, SearchOptions};
 pub use summarising::{NextSummary, Summarised, SummaryRequest};
 pub use sync::{LinkName, LinkStatus, Reply, Round, RoundReport, Setup, Step};
 use tables::Meta;
 pub use transfer::*;
+pub use unimporting::ImportUndone;
 pub use upkeep::Checkup;
 
 use crate::{
@@ -90,6 +96,7 @@ pub struct Engine<S> {
     unsettled: BTreeSet<Id>,
     catalogue: Catalogue,
     condition: Condition,
+    screens: Screens,
     brain: Option<Brain>,
     last_query: Option<(Id, Vec<f32>)>,
 }
@@ -113,6 +120,7 @@ impl<S: Store> Engine<S> {
             unsettled: BTreeSet::new(),
             catalogue: Catalogue::default(),
             condition: Condition::default(),
+            screens: Screens::default(),
             brain: None,
             last_query: None,
         };

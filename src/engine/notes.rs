@@ -139,7 +139,8 @@ impl<S: Store> Engine<S> {
 pub(super) fn note(conversation: Conversation, text: String, at: Option<Time>, now: Time) -> Transcript {
     let mut note = Transcript::new(conversation);
     let key = Id::of_message(note.key(), Role::User, &canonical(&text), 0);
-    note.messages.push(Message { key, alias: None, role: Role::User, speaker: None, at, text, abandoned: false });
+    let role = if note.record.conversation.origin == Origin::Proposed { Role::Assistant } else { Role::User };
+    note.messages.push(Message { key, alias: None, role, speaker: None, at, text, abandoned: false });
     (note.record.length, note.record.moved_at) = (1, Some(now));
     note
 }

@@ -1,23 +1,27 @@
-//! Taking in what was said: strip our own block, redact, fit it into its chat, store.
+//! Taking in what was said: strip our own block, screen it, fit it into its chat, store.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::BTreeSet};
 
+use rustc_hash::FxHashSet;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{
     Engine,
     alignment::{Arrival, identify, merge, positions_of},
+    branching::{show_only, stands_from},
+    screening::turn_before,
     tables::{CHATS, ChatRecord, TOMBSTONES},
     transcripts::Transcript,
 };
 use crate::{
     Error, Result,
     exchange::{Chat, ChatMessage},
-    record::{Conversation, Id, Message, Origin, Scope, Time, Tombstone, shared},
+    record::{Conversation, Id, Message, Origin, Role, Scope, Time, Tombstone, shared},
     store::Store,
     text::{
         block::{self, Line},
-        secrets::Redactor,
+        off_record::is_stand_in,
+        secrets::redact,
     },
 };
 
@@ -38,6 +42,8 @@ shared! {
         pub added: u32,
         /// How many were left out because they had been forgotten.
         pub forgotten: u32,
+        /// How many of the new ones asked to be off the record. Neither they nor their replies are stored.
+        pub off_record: u32,
         /// Why each message or title that is past a limit was left out.
         pub refused: Vec<String>,
     }
@@ -77,7 +83,6 @@ impl<S: Store> Engine<S> {
             record.move_to(scope, self.filing_time(scope, now));
         }
 
-        let mut redactor = Redactor::default();
         let (mut arrivals, mut block_lines, mut has_text) = (Vec::new(), Vec::new(), Vec::new());
         let mut refused = Vec::new();
         for (index, message) in chat.messages.iter().enumerate() {
@@ -86,19 +91,24 @@ impl<S: Store> Engine<S> {
                 has_text.push(false);
                 continue;
             }
-            let (arrival, lines) = prepare(message, &mut redactor, now);
+            let (arrival, lines) = prepare(message, now);
             has_text.push(!arrival.message.text.is_empty());
             if has_text.last() == Some(&true) {
                 arrivals.push(arrival);
                 block_lines.push(lines);
             }
         }
+        let screen = self.screens.of(key);
+        let reaching_back = screen.screen(&before.messages, &mut arrivals);
+        let opening = before.messages.first().or(arrivals.first().map(|arrival| &arrival.message));
         match chat.title.as_deref().unwrap_or_default().trim() {
             "" => {}
+            // A site makes the title from the first message.
+            _ if opening.is_some_and(|message| is_stand_in(&message.text)) => {}
             title if is_longer(title, LONGEST_TITLE) => {
                 refused.push(format!("the title has over {LONGEST_TITLE} characters"));
             }
-            title => record.conversation.title = Some(redactor.redact(&composed(title)).into_owned()),
+            title => record.conversation.title = Some(screen.redactor.redact(&composed(title)).into_owned()),
         }
         let from_export = origin == Origin::Imported;
         identify(key, &before.messages, &mut arrivals, from_export);
@@ -107,8 +117,16 @@ impl<S: Store> Engine<S> {
         self.outlive_forgetting(&mut record, &mut arrivals, &tombstone, now);
         arrivals.retain(|arrival| !self.is_forgotten(arrival, &record, &tombstone));
         let forgotten = (keys.len() - arrivals.len()) as u32;
+        let old = positions_of(&before.messages);
+        let earlier = has_text.iter().take(chat.new_from.unwrap_or_default() as usize).filter(|&&has| has).count();
+        let unwanted: FxHashSet<&Id> = keys[..earlier].iter().filter(|key| !old.contains_key(key)).collect();
+        arrivals.retain(|arrival| !unwanted.contains(&arrival.message.key));
+        let stands_from = chat.new_from.and_then(|_| stands_from(&before.messages, &arrivals));
 
         let mut after = Transcript { record, messages: merge(&before.messages, arrivals, from_export) };
+        if let Some(from) = stands_from {
+            show_only(&mut after.messages, from, &keys);
+        }
         for message in &mut after.messages {
             message.abandoned |= message.alias.as_ref().is_some_and(|alias| chat.off_branch.contains(alias));
         }
@@ -117,7 +135,7 @@ impl<S: Store> Engine<S> {
             check_size(after.messages.len(), bytes_of(&after))?;
         }
 
-        let (old, new) = (positions_of(&before.messages), positions_of(&after.messages));
+        let new = positions_of(&after.messages);
         let is_added = |key: &Id| new.contains_key(key) && !old.contains_key(key);
         let mut ids = keys
             .iter()
@@ -127,9 +145,18 @@ impl<S: Store> Engine<S> {
             keys.iter().zip(block_lines).filter(|(key, _)| is_added(key)).flat_map(|(_, lines)| lines).collect();
         let scope = after.record.conversation.scope.clone();
         after.record.version = after.record.version.saturating_add(u32::from(after != before));
+        let asks = |message: &&Message| message.role == Role::User && is_stand_in(&message.text);
+        let off_record = after.messages.iter().filter(asks).filter(|message| is_added(&message.key)).count() as u32;
+        let reaching_back = reaching_back.into_iter().map(|index| keys[index]).filter(is_added);
+        let spans: BTreeSet<_> = reaching_back.flat_map(|key| turn_before(&after.messages, key)).collect();
+        let title = after.messages.first().is_some_and(|first| spans.iter().any(|(key, _)| *key == first.key));
         self.save(&before, after).await?;
+        if !spans.is_empty() {
+            self.bury(Tombstone { conversation: key, spans, title, ..Tombstone::default() }).await?;
+        }
         self.mark_lines_used(&sent, &chat.id, &scope, now).await?;
-        Ok(Observed { messages, added: keys.iter().filter(|key| is_added(key)).count() as u32, forgotten, refused })
+        let added = keys.iter().filter(|key| is_added(key)).count() as u32;
+        Ok(Observed { messages, added, forgotten, off_record, refused })
     }
 
     pub(super) fn want_chat(&mut self, key: Id) {
@@ -179,16 +206,16 @@ fn composed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
 }
 
-fn prepare(message: &ChatMessage, redactor: &mut Redactor, now: Time) -> (Arrival, Vec<Line>) {
+fn prepare(message: &ChatMessage, now: Time) -> (Arrival, Vec<Line>) {
     let text = composed(&message.text);
     let stripped = block::strip(&text);
     let stored = Message {
         key: Id::default(),
         alias: message.id.clone(),
         role: message.role,
-        speaker: message.speaker.as_deref().map(|speaker| redactor.redact(speaker).into_owned()),
+        speaker: message.speaker.as_deref().map(|speaker| redact(speaker).into_owned()),
         at: message.at.or(now),
-        text: redactor.redact(stripped.text.trim()).into_owned(),
+        text: stripped.text.trim().to_owned(),
         abandoned: false,
     };
     (Arrival { message: stored, stated_at: message.at.stated(), replaces: message.replaces.clone() }, stripped.lines)

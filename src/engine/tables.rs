@@ -13,6 +13,7 @@ use crate::{
         Action, Clock, Conversation, DeviceSettings, Id, Memory, Message, Scope, Settings, Statement, Time, Tombstone,
     },
     store::Table,
+    text::secrets::RULES_VERSION,
 };
 
 pub const META: Table<Meta> = Table::new("meta");
@@ -85,6 +86,9 @@ pub struct Meta {
     pub forgotten_scopes: BTreeMap<Scope, Time>,
     /// The last health check, or else the first write.
     pub checked_at: Option<Time>,
+    /// The version of the rules for secrets that all the store's text has been through.
+    #[serde(default)]
+    pub redacted_by: u32,
     /// The revision that each link has sent up to. With no link, no journal is kept.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub journal_readers: BTreeMap<String, u64>,
@@ -102,6 +106,7 @@ impl Default for Meta {
             accounts: BTreeMap::new(),
             forgotten_scopes: BTreeMap::new(),
             checked_at: None,
+            redacted_by: RULES_VERSION,
             journal_readers: BTreeMap::new(),
         }
     }

@@ -16,6 +16,10 @@ pub struct Chat {
     #[serde(default)]
     pub scope: Option<Scope>,
     pub messages: Vec<ChatMessage>,
+    /// Says that `messages` are the chat as it now stands, to its end, and that only those from this index on may be
+    /// new. What an edit or a retry has left behind is then abandoned, with no need of `replaces`.
+    #[serde(default, rename = "newFrom")]
+    pub new_from: Option<u32>,
     /// The ids of an export's messages that are off its newest branch.
     #[serde(skip)]
     pub off_branch: BTreeSet<String>,

@@ -142,7 +142,7 @@ impl Message<'_> {
         let mut texts = Vec::new();
         for block in blocks {
             match &*keyword(&block.r#type) {
-                "text" => texts.extend(block.text.map(Text::of).transpose()?),
+                "text" | "voice_note" => texts.extend(block.text.map(Text::of).transpose()?),
                 unsaid if UNSAID.contains(&unsaid) => {}
                 other => skipped.push(Skipped::unknown_content(other)),
             }

@@ -10,6 +10,7 @@ use super::{
     notes::{MOST_NOTES, proposals},
     outline::Outline,
 };
+use crate::text::secrets::redact;
 
 #[derive(Deserialize)]
 struct Memory {
@@ -70,7 +71,7 @@ pub(super) fn read_project(entry: &str) -> serde_json::Result<Vec<Item>> {
 fn propose(items: &mut Vec<Item>, text: Option<Text>, name: Option<&str>, project: Option<&str>) {
     let Some(Text(text)) = text else { return };
     let mut notes =
-        Outline::of(&tidy(&text), name, MOST_NOTES + 1).points.into_iter().flat_map(|point| proposals(&point));
+        Outline::of(&redact(&tidy(&text)), name, MOST_NOTES + 1).points.into_iter().flat_map(|point| proposals(&point));
     let filed = |note| Item::Proposal(Note { project: project.map(str::to_owned), ..note });
     items.extend(notes.by_ref().take(MOST_NOTES.saturating_sub(items.len())).map(filed));
     let rest = Skipped::new(SkipCode::Limit, "lines of Claude's memory", format!("at most {MOST_NOTES} are read"));

@@ -1,6 +1,6 @@
 //! What a file is read into, whatever its format.
 
-use super::{BackupLine, Chat, SkipCode, Skipped, claude_code::Session};
+use super::{BackupLine, Chat, Preview, SkipCode, Skipped, claude_code::Session};
 use crate::record::{Id, Kind, Scope, Time, shared};
 
 /// This much text is about the work of storing one short message.
@@ -40,6 +40,8 @@ pub enum Item {
         name: String,
     },
     Backup(BackupLine),
+    /// In place of a text that may be anybody's.
+    Preview(Preview),
     Skipped(Skipped),
 }
 
@@ -68,6 +70,16 @@ impl Item {
             }
             Self::Note(_) | Self::Proposal(_) => MESSAGES_A_MEMORY,
             _ => 0,
+        }
+    }
+
+    /// Puts an export's times in the user's zone, whose offset in seconds `zone` gives for each.
+    pub fn localise(&mut self, zone: impl Fn(Time) -> i32) {
+        let Self::Chat(chat) = self else { return };
+        for message in &mut chat.messages {
+            if let Some(at) = message.at.stated().filter(|at| at.is_utc()) {
+                message.at = Some(at.with_offset(zone(at))).into();
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 use super::{
     Accounts, BackupLine, FORMAT, FileFormat, Item, SkipCode, Skipped, chatgpt, claude, claude_memory,
     entries::{DEEPEST, Entry, LARGEST_ENTRY_MEGABYTES, truncated},
-    reader::{EXPECTED, as_text},
+    reader::EXPECTED,
     skipped::excerpt,
 };
 
@@ -42,7 +42,7 @@ impl Recogniser {
     pub fn read(&mut self, entry: Entry, number: usize, skimming: bool) -> Result<Vec<Item>, Skipped> {
         let past = |limit| Skipped::file(SkipCode::Limit, format!("entry {number} {limit}"));
         let text = match entry {
-            Entry::Whole(bytes) => as_text(bytes)?,
+            Entry::Whole(bytes) => str::from_utf8(bytes).expect("decoded text, cut at ASCII"),
             Entry::TooLarge => return Ok(self.skip(number, past(format!("is over {LARGEST_ENTRY_MEGABYTES} MB")))),
             Entry::TooDeep => return Ok(self.skip(number, past(format!("is nested over {DEEPEST} levels deep")))),
         };

@@ -1,5 +1,6 @@
 //! What comes in and goes out: chats as callers and exports give them, backups, and notes for people to read.
 
+mod authorship;
 mod backup;
 mod branches;
 mod chat;
@@ -20,6 +21,7 @@ mod report;
 mod skipped;
 mod vocabulary;
 
+pub use authorship::{Author, Preview};
 pub use backup::{Accounts, BackupLine, FORMAT, Header, SavedChat};
 pub use chat::{Chat, ChatMessage, When};
 pub use item::{FileFormat, Item, Note};

@@ -1,7 +1,7 @@
 //! Notes in plain text or Markdown: the user's, our own listings, and an assistant's memory written out.
 
 use super::{
-    ChatMessage, FileFormat, Item, Note, SkipCode, Skipped, When, listing,
+    Author, ChatMessage, FileFormat, Item, Note, Preview, SkipCode, Skipped, When, authorship::look_like_notes, listing,
     outline::{Fence, Form, Outline, Point, split_date},
     pasted,
     reader::EXPECTED,
@@ -11,6 +11,7 @@ use crate::{
     record::{Kind, Role},
     text::{
         person::without_user,
+        secrets::redact,
         sentences::{self, without_list_mark},
     },
 };
@@ -19,7 +20,10 @@ pub(super) const MOST_NOTES: usize = 100_000;
 /// In bytes. A longer paragraph is prose, from which only some sentences are worth keeping.
 const LONGEST_PARAGRAPH: usize = 500;
 
-pub(super) fn read(text: &str) -> Result<Vec<Item>, Skipped> {
+/// `name` is the file's, and `author` what the caller says of it.
+pub(super) fn read(text: &str, name: &str, author: Option<Author>) -> Result<Vec<Item>, Skipped> {
+    // A key of many lines, or a password under its heading, is not known for one once the lines are apart.
+    let text = &*redact(text);
     let dictated = dictation(text);
     let Outline { points, mut skipped, left_out, .. } =
         Outline::of(dictated.as_deref().unwrap_or(text), None, MOST_NOTES + 1);
@@ -35,8 +39,10 @@ pub(super) fn read(text: &str) -> Result<Vec<Item>, Skipped> {
     let mut items = vec![Item::Format(FileFormat::Notes)];
     if dictated.is_some() || is_an_assistants(&points) {
         items.extend(points.iter().flat_map(proposals).take(MOST_NOTES).map(Item::Proposal));
-    } else {
+    } else if author.map_or_else(|| look_like_notes(&points), |author| author == Author::User) {
         items.extend(points.into_iter().map(own));
+    } else {
+        items.push(Item::Preview(Preview::of(name, &points)));
     }
     items.extend(skipped.into_iter().map(Item::Skipped));
     Ok(items)

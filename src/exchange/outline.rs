@@ -10,10 +10,10 @@ use jiff::civil::Date;
 use super::{Skipped, vocabulary};
 use crate::{
     record::Time,
-    text::{is_han, sentences::without_list_mark},
+    text::{is_han, secrets::REDACTED, sentences::{self, without_list_mark}},
 };
 
-/// In characters. A longer line is a note in its own right, even with a list under it.
+/// In characters. A longer item is a note in its own right, even with a list under it.
 const LONGEST_LABEL: usize = 40;
 /// A line this long that stops short of a sentence's end may have been wrapped.
 const SHORTEST_WRAPPED: usize = 50;
@@ -33,6 +33,7 @@ const DATE_FORMS: [&str; 9] = [
     "%Y-%m-%d %R",
 ];
 const DASHES: [char; 3] = ['-', '–', '—'];
+const STOPS: [char; 6] = ['.', '。', '!', '！', '?', '？'];
 const COLONS: [char; 2] = [':', '：'];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,7 +79,7 @@ impl Outline {
             let hashes = content.len() - content.trim_start_matches('#').len();
             if fence.holds(content) || content.starts_with(['>', '|']) || content.starts_with("<!--") {
                 outline.left_out += 1;
-            } else if !content.contains(char::is_alphanumeric) {
+            } else if !content.contains(char::is_alphanumeric) || without_list_mark(content) == REDACTED {
                 continue;
             } else if hashes > 0 && content[hashes..].starts_with(char::is_whitespace) {
                 outline.head(hashes.min(6), &content[hashes..]);
@@ -91,7 +92,7 @@ impl Outline {
                 point.text.extend([if is_unspaced { "" } else { " " }, content]);
                 previous = line;
             } else {
-                while lines.next_if(|next| next.is_empty() && content.ends_with(COLONS)).is_some() {}
+                while lines.next_if(|next| next.is_empty() && points_below(content)).is_some() {}
                 previous = if outline.add(line, lines.peek().unwrap_or(&"")) { line } else { "" };
             }
         }
@@ -119,9 +120,15 @@ impl Outline {
             _ => (if indent.is_some() { Form::Listed } else { Form::Paragraph }, item),
         };
         let opens_list = is_listed(next) && Some(indent_of(next)) > indent;
-        let is_label = text.ends_with(COLONS) || (indent.is_some() && is_name(text));
-        if opens_list && is_label && form != Form::Dated && self.labels.len() < DEEPEST_LABEL {
-            self.labels.push((indent, heading(text)));
+        let is_stopped = text.ends_with(STOPS);
+        let leads = opens_list && form != Form::Dated && (indent.is_some() || points_below(text) || !is_stopped);
+        let lead_in = (leads && self.labels.len() < DEEPEST_LABEL).then(|| sentences::split(text).pop()).flatten();
+        let lead_in = lead_in.map(|last| (last.start == 0, heading(&text[last.start..])));
+        // An item with items under it may say something by itself, as may the sentences before a lead-in.
+        if let Some((true, label)) = &lead_in
+            && (points_below(text) || indent.is_none() || is_name(text))
+        {
+            self.labels.push((indent, label.clone()));
             return false;
         }
         let headings = self.headings.iter().map(|(_, text)| text).chain(self.labels.iter().map(|(_, text)| text));
@@ -134,27 +141,30 @@ impl Outline {
             self.skipped.push(Skipped::unknown_time());
         }
         self.points.push(Point { text: text.trim().to_owned(), form, at, headings });
+        self.labels.extend(lead_in.map(|(_, label)| (indent, label)));
         true
     }
 }
 
 impl Point {
-    /// `text`, after the heading that says whose it is: "Budget is 5k" means little without its "Acme".
+    /// `text`, after its headings and lead-ins: "Peanuts" means nothing without its "Things I do not eat".
     pub fn standing_alone(&self, text: &str) -> String {
         let text = match text.strip_prefix("**").and_then(|rest| rest.split_once("**")) {
             Some((label, rest)) => [label, rest].concat(),
             None => text.to_owned(),
         };
-        let is_owner =
-            |heading: &&Rc<str>| is_name(heading) && !vocabulary::has("sorting", heading) && date(heading).is_none();
-        let is_own = vocabulary::starts("own", &text) && !text.starts_with("我们") && !text.starts_with("我們");
-        match self.headings.iter().rfind(is_owner) {
-            Some(owner) if !is_own && !text.to_lowercase().contains(&owner.to_lowercase()) => {
-                format!("{owner}{}{text}", if owner.ends_with(is_han) { "：" } else { ": " })
-            }
-            _ => text,
-        }
+        let lower = text.to_lowercase();
+        let adds = |heading: &&Rc<str>| {
+            !vocabulary::has_only("sorting", heading) && date(heading).is_none() && !lower.starts_with(&heading.to_lowercase())
+        };
+        let colon = |heading: &str| if heading.ends_with(is_han) { "：" } else { ": " };
+        self.headings.iter().filter(adds).flat_map(|heading| [heading, colon(heading)]).chain([&*text]).collect()
     }
+}
+
+/// Whether a line says that a list follows.
+fn points_below(line: &str) -> bool {
+    line.trim_end_matches('*').ends_with(COLONS) || vocabulary::has("pointing", line)
 }
 
 /// Follows the code fences of a text, line by line.
@@ -201,7 +211,7 @@ fn date(text: &str) -> Option<Time> {
 }
 
 fn heading(text: &str) -> Rc<str> {
-    let is_mark = |character: char| character.is_whitespace() || "*:：".contains(character);
+    let is_mark = |character: char| character.is_whitespace() || "*:：.。".contains(character);
     text[..text.floor_char_boundary(LONGEST_HEADING)].trim_matches(is_mark).into()
 }
 
@@ -211,7 +221,7 @@ fn is_name(text: &str) -> bool {
         text.chars().take(LONGEST_LABEL + 1).map(|character| if is_han(character) { 3 } else { 1 }).sum();
     (1..=LONGEST_LABEL).contains(&width)
         && text.split_whitespace().count() <= 4
-        && !text.ends_with(['.', '。', '!', '！', '?', '？'])
+        && !text.ends_with(STOPS)
         && !vocabulary::starts("own", text)
 }
 

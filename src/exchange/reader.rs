@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
+use encoding_rs::{Decoder, UTF_8};
 use serde::de::IgnoredAny;
 
 use super::{
-    Item, SkipCode, Skipped,
+    Author, Item, SkipCode, Skipped,
     claude_code::{Transcript, is_transcript},
     entries::Entries,
     fields::tidy,
@@ -18,7 +19,6 @@ pub(super) const EXPECTED: &str =
 const LARGEST_TEXT_MEGABYTES: usize = 32;
 /// Enough of a file to tell JSON from text, and text from anything else.
 const HEAD_BYTES: usize = 4096;
-const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 const TEXT_EXTENSIONS: [&str; 4] = ["txt", "text", "md", "markdown"];
 /// Files that are text, and would be misread as notes.
 const OTHER_STARTS: [(&str, &str); 6] = [
@@ -30,14 +30,17 @@ const OTHER_STARTS: [(&str, &str); 6] = [
     ("<?xml", "XML"),
 ];
 
-#[derive(Default)]
 pub struct Reader {
-    /// The file's, in lower case, unless it is one of [`TEXT_EXTENSIONS`].
-    foreign_extension: Option<String>,
+    name: String,
+    author: Option<Author>,
+    /// UTF-8, or UTF-16 after a byte-order mark. What cannot be decoded becomes U+FFFD.
+    decoder: Decoder,
     state: State,
     ended: bool,
     skimming: bool,
+    /// In bytes, of the file and of its text.
     received: u64,
+    decoded: u64,
     items: VecDeque<Item>,
     /// The sum of their sizes.
     size: usize,
@@ -46,29 +49,40 @@ pub struct Reader {
 }
 
 enum State {
-    Head(Vec<u8>),
-    Text(Vec<u8>),
+    Head(String),
+    Text(String),
     Json(Entries, Recogniser),
     Session(Transcript),
     Done,
 }
 
-impl Default for State {
+impl Default for Reader {
     fn default() -> Self {
-        Self::Head(Vec::new())
+        Self::named("")
     }
 }
 
 impl Reader {
     /// A file is known by its content. Its name only keeps a spreadsheet or a program from being taken for notes.
     pub fn named(name: &str) -> Self {
-        let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase());
-        let is_foreign = |extension: &String| {
-            (1..=5).contains(&extension.len())
-                && extension.bytes().all(|byte| byte.is_ascii_alphabetic())
-                && !TEXT_EXTENSIONS.contains(&extension.as_str())
-        };
-        Self { foreign_extension: extension.filter(is_foreign), ..Self::default() }
+        Self {
+            name: name.to_owned(),
+            author: None,
+            decoder: UTF_8.new_decoder(),
+            state: State::Head(String::new()),
+            ended: false,
+            skimming: false,
+            received: 0,
+            decoded: 0,
+            items: VecDeque::new(),
+            size: 0,
+            text_size: 0,
+        }
+    }
+
+    /// Says whose the file is, should it be text that names no speaker. Otherwise that is judged by its look.
+    pub fn by(self, author: Option<Author>) -> Self {
+        Self { author, ..self }
     }
 
     pub fn whole(file: &[u8]) -> Self {
@@ -80,17 +94,27 @@ impl Reader {
 
     pub fn push(&mut self, bytes: &[u8]) {
         self.received += bytes.len() as u64;
-        match &mut self.state {
-            State::Head(buffer) | State::Text(buffer) => buffer.extend_from_slice(bytes),
-            State::Json(entries, _) => entries.push(bytes),
-            State::Session(transcript) => transcript.push(bytes),
-            State::Done => {}
-        }
+        self.decode(bytes, false);
     }
 
     /// Says that no more is coming.
     pub fn end(&mut self) {
-        self.ended = true;
+        self.decode(&[], true);
+    }
+
+    fn decode(&mut self, bytes: &[u8], is_last: bool) {
+        if self.ended {
+            return;
+        }
+        let mut text = String::with_capacity(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+        _ = self.decoder.decode_to_string(bytes, &mut text, is_last);
+        (self.decoded, self.ended) = (self.decoded + text.len() as u64, is_last);
+        match &mut self.state {
+            State::Head(buffer) | State::Text(buffer) => buffer.push_str(&text),
+            State::Json(entries, _) => entries.push(text.as_bytes()),
+            State::Session(transcript) => transcript.push(text.as_bytes()),
+            State::Done => {}
+        }
     }
 
     /// Reads what has come and keeps none of it, to find a fault before anything is stored.
@@ -132,7 +156,10 @@ impl Reader {
     pub fn position(&self) -> u64 {
         match &self.state {
             State::Head(_) | State::Text(_) | State::Session(_) => 0,
-            State::Json(entries, _) => self.received - entries.unread() as u64,
+            State::Json(entries, _) => {
+                let read = self.decoded - entries.unread() as u64;
+                (u128::from(self.received) * u128::from(read) / u128::from(self.decoded)) as u64
+            }
             State::Done if self.text_size == 0 => self.received,
             State::Done => self.received * (self.text_size - self.size) as u64 / self.text_size as u64,
         }
@@ -142,14 +169,14 @@ impl Reader {
     fn parse(&mut self) -> Result<Option<Vec<Item>>, Skipped> {
         let (state, items) = match &mut self.state {
             State::Head(head) if head.len() >= HEAD_BYTES || self.ended => {
-                (open(head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(head), &self.foreign_extension)?, Vec::new())
+                (open(head, &self.name)?, Vec::new())
             }
             State::Text(text) if text.len() > LARGEST_TEXT_MEGABYTES << 20 => {
                 let cause = format!("a text file has at most {LARGEST_TEXT_MEGABYTES} MB: split it");
                 return Err(Skipped::file(SkipCode::Limit, cause));
             }
             State::Text(text) if self.ended => {
-                let items = read_text(as_text(text)?)?;
+                let items = read_text(text, &self.name, self.author)?;
                 self.text_size = items.iter().map(Item::size).sum();
                 (State::Done, items)
             }
@@ -170,37 +197,49 @@ impl Reader {
 }
 
 /// Decides how to read a file that starts so.
-fn open(start: &[u8], foreign_extension: &Option<String>) -> Result<State, Skipped> {
-    let head = start[..start.len().min(HEAD_BYTES - BYTE_ORDER_MARK.len())].trim_ascii_start();
-    let starts = |mark: &str| head.get(..mark.len()).is_some_and(|own| own.eq_ignore_ascii_case(mark.as_bytes()));
+fn open(start: &str, name: &str) -> Result<State, Skipped> {
+    let head = start[..start.floor_char_boundary(HEAD_BYTES)].trim_ascii_start();
+    let starts = |mark: &str| head.get(..mark.len()).is_some_and(|own| own.eq_ignore_ascii_case(mark));
     if let Some((_, what)) = OTHER_STARTS.iter().find(|(mark, _)| starts(mark)) {
         return Err(Skipped::file(SkipCode::Unrelated, format!("this file is {what}: {EXPECTED}")));
     }
-    let is_binary = head.iter().filter(|&&byte| byte == 0).count() * 10 > head.len();
-    if is_binary || str::from_utf8(head).is_err_and(|error| error.error_len().is_some()) {
-        return Err(not_utf8());
+    if head.matches(['\0', char::REPLACEMENT_CHARACTER]).count() * 10 > head.chars().count() {
+        return Err(Skipped::unreadable("this file is not text in UTF-8: if it is text, save it again with that encoding"));
     }
-    if is_transcript(head) {
-        return Ok(State::Session(Transcript::starting(start)));
+    if is_transcript(head.as_bytes()) {
+        return Ok(State::Session(Transcript::starting(start.as_bytes())));
     }
-    if is_json(head) {
+    if is_json(head.as_bytes()) {
         let mut entries = Entries::default();
-        entries.push(start);
+        entries.push(start.as_bytes());
         return Ok(State::Json(entries, Recogniser::default()));
     }
-    match foreign_extension.as_deref().filter(|_| !head.is_empty()) {
+    match foreign_extension(name).as_deref().filter(|_| !head.is_empty()) {
         Some("json" | "jsonl") => {
-            let first = String::from_utf8_lossy(head).chars().take(20).collect::<String>();
+            let first = head.chars().take(20).collect::<String>();
             Err(Skipped::unreadable(format!("this file is not JSON: it starts with {first:?}")))
         }
         Some(other) => Err(Skipped::file(SkipCode::Unrelated, format!("a .{other} file is not read: {EXPECTED}"))),
-        None => Ok(State::Text(start.to_vec())),
+        None => Ok(State::Text(start.to_owned())),
     }
 }
 
-/// A note may start with a bracket too: `[2026-04-02] - …`, `[ ] …`.
+/// In lower case, unless it is one of [`TEXT_EXTENSIONS`].
+fn foreign_extension(name: &str) -> Option<String> {
+    let is_foreign = |extension: &String| {
+        (1..=5).contains(&extension.len())
+            && extension.bytes().all(|byte| byte.is_ascii_alphabetic())
+            && !TEXT_EXTENSIONS.contains(&extension.as_str())
+    };
+    name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).filter(is_foreign)
+}
+
+/// A note may start with a bracket too: `[2026-04-02] - …`, `[ ] …`, `{draft} …`.
 fn is_json(head: &[u8]) -> bool {
-    let Some(elements) = head.strip_prefix(b"[").map(<[u8]>::trim_ascii) else { return head.starts_with(b"{") };
+    let opens_object = |fields: &[u8]| matches!(fields.trim_ascii_start(), [] | [b'"' | b'}', ..]);
+    let Some(elements) = head.strip_prefix(b"[").map(<[u8]>::trim_ascii) else {
+        return head.strip_prefix(b"{").is_some_and(opens_object);
+    };
     let mut values = serde_json::Deserializer::from_slice(elements).into_iter::<IgnoredAny>();
     match values.next() {
         _ if elements.starts_with(b"{") || matches!(elements, b"" | b"]") => true,
@@ -210,7 +249,7 @@ fn is_json(head: &[u8]) -> bool {
     }
 }
 
-fn read_text(text: &str) -> Result<Vec<Item>, Skipped> {
+fn read_text(text: &str, name: &str, author: Option<Author>) -> Result<Vec<Item>, Skipped> {
     let text = tidy(text);
     if text.trim().is_empty() {
         return Err(Skipped::unreadable("the file is empty"));
@@ -218,14 +257,6 @@ fn read_text(text: &str) -> Result<Vec<Item>, Skipped> {
     match pasted::read(&text) {
         Some(items) => Ok(items),
         None if serde_json::from_str::<IgnoredAny>(&text).is_ok() => Err(json::unrelated()),
-        None => notes::read(&text),
+        None => notes::read(&text, name, author),
     }
-}
-
-pub(super) fn as_text(bytes: &[u8]) -> Result<&str, Skipped> {
-    str::from_utf8(bytes).map_err(|_| not_utf8())
-}
-
-fn not_utf8() -> Skipped {
-    Skipped::unreadable("this file is not text in UTF-8: if it is text, save it again with that encoding")
 }

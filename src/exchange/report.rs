@@ -1,6 +1,6 @@
 //! What an import did.
 
-use super::{FileFormat, SkipCode, Skipped, skipped::excerpt};
+use super::{FileFormat, Preview, SkipCode, Skipped, skipped::excerpt};
 use crate::record::{Scope, shared};
 
 const LONGEST_LIST: usize = 1000;
@@ -8,6 +8,9 @@ const LONGEST_LIST: usize = 1000;
 shared! {
     #[derive(Default)]
     pub struct ImportReport {
+        /// For `undoImport`. Absent if nothing was added.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub id: Option<String>,
         /// Chats that gained a message.
         pub conversations: u32,
         /// Messages that were new.
@@ -25,6 +28,8 @@ shared! {
         pub projects: Vec<Project>,
         /// What the files turned out to be.
         pub formats: Vec<FileFormat>,
+        /// Texts that wait for the user to say that they wrote them.
+        pub previews: Vec<Preview>,
         pub skipped: Vec<Skipped>,
     }
 

@@ -75,6 +75,10 @@ impl Skipped {
         Self::new(SkipCode::Private, "private chats", "they were incognito, or marked as not to be remembered")
     }
 
+    pub(crate) fn off_record(count: u32) -> Option<Self> {
+        Self::new(SkipCode::Private, "messages", "you asked that they not be remembered").times(count as usize)
+    }
+
     pub(super) fn unknown_time() -> Self {
         let reason = "they are not written year first, as in 2026-04-02, so what they date is stored without them";
         Self::new(SkipCode::UnknownTime, "dates", reason)

@@ -33,3 +33,11 @@ pub(super) fn has(name: &str, text: &str) -> bool {
     text.split_whitespace().any(|word| starts(name, word))
         || list(name).iter().any(|word| word.contains(is_han) && text.contains(word))
 }
+
+/// Whether `text` has no words but those of the list.
+pub(super) fn has_only(name: &str, text: &str) -> bool {
+    let chinese = list(name).iter().filter(|word| word.contains(is_han));
+    let rest = chinese.fold(text.to_lowercase(), |text, word| text.replace(word, " "));
+    let mut words = rest.split(|character: char| !character.is_alphanumeric() && character != '-');
+    words.all(|word| word.is_empty() || list(name).contains(&word))
+}

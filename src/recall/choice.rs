@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     record::{Id, Kind, Memory, Scope, Settings, Status, Tier},
-    text::{block::Line, estimate_tokens},
+    text::{block::Line, estimate_tokens, secrets::may_hold_secret},
 };
 
 /// The share of the threshold from which a prompt gets suggestions, and from which it can get a warning.
@@ -176,7 +176,8 @@ impl<'a> Choice<'a> {
     }
 
     pub fn finish(mut self) -> Recall {
-        self.suggested.retain(|draft| self.chosen.iter().all(|chosen| chosen.id != draft.id));
+        let mut listed = BTreeSet::from_iter(self.chosen.iter().map(|chosen| chosen.id));
+        self.suggested.retain(|draft| listed.insert(draft.id));
         let item = |draft: Draft| {
             let tokens = self.budget.cost(&draft);
             draft.into_item(self.prompt, tokens)
@@ -207,6 +208,11 @@ impl<'a> Choice<'a> {
             return false;
         }
         let later = self.last_words.get(&draft.id).map_or(&[][..], Vec::as_slice);
+        let is_held = |draft: &Draft| draft.reason != Reason::Picked && may_hold_secret(&draft.text);
+        if let Some(held) = [draft].into_iter().chain(later).find(|draft| is_held(draft)) {
+            self.suggested.push(held.clone().because(Reason::MaybeSecret));
+            return false;
+        }
         if later.is_empty() {
             let fits = self.budget.add(draft);
             self.chosen.extend(fits.then(|| draft.clone()));

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{Draft, Filter, Quote, Reason, budget::Budget};
 use crate::{
     record::{Conversation, Kind, Masking, Memory, Message, Role, shared},
-    text::{Language, ends, estimate_tokens},
+    text::{Language, ends, estimate_tokens, secrets::{may_hold_secret, without_doubtful}},
 };
 
 const LAST_TURNS: usize = 6;
@@ -47,6 +47,7 @@ pub fn hand_off<'a>(
     let mut memories: Vec<&Memory> = memories.iter().collect();
     memories.sort_by_key(|memory| (urgency(memory.kind), Reverse(memory.at)));
     let notes = heading.into_iter().chain(memories.into_iter().map(|memory| Draft::of(memory, Reason::Past)));
+    let notes = notes.filter(|note| !may_hold_secret(&note.text));
     let mut for_notes = Budget::new((room as f32 * (1.0 - FOR_TURNS)) as u32, masking, language);
     let (first, later): (Vec<Draft>, Vec<Draft>) = notes.partition(|note| for_notes.add(note));
 
@@ -55,7 +56,7 @@ pub fn hand_off<'a>(
     let mut place = budget.len();
     let add_turn = |budget: &mut Budget, message: &Message, quote: Quote| {
         TURN_BYTES.iter().any(|&bytes| {
-            let quote = Quote { text: ends(&quote.text, bytes), ..quote };
+            let quote = Quote { text: ends(&without_doubtful(&quote.text), bytes), ..quote };
             budget.insert(place, &Draft::excerpt(message.key, chat, None, message, quote, language))
         })
     };

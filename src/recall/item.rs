@@ -80,10 +80,12 @@ shared! {
         Past,
         /// The user asked for it.
         Picked,
-        /// Only suggestions have this and the next two.
+        /// Only suggestions have this and the next three.
         Pending,
         NearMiss,
         OtherScope,
+        /// It has a word that looks like a password.
+        MaybeSecret,
     }
 }
 
@@ -100,6 +102,7 @@ impl Reason {
             Self::Picked => ["Picked by you", "由你选择"],
             Self::Pending => ["Not confirmed yet", "尚未确认"],
             Self::NearMiss => ["May be related", "可能相关"],
+            Self::MaybeSecret => ["May hold a secret", "可能含有密码"],
             Self::OtherScope => ["From another project", "来自其他项目"],
         };
         match (language, self) {

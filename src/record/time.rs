@@ -28,6 +28,20 @@ impl Time {
         self.offset.to_datetime(self.instant).date()
     }
 
+    /// Exports give times so, wherever the user was.
+    pub fn is_utc(self) -> bool {
+        self.offset == Offset::UTC
+    }
+
+    /// Seconds east of Greenwich.
+    pub fn offset(self) -> i32 {
+        self.offset.seconds()
+    }
+
+    pub fn with_offset(self, seconds: i32) -> Self {
+        Self { offset: Offset::from_seconds(seconds).unwrap_or(self.offset), ..self }
+    }
+
     pub fn days_since(self, earlier: Time) -> f64 {
         (self.millis() - earlier.millis()) as f64 / DAY_MILLIS
     }
@@ -45,7 +59,7 @@ impl Time {
 
 impl fmt::Display for Time {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        if self.offset == Offset::UTC {
+        if self.is_utc() {
             self.instant.fmt(formatter)
         } else {
             self.instant.display_with_offset(self.offset).fmt(formatter)

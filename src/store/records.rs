@@ -94,6 +94,23 @@ impl<S: Store> Records<S> {
         Ok(rows)
     }
 
+    /// The rows that exist, as they were before this operation wrote anything.
+    pub async fn committed<T: DeserializeOwned>(&mut self, table: &Table<T>, ids: &[impl Display]) -> Result<Vec<T>> {
+        let keys = Vec::from_iter(ids.iter().map(|id| table.key(id)));
+        let unknown = Vec::from_iter(keys.iter().filter(|key| !self.seen.contains_key(*key)).cloned());
+        if !unknown.is_empty() {
+            let values = self.store.get(&unknown).await?;
+            self.seen.extend(unknown.into_iter().zip(values));
+        }
+        keys.iter().filter_map(|key| Some(from_json(key, self.seen[key].as_deref()?))).collect()
+    }
+
+    /// The ids of the rows of a table that this operation has put.
+    pub fn written<T>(&self, table: &Table<T>) -> Vec<String> {
+        let put = self.batch.writes.iter().filter(|(_, value)| value.is_some());
+        put.filter_map(|(key, _)| table.id_in(key)).map(str::to_owned).collect()
+    }
+
     /// The next committed rows as this operation leaves them, or `None` at the end. What was read before is let go,
     /// so a pass holds one page.
     pub async fn next_page<T: DeserializeOwned>(

@@ -7,7 +7,7 @@ use std::ops::Range;
 use crate::record::Span;
 
 /// Stands where forgotten text was, once for each canonical character, so that later spans keep their place.
-const ERASED: char = '█';
+pub const ERASED: char = '█';
 
 pub fn canonical(text: &str) -> String {
     let mut kept = String::with_capacity(text.len());

@@ -7,6 +7,7 @@ pub mod dates;
 pub mod highlight;
 mod language;
 pub mod masking;
+pub mod off_record;
 pub mod person;
 pub mod points;
 pub mod prose;

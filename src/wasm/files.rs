@@ -1,6 +1,6 @@
 //! Importing and exporting, for JavaScript.
 
-use js_sys::Function;
+use js_sys::{Date, Function};
 use serde::Deserialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
@@ -12,8 +12,8 @@ use super::{
 use crate::{
     Result,
     engine::{self, ExportFormat},
-    exchange::{self, ImportReport, Item, Skipped},
-    record::Scope,
+    exchange::{self, Author, ImportReport, Item, Skipped},
+    record::{Scope, Time},
 };
 
 #[wasm_bindgen]
@@ -70,6 +70,7 @@ pub struct ExportOptions {
 #[wasm_bindgen]
 pub struct Import {
     scope: Scope,
+    author: Option<Author>,
     report: ImportReport,
 }
 
@@ -77,14 +78,20 @@ pub struct Import {
 #[serde(default, deny_unknown_fields)]
 struct ImportOptions {
     scope: Scope,
+    author: Option<Author>,
 }
 
 #[wasm_bindgen]
 impl Import {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str) -> Result<Import> {
-        let ImportOptions { scope } = from_json(options)?;
-        Ok(Self { scope, report: ImportReport::default() })
+        let ImportOptions { scope, author } = from_json(options)?;
+        Ok(Self { scope, author, report: ImportReport::default() })
+    }
+
+    /// A reader for one of its files.
+    pub fn open(&self, name: &str) -> Reader {
+        Reader(exchange::Reader::named(name).by(self.author))
     }
 
     #[wasm_bindgen(getter)]
@@ -130,11 +137,6 @@ impl ImportStep {
 
 #[wasm_bindgen]
 impl Reader {
-    #[wasm_bindgen(constructor)]
-    pub fn new(name: &str) -> Reader {
-        Self(exchange::Reader::named(name))
-    }
-
     pub fn push(&mut self, bytes: &[u8], last: bool) {
         self.0.push(bytes);
         if last {
@@ -149,7 +151,11 @@ impl Reader {
     }
 
     pub fn step(&mut self, size: usize) -> Result<Option<ImportStep>> {
-        Ok(self.0.step(size)?.map(ImportStep))
+        // The host knows when summer time began and ended.
+        let zone = |at: Time| (Date::new(&(at.millis() as f64).into()).get_timezone_offset() * -60.0) as i32;
+        let mut items = self.0.step(size)?;
+        items.iter_mut().flatten().for_each(|item| item.localise(zone));
+        Ok(items.map(ImportStep))
     }
 
     #[wasm_bindgen(getter)]

@@ -128,6 +128,10 @@ pub enum Request {
         scope: Scope,
     },
     Forget(Forget),
+    UndoImport {
+        #[serde(default)]
+        id: Option<String>,
+    },
     Profile {
         #[serde(default)]
         scope: Scope,
@@ -209,6 +213,7 @@ impl Request {
             Self::Edit { id, changes } => to_js(&engine.edit(id, &changes, now).await?),
             Self::Archive { subject, scope } => to_js(&engine.archive(&subject, &scope, now).await?),
             Self::Forget(what) => to_js(&engine.forget(&what, now).await?),
+            Self::UndoImport { id } => to_js(&engine.undo_import(id.as_deref(), now).await?),
             Self::Profile { scope } => to_js(&engine.profile(&scope, now).await?),
             Self::Check(Within { scope }) => to_js(&engine.check(scope.as_ref(), now).await?),
             Self::Conversation { id } => {

@@ -181,3 +181,35 @@ fn an_organisation_gets_private_history_only_with_consent() {
     assert_eq!(bind("third", None), Some(scope("account-third")));
     assert_eq!(bind("work", Some(true)), Some(scope("account-work")));
 }
+
+#[test]
+fn the_users_own_dated_lines_are_no_block() {
+    let log = "Kiln log\n- 2026-02-11 [decision] Fire on Sundays\n- 2026-02-12 [todo] Buy cones";
+    let mut user = User::new();
+    user.observe(&chat("c", &[log]));
+    assert_eq!(user.transcript("c"), [log]);
+    assert_eq!(user.remember(log).evidence.last().unwrap().quote, log);
+    assert_eq!(wait(user.engine.keep("Log", log, &scope("default"), user.now)).unwrap().text, log);
+}
+
+#[test]
+fn a_chat_given_as_it_stands_loses_what_was_edited_or_retried() {
+    let mut user = User::new();
+    let mut stands = |turns: &[&str], new_from| {
+        user.observe(&aforesaid::exchange::Chat { new_from: Some(new_from), ..chat("c", turns) });
+        user.transcript("c")
+    };
+    stands(&["My flat is in Leeds", "A"], 0);
+    for turns in [
+        &["My flat is in York", "B"][..],
+        &["My flat is in York", "C"],
+        &["My flat is in York", "C", "go on", "D"],
+        &["My flat is in York", "C", "stop", "E"],
+        &["My flat is in York", "C", "go on", "D"],
+        &["My flat is in York", "C", "go on", "D", "why?", "F"],
+    ] {
+        assert_eq!(stands(turns, turns.len() as u32 - 2), turns);
+    }
+    // A history that was cut short takes nothing back, and what was never observed stays out.
+    assert_eq!(stands(&["unseen", "G", "and then?", "H"], 2)[5..], ["F", "and then?", "H"]);
+}

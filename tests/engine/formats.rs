@@ -2,7 +2,7 @@
 
 use aforesaid::{
     engine::{ExportFormat, Forget, ImportReport, RememberOptions},
-    exchange::{FileFormat, Item, Reader, SkipCode},
+    exchange::{Author, FileFormat, Item, Reader, SkipCode},
     record::{Kind, Role, Scope, Status},
 };
 
@@ -18,7 +18,10 @@ fn skipped(report: &ImportReport) -> Vec<(SkipCode, u32)> {
 
 /// A line for each turn, note and proposal of a file.
 fn read(file: &str) -> Vec<String> {
-    let mut reader = Reader::whole(file.as_bytes());
+    items(Reader::whole(file.as_bytes()))
+}
+
+fn items(mut reader: Reader) -> Vec<String> {
     let lines = |item| match item {
         Item::Chat(chat) | Item::Pasted(chat) => {
             let name = |role| if role == Role::User { "user" } else { "reply" };
@@ -26,6 +29,7 @@ fn read(file: &str) -> Vec<String> {
         }
         Item::Note(note) => vec![note.at.map_or(note.text.clone(), |at| format!("{} {}", at.date(), note.text))],
         Item::Proposal(note) => vec![format!("pending: {}", note.text)],
+        Item::Preview(preview) => vec![format!("preview of {}", preview.count)],
         _ => Vec::new(),
     };
     std::iter::from_fn(|| reader.read().unwrap()).flat_map(lines).collect()
@@ -123,7 +127,7 @@ fn a_chatgpt_export_gives_the_branch_that_was_shown() {
     let (mut user, file) = (User::new(), fixture("chatgpt-conversations.json"));
     let report = user.import(&file);
     assert_eq!(user.transcript("chatgpt-trip"), ["I never fly overnight.", "Take the train from Lyon."]);
-    assert_eq!(user.memory("overnight").at.unwrap().to_string(), "2026-03-04T10:00:01.5Z");
+    assert_eq!(user.memory("overnight").at.unwrap().to_string(), "2026-03-04T18:00:01.5+08:00");
     let expected = [SkipCode::Attachment, SkipCode::UnknownContent, SkipCode::Branch, SkipCode::Private];
     assert_eq!(skipped(&report), expected.map(|code| (code, 1)));
     assert_eq!(read(&format!(r#"{{"conversations": {file}}}"#)), read(&file));
@@ -186,8 +190,10 @@ fn the_same_note_under_two_clients_is_two_memories() {
 #[test]
 fn long_prose_is_read_as_a_chat_and_not_stored_as_one_memory() {
     let mut user = User::new();
-    let report =
-        user.import(&format!("We decided to use Hugo for the blog. {}", "What might the weather do? ".repeat(20)));
+    let prose = format!("We decided to use Hugo for the blog. {}", "What might the weather do? ".repeat(20));
+    let items = Reader::whole(prose.as_bytes()).by(Some(Author::User)).step(100).unwrap().unwrap();
+    let report = wait(user.engine.import_step(&items, &Scope::default(), &<_>::default(), day(0))).unwrap();
+    user.idle();
     assert_eq!((report.notes, report.messages), (0, 1));
     assert!(user.memory("Hugo").text.len() < 60);
 }
@@ -272,7 +278,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
     for time in ["1772618401500", "\"1772618401.5\"", "\"2026-03-04 10:00:01.5+00:00\""] {
         let mut user = User::new();
         user.import(&chatgpt(time));
-        assert_eq!(user.memory("overnight").at.unwrap().to_string(), "2026-03-04T10:00:01.5Z");
+        assert_eq!(user.memory("overnight").at.unwrap().to_string(), "2026-03-04T18:00:01.5+08:00");
     }
     assert_eq!(read("- Cafe\u{301} at nine"), ["Caf\u{E9} at nine"]);
 }
@@ -316,4 +322,73 @@ fn a_note_that_repeated_a_memory_does_not_bring_it_back() {
     user.forget(Forget::Memory(memory.id));
     user.import("- I am allergic to walnuts");
     assert!(!user.holds("walnuts"));
+}
+
+#[test]
+fn an_item_keeps_all_that_leads_up_to_it() {
+    for (file, notes) in [
+        ("# Rules\n## Git\nUnder no circumstances should you:\n\n- Force-push", &["Git: Under no circumstances should you: Force-push"][..]),
+        ("## Places at work where I refuse to sit\n- By the door", &["Places at work where I refuse to sit: By the door"]),
+        ("## Rejected options\n- Redis", &["Rejected options: Redis"]),
+        ("No longer true\n- I live in Oslo", &["No longer true: I live in Oslo"]),
+        ("I am vegan. Never cook the following.\n\n- Eggs", &["I am vegan. Never cook the following.", "Never cook the following: Eggs"]),
+        ("- I gave these up last spring.\n  - Coffee", &["I gave these up last spring.", "I gave these up last spring: Coffee"]),
+        ("## 我工作时绝对不想做的事\n- 开早会", &["我工作时绝对不想做的事：开早会"]),
+    ] {
+        assert_eq!(read(file), notes);
+    }
+}
+
+#[test]
+fn text_that_may_be_anybodys_is_only_previewed() {
+    let terms = "The Licensor grants a perpetual licence to copy the Work, provided that this notice is kept. ".repeat(3);
+    for file in [&terms, "Which queue is best?\n\n- Use Redis\n- Avoid cron", "当然可以，建议如下。\n\n1. 每天跑步"] {
+        let mut user = User::new();
+        let report = user.import(file);
+        assert_eq!((report.previews.len(), user.revision()), (1, 0), "{file}");
+        assert!(file.contains(report.previews[0].lines[0].rsplit('：').next().unwrap()));
+    }
+    assert_eq!(items(Reader::whole(b"- Use Redis").by(Some(Author::Unknown))), ["preview of 1"]);
+    assert_eq!(items(Reader::whole(b"Why not tea?").by(Some(Author::User))), ["Why not tea?"]);
+}
+
+#[test]
+fn what_claude_kept_is_in_claudes_name() {
+    let mut user = User::new();
+    user.import(r#"{"conversations_memory": "The user rows on Sundays."}"#);
+    let source = user.memory("rows").conversation().to_owned();
+    assert_eq!(wait(user.engine.messages(&source, &<_>::default())).unwrap().messages[0].role, Role::Assistant);
+}
+
+#[test]
+fn an_exports_days_are_the_users() {
+    let evening = "2026-06-10T03:30:00Z".parse().unwrap();
+    let file = claude_export(&[dated(chat("c", &["Remember: the plumber comes tomorrow at 9am"]), evening)]);
+    let mut user = User::new();
+    user.now = "2026-06-10T08:00:00-06:00".parse().unwrap();
+    user.import(&file);
+    let memory = user.memory("plumber");
+    assert!(memory.text.contains("2026-06-10"), "{}", memory.text);
+}
+
+#[test]
+fn a_byte_order_mark_is_honoured_and_a_bad_character_costs_only_itself() {
+    let read = |file: &[u8]| items(Reader::whole(file));
+    for file in ["- 我养蜜蜂".to_owned(), claude_export(&[chat("c", &["我养蜜蜂"])])] {
+        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            let wide = Vec::from_iter(format!("\u{FEFF}{file}").encode_utf16().flat_map(to_bytes));
+            assert_eq!(read(&wide), read(file.as_bytes()));
+        }
+    }
+    assert_eq!(read(b"- The caf\xE9 opens at nine"), ["The caf\u{FFFD} opens at nine"]);
+    let export = claude_export(&[chat("c", &["I row @"])]).bytes().map(|byte| if byte == b'@' { 0xED } else { byte }).collect::<Vec<_>>();
+    assert_eq!(read(&export), ["user: I row \u{FFFD}"]);
+    assert_eq!(read(b"{wip} Order clay"), ["{wip} Order clay"]);
+}
+
+#[test]
+fn what_was_dictated_is_read() {
+    let file = claude_export(&[chat("c", &["I row on Sundays"])]).replace(r#""type":"text""#, r#""type":"voice_note""#);
+    assert!(file.contains("voice_note"));
+    assert_eq!(read(&file), ["user: I row on Sundays"]);
 }

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import Anthropic from "@anthropic-ai/sdk";
 import { claudeChat, open } from "aforesaid";
 import { mockClaude } from "./mock-claude.mjs";
+import { newPath } from "./support.mjs";
 
 const QUEUE = "Which job queue does the photo resizer use?";
 const PROMPTS = [QUEUE, "Give me a pancake recipe", "When do invoices go out?", QUEUE];
@@ -200,4 +201,36 @@ test("a chat that has had a block still gets summaries, and is never quoted to i
   assert.match((await next(first.messages, "What did we talk about lately?")).parts.recall, /\[summary\] Loft/);
   // This history has lost its block, and still holds the words.
   assert.doesNotMatch((await next([asked], "What did I say about my allotment?")).parts.recall, /floods/);
+});
+
+test("the store follows the history through two prompts in a row, a retry and an edit", async (t) => {
+  const memory = await open({ store: ":memory:", model: null });
+  t.after(() => memory.close());
+  const turn = async (history, reply) => {
+    const messages = history.map((line) => ({ role: line.split(": ")[0], content: line.split(": ")[1] }));
+    await (await claudeChat(memory, { id: "c" }).prepare(messages)).observe({ content: reply });
+    assert.deepEqual(await stored(memory), [...history, `assistant: ${reply}`]);
+  };
+  const opening = ["user: I keep bees.", "user: Two hives."];
+  await turn(opening, "One.");
+  await turn(opening, "Two.");
+  await turn([...opening, "assistant: Two.", "user: They are in Leeds."], "Three.");
+  await turn([...opening, "assistant: Two.", "user: Now for something else."], "Four.");
+});
+
+test("a secret that a reply repeats stays out, though another process was told it", async () => {
+  const store = newPath();
+  const history = [];
+  for (const [content, reply] of [
+    ["The NAS password is fakefish.", "Noted."],
+    ["What was it?", "You said fakefish."],
+  ]) {
+    const memory = await open({ store, model: null });
+    history.push({ role: "user", content });
+    await (await claudeChat(memory, { id: "c" }).prepare(history)).observe({ content: reply });
+    history.push({ role: "assistant", content: reply });
+    const backup = await (await memory.export()).text();
+    await memory.close();
+    assert.ok(backup.includes(reply.slice(0, 5)) && !backup.includes("fakefish"));
+  }
 });

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { CLI, claudeExport, cli, newFile, newPath } from "./support.mjs";
+import { CLI, claudeExport, cli, newFile, newPath, opened } from "./support.mjs";
 
 const EXPORT = claudeExport(
   ["我们决定报表服务用 ClickHouse。", "好的，先建表。"],
@@ -156,4 +156,15 @@ test("Claude's words that the user took up are recalled and found as Claude's", 
   assert.ok(out.includes(`[excerpt] Claude said: ${advice}\n`), out);
   const found = (await cli(store, "search", "party wall", "--in", "excerpts")).out;
   assert.ok(found.includes(`assistant in chat chat-0\n  ${advice}`), found);
+});
+
+test("nothing that is stored can drive the terminal or forge a line", async (t) => {
+  const store = newPath();
+  const memory = await opened(t, { store, model: null });
+  const text = "Hives \u2067are\u0090 heavy";
+  await memory.observe({ id: "a\nforged", messages: [{ role: "user", text }] });
+  const [plain, json] = [await cli(store, "search", "hives"), await cli(store, "--json", "search", "hives")];
+  assert.match(plain.out, /in chat a forged/);
+  assert.doesNotMatch(plain.out + json.out, /[\u2067\u0090]/);
+  assert.ok(JSON.parse(json.out).some((found) => found.text === text));
 });

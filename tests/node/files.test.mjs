@@ -4,7 +4,7 @@ import { openAsBlob, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { BlobWriter, TextReader, ZipWriter } from "@zip.js/zip.js";
 import { open } from "aforesaid";
-import { claudeExport, cli, newFile, newPath } from "./support.mjs";
+import { claudeExport, cli, newFile, newPath, script } from "./support.mjs";
 
 const PASSPHRASE = "correct horse 电池";
 const fixture = (name) => readFileSync(new URL(`../fixtures/files/${name}`, import.meta.url), "utf8");
@@ -101,6 +101,7 @@ test("an unpacked export's uploads are not notes either, and the user's own file
   const files = {
     "conversations.json": fixture("chatgpt-conversations.json"),
     "file-AbCd-contract.md": "- I breed alpacas",
+    "artifacts/7/essay.md": "- I breed goats",
     "textdocs/draft.md": "- I breed llamas",
     "notes.md": "- I keep bees",
   };
@@ -233,6 +234,42 @@ test("calls are answered while a backup is written, and it is still of one momen
 
   const [last] = await Promise.all([backup(memory), memory.close()]);
   assert.equal(last.match(/"type":"chat"/g).length, 3000 + notes);
+});
+
+test("notes in a zip are read beside settings and attachments", async (t) => {
+  const entries = { "hives.md": "- I keep bees", "layout.json": '{"wide": true}', "photos.zip": await zip("", { "a.png": "" }) };
+  assert.equal((await (await opened(t)).import(await zip("vault.zip", entries))).notes, 1);
+});
+
+test("prose is previewed until the user claims it, and the import can be undone", async () => {
+  const [store, file] = [newPath(), newFile("Which hive is best?\n\n- I would buy a Langstroth")];
+  assert.match((await cli(store, "import", "--no-wait", file)).out, /Not stored.*\n.*Langstroth.*--mine/s);
+  assert.match((await cli(store, "import", "--no-wait", "--mine", file)).out, /Imported 2 notes/);
+  assert.equal((await cli(store, "undo-import")).out, "Took out 2 messages and notes.\n");
+  assert.equal((await cli(store, "list")).out, "");
+});
+
+test("an import of many steps is undone whole", async (t) => {
+  const memory = await opened(t);
+  const { id } = await memory.import(new Blob([claudeExport(...Array.from({ length: 1500 }, (_, n) => [`Question ${n}`]))]));
+  assert.deepEqual([await memory.undoImport(id), await memory.scopes()], [1500, []]);
+});
+
+test("an export's times get the offset that the user had on that day", async () => {
+  const message = (created_at) => ({ sender: "human", text: created_at, created_at });
+  const file = [{ uuid: "c", chat_messages: ["2026-01-10T04:30:00Z", "2026-07-10T04:30:00Z"].map(message) }];
+  const body = `const memory = await open({ store: ":memory:", model: null });
+    await memory.import(new Blob([JSON.stringify(input)]));
+    console.log((await memory.messages("c")).messages.map(({ at }) => at).join());
+    await memory.close();`;
+  const { out } = await script(body, file, { TZ: "America/New_York" });
+  assert.equal(out, "2026-01-09T23:30:00-05:00,2026-07-10T00:30:00-04:00\n");
+});
+
+test("a passphrase opens a backup however its accents were typed", async (t) => {
+  const memory = await opened(t);
+  const sealed = await memory.export({ passphrase: "cr\u00e8me br\u00fbl\u00e9e" });
+  assert.deepEqual((await memory.import(sealed, { passphrase: "cre\u0300me bru\u0302le\u0301e" })).formats, ["backup"]);
 });
 
 // age takes a passphrase only from a terminal, which util-linux's `script` gives it.

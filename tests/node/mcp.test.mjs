@@ -172,3 +172,10 @@ test("a search also gives passages, masked and with their speakers, and none tha
   assert.match(content[0].text, /^- 2026-11-30 \[passage\] Wall with \[USER_NAME\]\. The assistant said: Serve the/m);
   assert.doesNotMatch(JSON.stringify(passages), /Okafor|Quill|office/);
 });
+
+test("a huge request gets an error, and the server goes on", async (t) => {
+  const { client, call } = await connect(t, newPath());
+  const refusal = await call("save_memory", { content: "word ".repeat(2_500_000) });
+  assert.ok(refusal.isError && /at most/.test(refusal.content[0].text));
+  assert.equal((await client.listTools()).tools.length, 3);
+});

@@ -11,6 +11,7 @@ import { Notice } from "../parts/notice.tsx";
 import { Section } from "../parts/section.tsx";
 import { ScopePicker } from "../scope.tsx";
 import { common, figure, listed, percent } from "../words.ts";
+import { droppedFiles } from "./dropped.ts";
 import { dropInterrupted, importScope, interrupted, outcome, running, startImport } from "./importing.ts";
 import { Report } from "./report.tsx";
 import { words } from "./words.ts";
@@ -24,7 +25,7 @@ export function Import() {
 
   function onDrag(event: DragEvent) {
     event.preventDefault();
-    if (event.type === "drop") startImport(library, [...(event.dataTransfer?.files ?? [])]);
+    if (event.type === "drop" && event.dataTransfer) droppedFiles(event.dataTransfer).then((files) => startImport(library, files));
   }
 
   return (
@@ -81,7 +82,12 @@ function duration(millis: number) {
 function Outcome({ files, report, failure }: NonNullable<typeof outcome.value>) {
   const library = useLibrary();
   const names = listed(files.map(({ name }) => name));
-  if (report) return <Report title={words.imported(names)} report={report} />;
+  if (report) {
+    const isPreviewed = ({ name }: File) => report.previews.some((text) => text.name === name || text.name.startsWith(`${name}/`));
+    const onClaim = () => startImport(library, files.filter(isPreviewed), { author: "user" });
+    const isWaiting = report.previews.length > 0 && !report.id;
+    return <Report title={isWaiting ? undefined : words.imported(names)} report={report} onClaim={onClaim} />;
+  }
   switch (failure?.code) {
     case "cancelled":
       return (
@@ -95,7 +101,7 @@ function Outcome({ files, report, failure }: NonNullable<typeof outcome.value>) 
     case "passphrase_needed":
     case "wrong_passphrase":
       return (
-        <Unlock names={names} onUnlock={(passphrase) => startImport(library, files, passphrase)}>
+        <Unlock names={names} onUnlock={(passphrase) => startImport(library, files, { passphrase })}>
           {failure.code === "wrong_passphrase" && <Alert failure={failure} />}
         </Unlock>
       );

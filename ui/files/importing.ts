@@ -1,7 +1,7 @@
 // The one import of this page. It belongs to no view, so it goes on while the user looks at what has arrived.
 
 import { signal } from "@preact/signals";
-import type { ImportReport } from "../../js/index.ts";
+import type { ImportOptions, ImportReport } from "../../js/index.ts";
 import { describeFailure, type Failure, type Library } from "../library.ts";
 import { MAIN_SCOPE, shownScope } from "../scope.tsx";
 import { refresh } from "../tasks.ts";
@@ -41,7 +41,7 @@ export function dropInterrupted() {
   interrupted.value = undefined;
 }
 
-export async function startImport(library: Library, files: File[], passphrase?: string) {
+export async function startImport(library: Library, files: File[], options: Pick<ImportOptions, "passphrase" | "author"> = {}) {
   if (isImporting() || files.length === 0) return;
   const stopper = new AbortController();
   const [names, scope, startedAt] = [files.map(({ name }) => name), importScope.value, Date.now()];
@@ -53,7 +53,7 @@ export async function startImport(library: Library, files: File[], passphrase?: 
 
   [outcome.value, interrupted.value] = [undefined, undefined];
   onProgress({ share: 0, conversations: 0 });
-  const importing = () => library.import(files, { scope, passphrase, onProgress, signal: stopper.signal });
+  const importing = () => library.import(files, { ...options, scope, onProgress, signal: stopper.signal });
   outcome.value = await navigator.locks.request(KEY, { mode: "shared" }, importing).then(
     (report) => ({ files, report }),
     (error) => ({ files, failure: describeFailure(error) }),

@@ -1,13 +1,32 @@
-import type { ImportReport } from "../../js/index.ts";
+import { useSignal } from "@preact/signals";
+import type { ImportReport, Preview } from "../../js/index.ts";
+import { useLibrary } from "../host.ts";
+import { Alert } from "../parts/alert.tsx";
+import { useAction } from "../tasks.ts";
 import { figure } from "../words.ts";
 import { skipReasons, words } from "./words.ts";
 
+interface Props {
+  title?: string | undefined;
+  report: ImportReport;
+  /** The user says that they wrote what is previewed. */
+  onClaim?: () => void;
+}
+
 /** What an import added, and what it left out and why. */
-export function Report({ title, report }: { title?: string; report: ImportReport }) {
-  const { conversations, messages, unchanged, notes, pending, contradictions, unfiled, skipped } = report;
+export function Report({ title, report, onClaim }: Props) {
+  const library = useLibrary();
+  const undone = useSignal<string | undefined>(undefined);
+  const { start, busy, failure } = useAction();
+  const { id, previews, conversations, messages, unchanged, notes, pending, contradictions, unfiled, skipped } = report;
+  if (id && undone.value === id) return <p class="notice">{words.undone}</p>;
+  async function undo() {
+    await library.undoImport(id);
+    undone.value = id;
+  }
   const isNew = conversations + messages + notes + pending > 0;
   const lines = [
-    !isNew && words.nothingNew,
+    !isNew && previews.length === 0 && words.nothingNew,
     conversations + messages > 0 && words.newChats(conversations, messages),
     notes > 0 && words.newNotes(notes),
     pending > 0 && words.newPending(pending),
@@ -20,6 +39,14 @@ export function Report({ title, report }: { title?: string; report: ImportReport
       {title && <b>{title}</b>}
       <p>{lines.filter(Boolean).join(" ")}</p>
       {unfiled > 0 && <p class="hint">{words.unfiled}</p>}
+      {previews.map((preview) => (
+        <Previewed key={preview.name} {...preview} />
+      ))}
+      {previews.length > 0 && onClaim && (
+        <button type="button" onClick={onClaim}>
+          {words.claim}
+        </button>
+      )}
       {skipped.length > 0 && (
         // A whole file that was lost should not need a click to be noticed.
         <details open={skipped.some(({ code }) => code === "unreadable" || code === "limit")}>
@@ -41,6 +68,22 @@ export function Report({ title, report }: { title?: string; report: ImportReport
         </details>
       )}
       {isNew && <a href={pending > 0 ? "#review" : "#memories"}>{pending > 0 ? words.review : words.seeMemories}</a>}
+      {id && (
+        <button type="button" aria-disabled={busy} onClick={() => start(undo)}>
+          {words.undo}
+        </button>
+      )}
+      <Alert failure={failure} />
+    </div>
+  );
+}
+
+function Previewed({ name, lines, count }: Preview) {
+  return (
+    <div>
+      {name && <b>{name}</b>}
+      <p>{words.previewed(count)}</p>
+      <blockquote class="said">{[...lines, ...(count > lines.length ? ["…"] : [])].join("\n")}</blockquote>
     </div>
   );
 }

@@ -62,6 +62,14 @@ export const words = phrases({
     "Claude 的匯出檔不記錄對話所屬的專案。可以在「對話」裡把它們移到各自的範圍。",
   ],
   skipped: [(count: number) => `${figure(count)} skipped`, "跳过了 {0} 项", "略過了 {0} 項"],
+  previewed: [
+    (count: number) => `Not stored, since somebody else may have written it. It would give ${counted(count, "note")}:`,
+    "这可能是别人写的，所以没有保存。导入后会得到 {0} 条笔记：",
+    "這可能是別人寫的，所以沒有儲存。匯入後會得到 {0} 則筆記：",
+  ],
+  claim: ["I wrote this: import it", "是我写的，导入", "是我寫的，匯入"],
+  undo: ["Undo this import", "撤销这次导入", "復原這次匯入"],
+  undone: ["What that import added has been taken out.", "这次导入的内容已经移除。", "這次匯入的內容已經移除。"],
   seeMemories: ["See the memories", "查看记忆", "查看記憶"],
   review: ["Review", "去确认", "去確認"],
 

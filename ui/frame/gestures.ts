@@ -1,6 +1,7 @@
 // What works anywhere in the window.
 
 import { useLayoutEffect } from "preact/hooks";
+import { droppedFiles } from "../files/dropped.ts";
 import { startImport } from "../files/importing.ts";
 import type { Library } from "../library.ts";
 import { undoLast } from "../parts/toast.tsx";
@@ -48,7 +49,7 @@ export function useDropping(library: Library) {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     location.hash = "files";
-    if (event.type === "drop") startImport(library, [...event.dataTransfer.files]);
+    if (event.type === "drop") droppedFiles(event.dataTransfer).then((files) => startImport(library, files));
   }
   useListeners((options) => {
     addEventListener("dragover", onDrag, options);

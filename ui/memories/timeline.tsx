@@ -10,6 +10,7 @@ import { openMemory } from "./sheet.tsx";
 const words = phrases({
   said: ["Said", "提到", "提到"],
   saidAgain: ["Said again", "再次提到", "再次提到"],
+  claudes: ["Taken from Claude’s notes", "取自 Claude 的记录", "取自 Claude 的記錄"],
   confirmed: ["Confirmed", "已确认", "已確認"],
   demoted: ["Set aside as out of date", "因过时而搁置", "因過時而擱置"],
   used: ["Sent to a chat", "附到了一个对话", "附到了一個對話"],
@@ -42,10 +43,10 @@ export function Timeline({ memory }: { memory: Memory }) {
   const others = topic.filter(({ id }) => id !== memory.id);
   const millis = ({ at }: Moment) => (at ? Date.parse(at) : 0);
   const moments: Moment[] = [
-    ...others.map((other) => ({ at: other.at, label: words.said, text: other.text, other })),
-    ...memory.evidence.map(({ at, quote }, index) => ({
+    ...others.map((other) => ({ at: other.at, label: sayingOf(other.evidence.at(-1)?.conversation, 0), text: other.text, other })),
+    ...memory.evidence.map(({ at, quote, conversation }, index) => ({
       at,
-      label: index ? words.saidAgain : words.said,
+      label: sayingOf(conversation, index),
       text: quote,
     })),
     ...actions.map(describe),
@@ -71,6 +72,12 @@ export function Timeline({ memory }: { memory: Memory }) {
       </ol>
     </>
   );
+}
+
+/** A line of Claude's own memory is dated by its import, and the user never said it. */
+function sayingOf(conversation: string | undefined, earlier: number) {
+  if (conversation?.startsWith("proposal-")) return words.claudes;
+  return earlier > 0 ? words.saidAgain : words.said;
 }
 
 function describe({ at, deed }: Action): Moment {

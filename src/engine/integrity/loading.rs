@@ -69,20 +69,27 @@ impl<S: Store> Engine<S> {
     async fn load(&mut self, revision: u64) -> Result<()> {
         self.condition.unsaved_repair = None;
         self.load_meta().await?;
-        match self.load_indexes().await {
+        let is_rebuilt = match self.load_indexes().await {
             Err(error @ Error::Damaged { .. }) if self.store_revision().await? == revision => {
                 self.derive_again(false).await?;
                 if !matches!(&error, Error::Damaged { cause, .. } if cause == OTHER_VERSION) {
                     self.condition.set_rebuilt(&error);
                 }
-                // A store that cannot be written, as on a full disk, can still be read and exported.
-                match self.commit(revision).await {
-                    Err(Error::Conflict) => return Err(Error::Conflict),
-                    Err(error) => (self.revision, self.condition.unsaved_repair) = (Some(revision), Some(error)),
-                    Ok(()) => {}
-                }
+                true
             }
-            loaded => loaded?,
+            loaded => loaded.map(|()| false)?,
+        };
+        let is_redacted = self.redact_again().await?;
+        if is_redacted {
+            self.note_changes(revision).await?;
+        }
+        if is_rebuilt || is_redacted {
+            // A store that cannot be written, as on a full disk, can still be read and exported.
+            match self.commit(revision).await {
+                Err(Error::Conflict) => return Err(Error::Conflict),
+                Err(error) => (self.revision, self.condition.unsaved_repair) = (Some(revision), Some(error)),
+                Ok(()) => {}
+            }
         }
         self.align_vectors();
         Ok(())

@@ -14,6 +14,7 @@ use crate::{
             SUMMARISED, TOMBSTONES,
         },
         transcripts::Transcript,
+        unimporting::RECEIPTS,
     },
     record::{Id, Message, Role, Statement},
     store::{Cursor, Store, Table},
@@ -51,6 +52,7 @@ impl<S: Store> Engine<S> {
         self.sift(&SUMMARISED, &mut survey, |_| None).await?;
         self.sift(&SESSIONS, &mut survey, |_| None).await?;
         self.sift(&REPOSITORIES, &mut survey, |_| None).await?;
+        self.sift(&RECEIPTS, &mut survey, |_| None).await?;
         self.sift(&LINKS, &mut survey, |_| None).await?;
         self.sift(&CARRIED, &mut survey, |_| None).await?;
         self.sift(&JOURNAL, &mut survey, |_| None).await?;

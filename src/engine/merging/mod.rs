@@ -119,11 +119,12 @@ impl<S: Store> Engine<S> {
         let key = theirs.conversation.key();
         let tombstone = self.records.get(&TOMBSTONES, key).await?.unwrap_or_default();
         let offered = theirs.messages.len();
-        let theirs = self.less_forgotten(theirs, &tombstone);
+        let mut theirs = self.less_forgotten(theirs, &tombstone);
         let forgotten = (offered - theirs.messages.len()) as u32;
         if theirs.messages.is_empty() {
             return Ok((0, forgotten));
         }
+        self.scrub_both(&mut theirs).await?;
         let before = self.transcript(key).await?.unwrap_or_else(|| Transcript::new(theirs.conversation.clone()));
         let ours = self.saved(before.clone()).await?;
         let takes_text = self.meta.device.retention == Retention::Forever;

@@ -36,8 +36,13 @@ struct Mark {
 pub fn strip(text: &str) -> Stripped<'_> {
     let marks = marks(text);
     let (mut kept, mut lines, mut copied, mut framed) = (Vec::new(), Vec::new(), 0, false);
-    for block in marks.chunk_by(|mark, next| continues(text, mark, next)).filter(|block| is_ours(block)) {
+    let mut is_open = false;
+    for block in marks.chunk_by(|mark, next| continues(text, mark, next)) {
         let (first, last) = (&block[0], &block[block.len() - 1]);
+        if !is_ours(block, is_open && text[copied..first.range.start.max(copied)].trim().is_empty()) {
+            continue;
+        }
+        is_open = last.meaning != Meaning::End;
         let end = last.range.end + tail_length(text, block);
         let start = if first.meaning == Meaning::End { list_start(text, first.range.start) } else { first.range.start };
         kept.push(&text[copied..start.max(copied)]);
@@ -137,10 +142,16 @@ fn continues(text: &str, mark: &Mark, next: &Mark) -> bool {
     added == 0 && (next.convincing || !after_blank_line || mark.meaning == Meaning::Start)
 }
 
-/// Talk about a tag is not a block.
-fn is_ours(block: &[Mark]) -> bool {
+/// Talk about a tag is not a block. Nor are lines with no start or end, which anyone's log of decisions may look
+/// like, unless one has wording that only we use, or they go on from a block that has not ended.
+fn is_ours(block: &[Mark], goes_on: bool) -> bool {
     let lines = block.iter().filter(|mark| matches!(mark.meaning, Meaning::Line { .. })).count();
-    block.iter().any(|mark| mark.convincing) || (0 < lines && lines < block.len())
+    let is_telling = |mark: &Mark| {
+        use Meaning::Line;
+        matches!(mark.meaning, Line { label: Label::Excerpt | Label::Correction, .. } | Line { to_verify: true, .. })
+    };
+    let is_framed = lines < block.len();
+    (is_framed && lines > 0) || (block.iter().any(|mark| mark.convincing) && (is_framed || goes_on || block.iter().any(is_telling)))
 }
 
 /// How much text after a block's last mark is still the block's.

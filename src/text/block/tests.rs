@@ -105,6 +105,7 @@ fn text_that_only_resembles_a_block_is_untouched() {
         "My list:\n- [todo] wedge clay\n- [progress] trim bowls",
         "It prints\n2025-04-02 [warning] disk full\n2025-04-02 [SUMMARY] 3 failed",
         "- 2025-04-02 [decision] fire on Sundays",
+        "Minutes:\n- 2025-04-02 [decision] fire on Sundays\n- 2025-04-03 [todo] buy cones\nTidy these up",
         "【注意】明天停水",
     ] {
         assert_eq!(strip(text), Stripped { text: text.into(), lines: Vec::new() });

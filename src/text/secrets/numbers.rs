@@ -1,4 +1,4 @@
-//! Card and identity numbers that nothing introduces, known by their shape and check digit.
+//! Card, account and identity numbers that nothing introduces, known by their shape and check digit.
 
 use std::ops::Range;
 
@@ -19,6 +19,7 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
             let valid = match rule.label {
                 "luhn" => passes_luhn(&digits),
                 "mod 11-2" => digits.iter().fold(0, |sum, digit| (sum * 2 + digit) % 11) == 1,
+                "mod 97" => passes_mod_97(number.as_str()),
                 _ => true,
             };
             (valid && !is_part_of_more(text, number.range())).then(|| number.range())
@@ -50,4 +51,10 @@ fn digit(character: char) -> Option<u32> {
 fn passes_luhn(digits: &[u32]) -> bool {
     let weighted = digits.iter().rev().zip([1, 2].into_iter().cycle()).map(|(digit, weight)| digit * weight);
     weighted.map(|product| product / 10 + product % 10).sum::<u32>() % 10 == 0
+}
+
+/// The country and the check digits count last, and a letter as two digits.
+fn passes_mod_97(account: &str) -> bool {
+    let values = account[4..].chars().chain(account[..4].chars()).filter_map(|character| character.to_digit(36));
+    values.fold(0, |rest, value| (rest * if value < 10 { 10 } else { 100 } + value) % 97) == 1
 }

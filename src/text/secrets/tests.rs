@@ -105,6 +105,70 @@ fn secrets_go_from_plain_speech() {
 }
 
 #[test]
+fn login_pairs_and_codes_go() {
+    check(&[
+        "I sign in to the router as pi / ⟦Fakeword88⟧",
+        "our Hulu login: sam@example.com, ⟦Fakeword88⟧",
+        "rdp to the jump box using ⟦F4keW0rd7⟧ and tell me",
+        "the passwrod is ⟦fake1234⟧",
+        "my password is ⟦Fake Otter 12⟧.",
+        "the code for the side gate is ⟦0042⟧, and the padlock combo is ⟦00-11-22⟧",
+        "checking account number ⟦000123456⟧, routing ⟦000000000⟧",
+        "send it to ⟦GB82 WEST 1234 5698 7654 32⟧ today",
+        "recovery codes:\n⟦0a0a0-fake0\n0b0b0-fake0⟧",
+        "server.login('me@example.com', '⟦fakeword⟧')",
+        "后台帐密 root / ⟦Fakeword88⟧，门禁码⟦004200⟧",
+        "招行卡是⟦0000 1111 2222 3333⟧，提取码 ⟦fak3⟧",
+    ]);
+}
+
+#[test]
+fn a_column_or_a_heading_tells_what_is_under_it() {
+    check(&[
+        "| Site | Password | Note |\n|---|---|---|\n| Bank | ⟦fakeword⟧ | old |\n| Mail | ⟦fake otter⟧ | |\nThanks",
+        "网站\t密码\t备注\n邮箱\t⟦fakeword⟧\t常用",
+        "site;PIN;owner\n\"a;b\";⟦0042⟧;me",
+        "## Logins\n\n- Hulu: ⟦fakeword⟧\n\n### Work\n- VPN ⟦Fakeword88⟧\n- Rotate them yearly\n## Cars\n- Mine: Volvo240",
+        "常用密码：\n- 邮箱：⟦fake1234⟧\n\n车：Volvo240",
+        &format!("# Hardware wallet\n1. ⟦{}fake⟧\n\nKeep it dry", "fake\n2. ".repeat(11)),
+        "| Field | Type |\n| password | text |\n| email | citext |",
+        "## Passwords\n- Use a manager\n- Length: 16",
+    ]);
+}
+
+#[test]
+fn the_answer_to_a_request_for_a_secret_goes() {
+    for (asked, answer, stored) in [
+        ("Could you give me the router's password?", "fakefish", "[REDACTED]"),
+        ("Which PIN did you set? I will check it.", "Oh, it's 0042.", "Oh, it's [REDACTED]."),
+        ("请把数据库密码发我。", "是 fake1234，快点", "是 [REDACTED]，快点"),
+        ("What is the passcode?", "dunno", "dunno"),
+        ("What is the passcode?", "Ask Maria", "Ask Maria"),
+        ("Which database do you use?", "Postgres16", "Postgres16"),
+    ] {
+        let mut chat = Redactor::default();
+        chat.redact_message(asked);
+        assert_eq!(chat.redact_message(answer), stored);
+    }
+}
+
+#[test]
+fn blotting_keeps_every_span_in_place() {
+    let text = "Use [db](https://a:fake12@db.example.com), password `fake_1234`. Then rest.";
+    let blotted = Redactor::default().blot_message(text);
+    assert!(!blotted.contains("fake"), "{blotted}");
+    assert_eq!(canonical(&blotted).chars().count(), canonical(text).chars().count());
+}
+
+#[test]
+fn names_of_products_are_no_doubtful_secrets() {
+    for line in ["We log in through Auth0 and OAuth2Client", "I run Postgres16 on an RTX4090", "My booking is X7K2M9QP"] {
+        assert!(!may_hold_secret(line), "{line}");
+    }
+    assert_eq!(edited_out("We run Postgres16 for 5000 users", "We run MariaDB11 for 3000 users"), [""; 0]);
+}
+
+#[test]
 fn card_and_identity_numbers_go() {
     check(&[
         "pay with ⟦4111 1111 1111 1111⟧ 12/30",

@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::REDACTED;
 use crate::text::{is_han, rules::SECRET_WORDS};
 
@@ -53,6 +55,16 @@ pub fn after(cue: &str, text: &str, from: usize) -> Option<Range<usize>> {
     }
     let is_cut = !value.quoted && value.text.len() > JUDGED_BYTES / 2;
     Some(value.start..value.start + if is_cut { bare(&text[value.start..]).len() } else { value.text.len() })
+}
+
+/// The secret that a whole message is, as the answer to a request for one.
+pub fn answer(text: &str) -> Option<Range<usize>> {
+    let lead = SECRET_WORDS.applicable(text).find(|rule| rule.label == "answer")?.regex().find(text);
+    let secret = after("password", text, lead.map_or(0, |lead| lead.end()))?;
+    let word = &text[secret.clone()];
+    let is_all = !text[secret.end..].contains(char::is_alphanumeric);
+    let is_plain_word = word.chars().all(char::is_alphabetic);
+    ((is_all || !is_plain_word) && !SECRET_WORDS.has("no answer", word)).then_some(secret)
 }
 
 fn read(text: &str, from: usize) -> Option<Value<'_>> {
@@ -107,7 +119,8 @@ fn bare(text: &str) -> &str {
 impl Value<'_> {
     /// Letters with digits or symbols, as no word is.
     fn is_mixed(&self, shortest: usize) -> bool {
-        let word = self.text.trim_end_matches('!');
+        // A Chinese keyboard may type them at full width.
+        let word: String = self.text.trim_end_matches('!').nfkc().collect();
         let is_setting = self.below && (self.following.starts_with(':') || word.trim_end_matches('=').contains('='));
         let has_digit = word.contains(|character: char| character.is_ascii_digit());
         let has_symbol = word.contains(['!', '@', '#', '$', '%', '^', '&', '*', '+', '~']);

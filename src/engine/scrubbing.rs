@@ -1,0 +1,146 @@
+//! Taking secrets out of what is stored already: those that older rules missed, and those that the user edits out.
+//!
+//! A message keeps its key and its length, so that its memories, and what the user did to them, stay as they are.
+
+use std::{borrow::Cow, collections::BTreeSet};
+
+use super::{
+    Engine,
+    alignment::positions_of,
+    tables::{ACTIONS, META, STATEMENTS},
+    transcripts::Transcript,
+};
+use crate::{
+    Error, Result,
+    exchange::SavedChat,
+    record::{Deed, Edit, Id, Memory, Span},
+    store::{Cursor, Store},
+    text::{
+        canonical::{ERASED, bytes_of, canonical, is_erased},
+        secrets::{RULES_VERSION, Redactor, edited_out},
+    },
+};
+
+impl<S: Store> Engine<S> {
+    /// Stages what the present rules take out of a store that older ones wrote. Returns whether there is any such work.
+    pub(super) async fn redact_again(&mut self) -> Result<bool> {
+        if self.meta.redacted_by >= RULES_VERSION {
+            return Ok(false);
+        }
+        let chats = match self.chats_with_secrets().await {
+            // It waits for the repair, which a store must be open for.
+            Err(Error::Damaged { .. }) => return Ok(false),
+            chats => chats?,
+        };
+        for chat in chats {
+            self.scrub(chat, &[]).await?;
+        }
+        self.derive_unsettled().await?;
+        self.meta.redacted_by = RULES_VERSION;
+        self.records.put(&META, "", &self.meta);
+        Ok(true)
+    }
+
+    async fn chats_with_secrets(&mut self) -> Result<Vec<Id>> {
+        let (mut chats, mut cursor) = (Vec::new(), Cursor::default());
+        while let Some(page) = self.next_chats(&mut cursor).await? {
+            for transcript in page {
+                let key = transcript.key();
+                chats.extend(scrub(&mut self.saved(transcript).await?, &[]).then_some(key));
+            }
+        }
+        Ok(chats)
+    }
+
+    /// Call once a memory has `text` in place of its own. What looks like a secret, and is gone from it, leaves the
+    /// chats that said it or were sent it.
+    pub(super) async fn scrub_edited_out(&mut self, memory: &Memory, text: &str) -> Result<()> {
+        let secrets = Vec::from_iter(edited_out(&memory.text, text).into_iter().map(str::to_owned));
+        if secrets.is_empty() {
+            return Ok(());
+        }
+        let mut chats = BTreeSet::from_iter(memory.evidence.iter().map(|said| said.conversation.clone()));
+        for action in self.records.get_all(&ACTIONS, &Vec::from_iter(memory.statements())).await?.concat() {
+            if let Deed::Use { conversation } = action.deed {
+                chats.insert(conversation);
+            }
+        }
+        for chat in chats {
+            self.scrub(Id::of_conversation(&chat), &secrets).await?;
+        }
+        Ok(())
+    }
+
+    /// Takes out of each copy of a chat what the other has had taken out, and out of theirs what the rules find.
+    pub(super) async fn scrub_both(&mut self, theirs: &mut SavedChat) -> Result<()> {
+        let key = theirs.conversation.key();
+        let ours = self.transcript(key).await?.map(|chat| chat.messages).unwrap_or_default();
+        let (positions, mut secrets) = (positions_of(&ours), Vec::new());
+        for other in &theirs.messages {
+            if let Some(own) = positions.get(&other.key).map(|&position| &ours[position]) {
+                secrets.extend(blotted_in(&own.text, &other.text).chain(blotted_in(&other.text, &own.text)));
+            }
+        }
+        scrub(theirs, &secrets);
+        if secrets.is_empty() { Ok(()) } else { self.scrub(key, &secrets).await }
+    }
+
+    async fn scrub(&mut self, key: Id, secrets: &[String]) -> Result<()> {
+        let Some(before) = self.transcript(key).await? else { return Ok(()) };
+        let mut chat = self.saved(before.clone()).await?;
+        if !scrub(&mut chat, secrets) {
+            return Ok(());
+        }
+        let ids = before.record.statements.clone();
+        self.unindex_statements(&ids).await?;
+        chat.statements.iter().for_each(|statement| self.records.put(&STATEMENTS, statement.id, statement));
+        for actions in chat.actions.chunk_by(|one, other| one.target == other.target) {
+            self.records.put(&ACTIONS, actions[0].target, actions);
+        }
+        let mut after = Transcript { record: before.record.clone(), messages: chat.messages };
+        (after.record.conversation, after.record.version) = (chat.conversation, chat.version);
+        self.records.batch.erases = true;
+        self.save(&before, after).await?;
+        self.index_statements(&ids).await
+    }
+}
+
+/// Takes out `secrets`, and what the rules find. Returns whether that was anything.
+fn scrub(chat: &mut SavedChat, secrets: &[String]) -> bool {
+    let (mut redactor, mut has_changed) = (Redactor::default(), false);
+    secrets.iter().for_each(|secret| redactor.learn(secret));
+    for message in &mut chat.messages {
+        if let Cow::Owned(blotted) = redactor.blot_message(&message.text) {
+            (message.text, has_changed) = (blotted, true);
+        }
+    }
+    let statements = chat.statements.iter_mut().flat_map(|one| {
+        [&mut one.text, &mut one.quote].into_iter().chain(&mut one.subject).chain(&mut one.topic).chain(&mut one.tags)
+    });
+    let edits = chat.actions.iter_mut().filter_map(|action| match &mut action.deed {
+        Deed::Edit(Edit { text, .. }) => text.as_mut(),
+        _ => None,
+    });
+    for text in statements.chain(edits).chain(&mut chat.conversation.title) {
+        if let Cow::Owned(redacted) = redactor.redact(text) {
+            (*text, has_changed) = (redacted, true);
+        }
+    }
+    chat.version = chat.version.saturating_add(u32::from(has_changed));
+    has_changed
+}
+
+/// The words of `whole` that are blotted out in `blotted`, which is another copy of that message.
+fn blotted_in<'a>(blotted: &str, whole: &'a str) -> impl Iterator<Item = String> + use<'a> {
+    let mut spans: Vec<Span> = Vec::new();
+    if is_erased(blotted) && blotted != whole {
+        for (_, place) in canonical(blotted).chars().zip(0..).filter(|(character, _)| *character == ERASED) {
+            match spans.last_mut().filter(|span| span.end == place) {
+                Some(span) => span.end += 1,
+                None => spans.push(Span { start: place, end: place + 1 }),
+            }
+        }
+    }
+    let places = if spans.is_empty() { Vec::new() } else { bytes_of(whole, &spans) };
+    places.into_iter().map(|bytes| whole[bytes].to_owned()).filter(|word| !is_erased(word))
+}
