@@ -88,7 +88,7 @@ export function createApi(owner: Owner, listeners: Listeners, release: () => voi
     get: (id: string) => read<core.Memory>({ get: { id } }),
     /** Every memory on this one's topic, oldest first. */
     history: (id: string) => read<core.Memory[]>({ history: { id } }),
-    /** What the user did to a memory, oldest first. */
+    /** What was done to a memory and not undone, oldest first. */
     actions: (id: string) => read<core.Action[]>({ actions: { id } }),
     /** Sends a chat to the summariser now, and gives the pending memories that come of it. */
     summarise: (conversation: string) => guard(() => owner.summarise(conversation)),
@@ -99,6 +99,10 @@ export function createApi(owner: Owner, listeners: Listeners, release: () => voi
     edit: (id: string, changes: core.Edit) => write<core.Memory>({ edit: { id, changes } }),
     /** Keeps the first memory, with `text` if given. The others become its history. */
     merge: (ids: string[], options: { text?: string } = {}) => write<core.Memory>({ merge: { ...options, ids } }),
+    /** Makes all of these changes or none, and gives what `undo` needs. */
+    change: (alterations: core.Alteration[]) => write<Required<core.Receipt>>({ change: alterations ?? null }),
+    /** Takes back a change as if it had never been made, or with `said`, that something was said. */
+    undo: (receipt: core.Receipt) => write<void>({ undo: receipt ?? null }),
     /** Makes a pending memory of each new point in somebody else's text, such as Claude's summary of a chat. */
     propose: (text: string, options: core.ProposeOptions = {}) => write<core.Memory[]>({ propose: { text, options } }),
     /** Keeps a text whole, in place of any other of that name. It is never recalled on its own. */
@@ -109,6 +113,12 @@ export function createApi(owner: Owner, listeners: Listeners, release: () => voi
     archive: (subject: string, options: { scope?: string } = {}) => write<number>({ archive: { ...options, subject } }),
     /** Erases a memory, a chat or a scope for good. */
     forget: (what: core.Forget) => write<core.Forgotten>({ forget: what ?? null }),
+    /** What still mentions something forgotten. None of it is sent until it is kept. */
+    mentions: () => read<core.Mention[]>("mentions"),
+    eraseMentions: (ids: string[]) => write<void>({ eraseMentions: { ids } }),
+    keepMentions: (ids: string[]) => write<void>({ keepMentions: { ids } }),
+    /** Lifts the `bars` of an import's report, so that importing again brings in what was left out as forgotten. */
+    lift: (bars: string[]) => write<void>({ lift: { bars } }),
     /** A scope's facts and preferences as flat pairs, within 300 tokens. */
     profile: (options: { scope?: string } = {}) => read<Record<string, string>>({ profile: options }),
     /** The health check. It deletes nothing. */

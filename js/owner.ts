@@ -7,7 +7,7 @@ import type { Pool } from "./pool.ts";
 import { Queue } from "./queue.ts";
 import { summariserOwner } from "./summariser.ts";
 import { syncOwner } from "./sync/owner.ts";
-import { Engine, type Model, type Request, Store } from "./wasm/aforesaid.js";
+import { Call, Engine, type Model, type Request, Store } from "./wasm/aforesaid.js";
 
 /** The longest text that `embed` takes whole. */
 const EMBED_TOKENS = 512;
@@ -99,11 +99,27 @@ export async function own({ place, embedding, setback, repositoryOf, onChange, o
     recalledAt: calledAt,
   };
 
+  const underWay = new Set<Promise<unknown>>();
+  /** Most calls have one part. Other calls go between those of a long one. */
+  async function inParts(request: string) {
+    const call = new Call(request);
+    const advance = () => engine.advance(call, now());
+    try {
+      let isMore = await queue.urgent(advance);
+      while (isMore) isMore = await queue.background(advance);
+      return call.answer;
+    } finally {
+      call.free();
+    }
+  }
+
   const owner = {
     async call(request: string, writes: boolean): Promise<unknown> {
       desk.calledAt = performance.now();
       if (request.startsWith('{"recall"')) desk.recalledAt = desk.calledAt;
-      const answer = await queue.urgent(() => engine.call(request, now()));
+      const answering = inParts(request);
+      underWay.add(answering);
+      const answer = await answering.finally(() => underWay.delete(answering));
       if (writes) wake();
       return answer;
     },
@@ -135,6 +151,7 @@ export async function own({ place, embedding, setback, repositoryOf, onChange, o
 
     async close(): Promise<void> {
       closing.abort();
+      await Promise.allSettled(underWay);
       await background.stop();
       await queue.background(() => engine.free());
       place.close();

@@ -1,4 +1,4 @@
-// Forgetting and rating cannot be taken back, so they wait a few seconds, in which they can be called off. What waits
+// Forgetting cannot be taken back, so it waits a few seconds, in which it can be called off. What waits
 // is noted in localStorage, by id alone: it happens even if the page is closed first.
 
 import { computed, signal } from "@preact/signals";
@@ -14,10 +14,10 @@ const own = new Set<string>();
 /** The ids of the memories and chats that are about to be forgotten. */
 export const doomed = computed(() => {
   const steps = [...jobs.value.values()].flatMap((job) => job.steps);
-  return new Set<string>(steps.flatMap((step) => ("forget" in step ? Object.values(step.forget) : [])));
+  return new Set<string>(steps.flatMap((step) => Object.values(step.forget)));
 });
 
-/** What the last forgetting could not reach. */
+/** The last forgetting, if it could not reach all. */
 export const aftermath = signal<Forgotten[]>([]);
 
 export function delay(library: Library, steps: Step[], saying: string) {
@@ -36,10 +36,7 @@ export function resumeDelayed(library: Library) {
   // There is no time to wait for a lock, and forgetting twice does no harm.
   addEventListener("pagehide", () => {
     const steps = [...own].flatMap((key) => noted().get(key)?.steps ?? []);
-    perform(
-      library,
-      steps.filter((step) => "forget" in step),
-    );
+    perform(library, steps);
   });
   watch(library);
 }
@@ -61,7 +58,7 @@ function strike(key: string) {
   jobs.value = noted();
 }
 
-/** Under a lock, since every tab sees the job, and a rating must count once. */
+/** Under a lock, since every tab sees the job. */
 function run(library: Library, key: string) {
   return navigator.locks.request(key, async () => {
     const job = noted().get(key);
@@ -79,8 +76,7 @@ async function perform(library: Library, steps: Step[]) {
   const outcomes = await Promise.all(
     steps.map(async (step) => {
       try {
-        if ("forget" in step) return [await library.forget(step.forget)];
-        await library.rate(step.rate, step.helpful);
+        return [await library.forget(step.forget)];
       } catch (error) {
         // It went with an earlier step, or just before the page was closed.
         if (describeFailure(error).code !== "not_found") throw error;
@@ -88,6 +84,6 @@ async function perform(library: Library, steps: Step[]) {
       return [];
     }),
   );
-  const unreached = outcomes.flat().filter(({ sentTo, lookalikes }) => sentTo.length + lookalikes.length > 0);
+  const unreached = outcomes.flat().filter(({ sentTo }) => sentTo.length > 0);
   if (unreached.length > 0) aftermath.value = unreached;
 }

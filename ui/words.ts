@@ -11,6 +11,7 @@ export const common = phrases({
   save: ["Save", "保存", "儲存"],
   saved: ["Saved.", "已保存。", "已儲存。"],
   undo: ["Undo", "撤销", "復原"],
+  undoneAfter: [(earlier: string) => `Undone. Before that: ${earlier}`, "已撤销。此前：{0}", "已復原。先前：{0}"],
   undone: ["Undone.", "已撤销。", "已復原。"],
   edit: ["Edit", "编辑", "編輯"],
   move: ["Move", "移动", "移動"],

@@ -15,7 +15,7 @@ export const sampleScope = () => knownScopes().find((scope) => scope.startsWith(
 
 async function addSample(library: Pick<Aforesaid, "observe" | "configure">) {
   const { chats, question } = SAMPLES[language.value];
-  // An account of its own, so that nothing of it is suggested elsewhere. A new one, since a forgotten scope stays so.
+  // An account of its own, so that nothing of it is suggested elsewhere. The engine knows it by its name, and its chats by their ids.
   const scope = PREFIX + Date.now();
   await library.configure({ scopeNames: { [scope]: words.sample } });
   for (const [daysAgo, title, ...turns] of chats) {
@@ -30,17 +30,12 @@ async function addSample(library: Pick<Aforesaid, "observe" | "configure">) {
   prompt.value ||= question;
 }
 
-async function removeSample(library: Library, scope: string) {
-  await library.forget({ scope });
-  await library.configure({ scopeNames: { [scope]: null } });
-}
-
 /** Adds the sample, or removes it. */
 export function SampleButton({ library, look }: { library: Library; look?: string }) {
   const { start, busy, failure } = useAction();
   const scope = sampleScope();
   // On the page, the library is the whole engine.
-  const change = () => (scope ? removeSample(library, scope) : addSample(library as Aforesaid));
+  const change = () => (scope ? library.forget({ scope }) : addSample(library as Aforesaid));
   return (
     <>
       <button type="button" class={look} aria-disabled={busy} onClick={() => start(change)}>

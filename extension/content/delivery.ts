@@ -3,6 +3,7 @@
 import { effect, signal } from "@preact/signals-core";
 import { say } from "./assets.ts";
 import { holdsBlock } from "./block.ts";
+import { ask } from "./engine.ts";
 import { lettersOf, quoted } from "./markdown.ts";
 import { notify } from "./notices.ts";
 import type { Item, Offer, Question } from "./offer.ts";
@@ -51,10 +52,11 @@ export class Delivery {
   }
 
   arrived({ added, unanswered }: Attempt, message: Shown) {
-    const { sent, picked, armed } = this.#offer;
+    const { sent, picked, armed, unconfirmed } = this.#offer;
     const { block = "", items = [] } = added ?? {};
     const isWhole = lettersOf(message.text).includes(lettersOf(block).slice(0, 40));
     this.#carried = isWhole ? items.map(({ id }) => id) : [];
+    for (const id of this.#carried) if (unconfirmed.delete(id)) ask("confirm", id);
     sent.value = [...sent.value, ...this.#carried];
     picked.value = this.#notCarried(picked.value);
     armed.value = false;

@@ -39,6 +39,8 @@ export class Offer {
   readonly sent = signal<string[]>([]);
   /** Ticked by the user, or owed from the last message. */
   readonly picked = signal<string[]>([]);
+  /** Pending memories that the user has picked. Sending one confirms it. */
+  readonly unconfirmed = new Set<string>();
   /** In the shortcut mode, the user has asked for this draft's memories. */
   readonly armed = signal(false);
   /** The names of the chats that are left out. */

@@ -11,12 +11,10 @@ const SLACK_MILLIS = 1000;
 
 const announced = new Set<string>();
 
-function announce({ id, text, evidence, replaces }: Memory) {
+function announce({ id, text, evidence }: Memory) {
   announced.add(id);
   const undo = async () => {
-    if (!(await ask("setStatus", id, "dismissed"))) return;
-    for (const earlier of replaces) await ask("setStatus", earlier, "active");
-    notify({ text: say("undone"), said: text });
+    if (await ask("undo", { said: [id] })) notify({ text: say("undone"), said: text });
   };
   // Undoing a repeat would take away what was known before.
   const action = evidence.length === 1 ? { name: say("undo"), run: undo } : undefined;

@@ -50,7 +50,7 @@ const quote = (text: string) => (promptBox.value ? fill(`${quoted(text)}\n\n`) :
 
 /** It joins the block, unless there is to be none or the chat has it already. Then it is quoted in the draft. */
 async function pickMemory({ id, text, status }: Found) {
-  if (status === "pending") ask("confirm", id);
+  if (status === "pending") visit.value?.offer.unconfirmed.add(id);
   if (!promptBox.value || !(await visit.value?.offer.pickIfWanted(id))) quote(text);
 }
 

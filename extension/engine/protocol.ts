@@ -52,8 +52,10 @@ export interface ChatService extends Pick<Aforesaid, (typeof TAB_CALLS)[number] 
   originOf(conversation: string): Promise<Conversation["origin"] | undefined>;
   /** Names a Project's scope, unless it has a name. */
   nameScope(scope: string, name: string): Promise<void>;
-  /** Dismisses a memory, or takes that back. */
-  setStatus(id: string, status: "dismissed" | "active"): Promise<Memory>;
+  /** Says whether anything was undone. */
+  undo(...request: Parameters<Aforesaid["undo"]>): Promise<boolean>;
+  /** An excerpt or a memory. */
+  dismiss(id: string): ReturnType<Aforesaid["change"]>;
 }
 
 export interface ChatEvents {

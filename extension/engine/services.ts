@@ -1,7 +1,7 @@
 // What each kind of client gets from the engine.
 
 import type { Aforesaid, Chat } from "../../js/index.ts";
-import { recallWithSources, sourceOf, WRITES } from "../../ui/library.ts";
+import { describeFailure, recallWithSources, sourceOf, WRITES } from "../../ui/library.ts";
 import type { Keeper } from "./keeper.ts";
 import { type ChatService, type Errands, type LibraryEvents, type LibraryService, TAB_CALLS } from "./protocol.ts";
 
@@ -19,6 +19,12 @@ async function scopeOf(engine: Aforesaid, conversation: string | undefined, show
 
 async function observe(engine: Aforesaid, chat: Chat) {
   return engine.observe({ ...chat, scope: await scopeOf(engine, chat.id, chat.scope) });
+}
+
+/** To have nothing left to undo is no fault of the extension's. */
+function unlessGone(error: unknown) {
+  if (describeFailure(error).code !== "not_found") throw error;
+  return false;
 }
 
 export function chatService(keeper: Keeper): ChatService {
@@ -47,7 +53,8 @@ export function chatService(keeper: Keeper): ChatService {
         const { scopeNames } = await engine.settings();
         if (!scopeNames[scope]) await engine.configure({ scopeNames: { ...scopeNames, [scope]: name } });
       }),
-    setStatus: (id, status) => briefly((engine) => engine.edit(id, { status })),
+    dismiss: (id) => briefly((engine) => engine.change([{ dismiss: { id } }])),
+    undo: (receipt) => briefly((engine) => engine.undo(receipt).then(() => true, unlessGone)),
   };
 }
 

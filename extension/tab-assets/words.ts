@@ -25,6 +25,8 @@ export const TAB_WORDS = {
   quote: ["Quote it", "引用", "引用"],
   helpful: ["Helpful", "有帮助", "有幫助"],
   unhelpful: ["Not helpful", "没帮助", "沒幫助"],
+  dismiss: ["Never use this", "不再使用这段", "不再使用這段"],
+  dismissed: ["Will not be used again:", "不再使用：", "不再使用："],
   openSource: ["Open the source", "打开来源", "開啟來源"],
   showList: ["Show the list", "展开列表", "展開清單"],
   showAll: ["Show all of it", "显示全文", "顯示全文"],

@@ -3,7 +3,7 @@
 use aforesaid::{
     embed::Judgement,
     extract::{self, Said},
-    lifecycle::{Claim, Likeness, derive},
+    lifecycle::{Claim, Likeness, derive, echoes},
     reading::{Reading, Tokens, windows},
     recall::Prompt,
     record::{Conversation, Id, Message, Role},
@@ -46,7 +46,7 @@ pub fn check(input: &[u8]) {
         |(position, statement): (usize, &_)| Claim::new(Clone::clone(statement), &conversation, position, Vec::new());
     let claims: Vec<Claim> = statements.iter().enumerate().map(claim).collect();
     if let Some(memory) = derive(&claims).first() {
-        Likeness::of(memory).traces(&messages, &statements[..1], &statements[1..]);
+        echoes(&Likeness::of(memory), &messages, &statements[..1], &statements[1..]);
     }
 
     let (last, earlier) = turns.split_last().unwrap();

@@ -26,8 +26,9 @@ export function addFileCommands(): void {
   )
     .option("--claude-code", "read the transcripts of all of Claude Code's sessions")
     .option("--no-wait", "stop once the chats are stored; check finishes finding memories later")
+    .option("--forgotten", "also bring in the chats and notes that you had forgotten")
     .option("--mine", "take prose that names no speaker for your own words")
-    .action(async (paths: string[], { wait, claudeCode, mine }) => {
+    .action(async (paths: string[], { wait, claudeCode, mine, forgotten }) => {
       if (paths.length === 0 && !claudeCode) program.error("error: name the files, or give --claude-code");
       const all = claudeCode ? [...paths, ...transcripts()] : paths;
       const files = (await Promise.all(all.map((path) => filesAt(path).catch(fail)))).flatMap((found) => found ?? []);
@@ -39,12 +40,14 @@ export function addFileCommands(): void {
       const describe = (report: ImportReport) =>
         format.importReport({ ...report, skipped: report.skipped.filter((skipped) => !isFailure(skipped)) });
       await run(async (memory, scope) => {
-        const read = (passphrase?: string) =>
-          showImport((onProgress) => memory.import(files, { scope, author: mine ? "user" : undefined, passphrase, onProgress }));
-        const report = await read().catch(async (error) => {
+        let secret: string | undefined;
+        const read = () => showImport((onProgress) => memory.import(files, { scope, author: mine ? "user" : undefined, passphrase: secret, onProgress }));
+        let report = await read().catch(async (error) => {
           if (error.code !== "passphrase_needed") throw error;
-          return read(await passphrase());
+          secret = await passphrase();
+          return read();
         });
+        if (forgotten && report.bars.length > 0) report = await memory.lift(report.bars).then(read);
         for (const { name, reason } of report.skipped.filter(isFailure)) {
           fail(new AforesaidError("invalid_file", `${name}: ${reason}`));
         }

@@ -1,4 +1,4 @@
-import type { Checkup, Forgotten, Found, ImportReport, Memory, Settings, Verified } from "../public.ts";
+import type { Checkup, Forgotten, Mention, Found, ImportReport, Memory, Settings, Verified } from "../public.ts";
 
 const EXCERPT_CHARACTERS = 300;
 const SKIPPED_SHOWN = 20;
@@ -59,6 +59,8 @@ export function importReport(report: ImportReport): string {
       .slice(0, SKIPPED_SHOWN)
       .map(({ name, reason, count }) => oneLine(`Skipped ${name}${count > 1 ? ` (${count})` : ""}: ${reason}`)),
     skipped.length > SKIPPED_SHOWN && `Skipped ${skipped.length - SKIPPED_SHOWN} more.`,
+    report.bars.length > 0 && "To bring in what you forgot as well, import again with --forgotten.",
+    report.retention && `That store dropped old text. To do so here too: aforesaid settings retention=${report.retention}`,
   ];
   return lines.filter(Boolean).join("\n");
 }
@@ -69,7 +71,10 @@ export const importUndone = ({ removed }: { removed: number }) =>
 export function forgotten({ memories, sentTo, lookalikes }: Forgotten): string {
   const lines = [`Forgotten, with ${counted(memories, "memory", "memories")}.`];
   if (sentTo.length > 0) lines.push(`Blocks already sent stay in these chats: ${oneLine(sentTo.join(", "))}`);
-  if (lookalikes.length > 0) lines.push("This stored text still looks like it:", found(lookalikes));
+  if (lookalikes.length > 0) {
+    lines.push("This stored text still mentions it, and is not sent:", found(lookalikes));
+    lines.push("To settle that: aforesaid mentions --erase, or aforesaid mentions --keep");
+  }
   return lines.join("\n");
 }
 
@@ -101,4 +106,10 @@ export function settings(all: Settings): string {
       ? Object.entries(setting).map(([field, own]) => `${name}.${field}=${value(own)}`)
       : [`${name}=${setting == null ? "" : value(setting)}`];
   return Object.entries(all).flatMap(lines).join("\n");
+}
+
+export function mentions(all: Mention[], verdict?: "Erased" | "Kept"): string {
+  if (verdict) return `${verdict} ${counted(all.length, "mention")}.`;
+  const lines = all.map(({ title, conversation, text }) => oneLine(`${title ?? conversation}: ${text}`));
+  return lines.join("\n") || "Nothing mentions what you forgot.";
 }

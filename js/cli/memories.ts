@@ -103,4 +103,19 @@ export function addMemoryCommands(): void {
       const target = { memory: { memory: id }, conversation: { conversation: id }, scope: { scope: id } }[what];
       return runWithoutModel((memory) => memory.forget(target), format.forgotten);
     });
+
+  command("mentions", "list what still mentions something forgotten, and is not sent", "aforesaid mentions --erase")
+    .option("--erase", "erase all of it for good")
+    .option("--keep", "let all of it be sent again")
+    .action(({ erase, keep }) => {
+      if (erase && keep) program.error("error: expected --erase or --keep, and not both");
+      return runWithoutModel(
+        async (memory) => {
+          const mentions = await memory.mentions();
+          if (erase || keep) await memory[erase ? "eraseMentions" : "keepMentions"](mentions.map(({ id }) => id));
+          return mentions;
+        },
+        (mentions) => format.mentions(mentions, erase ? "Erased" : keep && "Kept"),
+      );
+    });
 }

@@ -85,8 +85,9 @@ use only those that help, and where they disagree, the later one holds.`,
 
 const DELETE = {
   title: "Delete a memory",
-  description: `Erases one memory for good, with the sentences that it came from. Use it only when the user asks you \
-to forget something. For a memory that is merely out of date, save the new state instead.`,
+  description: `Takes one memory out of use, with the sentences that it came from. The user can restore it, or erase \
+it for good with \`aforesaid forget ID\`. Use it only when the user asks you to forget something. For a memory that is \
+merely out of date, save the new state instead.`,
   inputSchema: z.object({ memory_id: z.string().describe("An id from search_memory or save_memory") }),
   outputSchema: z.object({ guidance, deleted: Note }),
   annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: false },
@@ -149,8 +150,8 @@ export function addTools(server: McpServer, store: () => Promise<Aforesaid>, sco
     const target = await memory.get(memory_id.trim());
     if (target.scope !== scope) throw new AforesaidError("not_found", `there is no such memory in the scope ${scope}`);
     const [deleted] = (await shown(memory, [target])) as [Note];
-    await memory.forget({ memory: target.id });
-    return result("Deleted.", [lineOf(deleted)], { deleted });
+    await memory.edit(target.id, { status: "dismissed" });
+    return result("Taken out of use. It is stored until the user erases it.", [lineOf(deleted)], { deleted });
   });
 }
 

@@ -6,6 +6,8 @@ import { codeOf, createPrivately, type Database, loadDriver, openDatabase } from
 
 export const FILE_NAME = "aforesaid.sqlite";
 const BUSY_TIMEOUT_MILLIS = 30_000;
+/** Rewriting a larger file would hold up calls, so that waits until the store is closed. */
+const REWRITTEN_AT_ONCE_BYTES = 8 << 20;
 
 type Writes = [string, Uint8Array | null][];
 
@@ -122,12 +124,16 @@ function operations(database: Database) {
   const revision = database.prepare<{ number: number }>("SELECT number FROM revision");
   const advance = database.prepare("UPDATE revision SET number = number + 1 WHERE number = ?");
 
-  const write = (expected: number, writes: Writes) => {
+  const pragma = (name: string) => database.prepare<Record<string, number>>(`PRAGMA ${name}`).get()?.[name] ?? 0;
+
+  const write = (expected: number, writes: Writes, erases: boolean) => {
     if (advance.run(expected).changes === 0) return false;
     for (const [key, value] of writes) {
       if (value) put.run(key, value);
       else remove.run(key);
     }
+    // The file itself counts the erasures since it was last rewritten, so that a crash does not lose them.
+    if (erases) database.exec(`PRAGMA user_version = ${pragma("user_version") + 1}`);
     return true;
   };
 
@@ -141,16 +147,35 @@ function operations(database: Database) {
   };
   let logHoldsErased = false;
 
+  /** When SQLite moves a row between pages it may leave a copy, which secure_delete never sees. */
+  const rewrite = (mostBytes: number) => {
+    try {
+      const erasures = pragma("user_version");
+      if (erasures === 0 || pragma("page_count") * pragma("page_size") > mostBytes) return false;
+      database.exec("VACUUM");
+      const reset = () => pragma("user_version") === erasures && database.exec("PRAGMA user_version = 0");
+      inTransaction(database, "IMMEDIATE", reset);
+      return true;
+    } catch {
+      // It takes room and the write lock. The count stands, so the next erasure or close tries again.
+      return false;
+    }
+  };
+
   return {
     revision: () => revision.get()?.number ?? 0,
     get: (keys: string[]) => inTransaction(database, "DEFERRED", () => keys.map((key) => select.get(key)?.value)),
     range: (start: string, end: string, limit: number) =>
       range.all(start, end, limit).map(({ key, value }): [string, Uint8Array] => [key, value]),
     commit(expected: number, writes: Writes, erases: boolean): boolean {
-      const committed = inTransaction(database, "IMMEDIATE", () => write(expected, writes));
+      const committed = inTransaction(database, "IMMEDIATE", () => write(expected, writes, erases));
+      if (committed && erases) rewrite(REWRITTEN_AT_ONCE_BYTES);
       if (committed && (erases || logHoldsErased)) logHoldsErased = !emptyLog();
       return committed;
     },
-    close: () => void database.close(),
+    close() {
+      if (rewrite(Number.POSITIVE_INFINITY)) emptyLog();
+      database.close();
+    },
   };
 }

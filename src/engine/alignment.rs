@@ -4,7 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    record::{Id, Message, Role, Time},
+    record::{Id, Message, Role, Time, Tombstone},
     text::{
         canonical::{canonical, is_erased},
         secrets::REDACTED,
@@ -31,6 +31,13 @@ impl Arrival {
     /// A message that already has its key, from this store or another.
     pub fn stored(message: Message) -> Self {
         Self { stated_at: message.at, replaces: None, message }
+    }
+
+    /// What is said after the forgetting is kept, even in the same words.
+    pub fn is_barred_by(&self, tombstone: &Tombstone) -> bool {
+        // A message that is seen again with no time of its own is dated now, which says nothing.
+        let at = if tombstone.messages.contains(&self.message.key) { self.stated_at } else { self.message.at };
+        tombstone.bar().is_some_and(|until| at <= Some(until))
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
     Engine,
     marks::{self, CURRENT, FOREIGN, FROM_CLAUDE, SUPERSEDED},
     recalling::Asking,
-    tables::{CHATS, MEMORIES, PAGES, STATEMENTS, VERDICTS, page_id},
+    tables::{CHATS, MEMORIES, PAGES, STATEMENTS, TOMBSTONES, VERDICTS, page_id},
 };
 use crate::{
     Result,
@@ -81,6 +81,7 @@ impl<S: Store> Engine<S> {
                     self.records.want(&VERDICTS, [entry.id]);
                 } else {
                     self.records.want(&CHATS, [entry.chat]);
+                    self.records.want(&TOMBSTONES, [entry.chat]);
                     self.records.want(&PAGES, [page_id(entry.chat, entry.position as usize)]);
                     let statements = self.statements_in(entry.id);
                     self.records.want(&STATEMENTS, &statements);

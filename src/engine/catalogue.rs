@@ -19,6 +19,10 @@ pub struct Catalogue {
     aged_by: Option<(Date, Ageing)>,
 }
 
+/// The memories whose cards are yet to be read. They are listed once, so that other writers cannot keep it going.
+#[derive(Default)]
+pub struct Cataloguing(Option<Vec<Id>>);
+
 pub struct Card {
     pub subject: Option<String>,
     pub tags: Vec<String>,
@@ -38,6 +42,24 @@ impl Catalogue {
 }
 
 impl<S: Store> Engine<S> {
+    /// Reads some cards ahead of a call that needs them all, and returns whether there are more.
+    pub async fn catalogue_some(&mut self, work: &mut Cataloguing, now: Time) -> Result<bool> {
+        let missing = async |engine: &mut Self| {
+            engine.read_cards(&[], now).await?;
+            let heads = engine.memories.entries().filter(|entry| entry.flags != 0).map(|entry| entry.id);
+            Ok(Vec::from_iter(heads.filter(|id| engine.catalogue.card(*id).is_none())))
+        };
+        let left = match &mut work.0 {
+            Some(left) => left,
+            None => work.0.insert(self.read(missing).await?),
+        };
+        let ids = left.split_off(left.len().saturating_sub(MEMORIES_A_TRIP));
+        if !ids.is_empty() {
+            self.read(async |engine| engine.read_cards(&ids, now).await).await?;
+        }
+        Ok(!left.is_empty())
+    }
+
     pub(super) async fn read_cards(&mut self, memories: &[Id], now: Time) -> Result<()> {
         let aged_by = Some((now.date(), self.meta.settings.ageing.clone()));
         if self.catalogue.aged_by != aged_by {

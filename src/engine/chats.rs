@@ -107,18 +107,22 @@ impl<S: Store> Engine<S> {
         self.write(now, async |engine| {
             let mut moved = 0;
             for key in engine.want_chats(conversations) {
-                if engine.records.get(&CHATS, key).await?.is_none_or(|chat| chat.conversation.scope == *scope) {
-                    continue;
-                }
-                let Some(before) = engine.transcript(key).await? else { continue };
-                let mut after = before.clone();
-                after.record.move_to(scope, engine.filing_time(scope, now));
-                engine.save(&before, after).await?;
-                moved += 1;
+                moved += u32::from(engine.move_chat(key, scope, now).await?);
             }
             Ok(moved)
         })
         .await
+    }
+
+    /// Returns whether it moved.
+    pub(super) async fn move_chat(&mut self, key: Id, scope: &Scope, now: Time) -> Result<bool> {
+        if self.records.get(&CHATS, key).await?.is_none_or(|chat| chat.conversation.scope == *scope) {
+            return Ok(false);
+        }
+        let Some(before) = self.transcript(key).await? else { return Ok(false) };
+        let mut after = before.clone();
+        after.record.move_to(scope, now);
+        self.save(&before, after).await.map(|()| true)
     }
 
     /// How many memories a chat has been sent.

@@ -25,11 +25,8 @@ impl<S: Store> Engine<S> {
 
     /// Setting the status to active also undoes a wrong supersession.
     pub async fn edit(&mut self, id: Id, edit: &Edit, now: Time) -> Result<Memory> {
-        let edit = Edit { text: edit.text.as_deref().map(memory_text).transpose()?, ..edit.clone() };
         self.write(now, async |engine| {
-            let memory = engine.memory(id).await?;
-            engine.apply(&memory, edit.clone(), now).await?;
-            engine.embed_now(&Vec::from_iter(memory.statements())).await?;
+            engine.edit_memory(id, edit, now).await?;
             engine.settled(id, now).await
         })
         .await
@@ -37,38 +34,50 @@ impl<S: Store> Engine<S> {
 
     /// Keeps the first memory, with `text` if that is given. The others become its history.
     pub async fn merge(&mut self, ids: &[Id], text: Option<&str>, now: Time) -> Result<Memory> {
-        let text = text.map(memory_text).transpose()?;
         self.write(now, async |engine| {
-            let mut memories: Vec<Memory> = Vec::new();
-            for &id in ids {
-                let memory = engine.memory(id).await?;
-                memories.extend((!memories.contains(&memory)).then_some(memory));
-            }
-            let [kept, others @ ..] = &memories[..] else { return Err(too_few()) };
-            if others.is_empty() {
-                return Err(too_few());
-            }
-            if others.iter().any(|other| other.scope != kept.scope) {
-                return Err(Error::InvalidArgument("merge: these memories are in different scopes".to_owned()));
-            }
-            let all = Vec::from_iter(memories.iter().map(|memory| memory.id));
-            engine
-                .apply(kept, Edit { text: text.clone(), status: Some(Status::Active), ..Edit::default() }, now)
-                .await?;
-            engine.act(&all, Deed::Merge { into: kept.id, from: all[1..].to_vec() }, now).await?;
-            engine.embed_now(&Vec::from_iter(kept.statements())).await?;
-            engine.settled(kept.id, now).await
+            let kept = engine.merge_memories(ids, text, now).await?;
+            engine.settled(kept, now).await
         })
         .await
+    }
+
+    pub(super) async fn edit_memory(&mut self, id: Id, edit: &Edit, now: Time) -> Result<()> {
+        let edit = Edit { text: edit.text.as_deref().map(memory_text).transpose()?, ..edit.clone() };
+        let memory = self.memory(id).await?;
+        self.apply(&memory, edit, now).await?;
+        self.embed_now(&Vec::from_iter(memory.statements())).await
+    }
+
+    /// Returns the id of the one that is kept.
+    pub(super) async fn merge_memories(&mut self, ids: &[Id], text: Option<&str>, now: Time) -> Result<Id> {
+        let text = text.map(memory_text).transpose()?;
+        let mut memories: Vec<Memory> = Vec::new();
+        for &id in ids {
+            let memory = self.memory(id).await?;
+            memories.extend((!memories.contains(&memory)).then_some(memory));
+        }
+        let [kept, others @ ..] = &memories[..] else { return Err(too_few()) };
+        if others.is_empty() {
+            return Err(too_few());
+        }
+        if others.iter().any(|other| other.scope != kept.scope) {
+            return Err(Error::InvalidArgument("merge: these memories are in different scopes".to_owned()));
+        }
+        let all = Vec::from_iter(memories.iter().map(|memory| memory.id));
+        self.apply(kept, Edit { text, status: Some(Status::Active), ..Edit::default() }, now).await?;
+        self.act(&all, Deed::Merge { into: kept.id, from: all[1..].to_vec() }, now).await?;
+        self.embed_now(&Vec::from_iter(kept.statements())).await?;
+        Ok(kept.id)
     }
 
     /// Archives the current memories of a finished subject, and returns how many.
     pub async fn archive(&mut self, subject: &str, scope: &Scope, now: Time) -> Result<u32> {
         self.write(now, async |engine| {
-            let mut memories = engine.current(Some(scope), 0, now).await?;
+            let mut memories = engine.current(scope, now).await?;
             memories.retain(|memory| memory.subject.as_deref().is_some_and(|own| fold(own) == fold(subject)));
             for memory in &memories {
-                engine.set_status(memory.id, Status::Archived, now).await?;
+                let edit = Edit { status: Some(Status::Archived), ..Edit::default() };
+                engine.act(&[memory.id], Deed::Edit(edit), now).await?;
             }
             Ok(memories.len() as u32)
         })
@@ -87,8 +96,9 @@ impl<S: Store> Engine<S> {
         .await
     }
 
-    pub(super) async fn set_status(&mut self, id: Id, status: Status, now: Time) -> Result<()> {
-        self.act(&[id], Deed::Edit(Edit { status: Some(status), ..Edit::default() }), now).await
+    /// The engine's own step.
+    pub(super) async fn retire(&mut self, id: Id, status: Status, now: Time) -> Result<()> {
+        self.act(&[id], Deed::Upkeep(Edit { status: Some(status), ..Edit::default() }), now).await
     }
 
     /// The retired memories of these statements' topics. Pass them to `keep_retired` after changing the statements.
@@ -115,18 +125,22 @@ impl<S: Store> Engine<S> {
             }
         }
         for old in retired.iter().filter(|old| current.contains(&old.id)) {
-            self.set_status(old.id, old.status, now).await?;
+            self.retire(old.id, old.status, now).await?;
         }
         Ok(())
     }
 
     async fn record(&mut self, id: Id, deed: Deed, now: Time) -> Result<Memory> {
         self.write(now, async |engine| {
-            let memory = engine.memory(id).await?;
-            engine.act(&[memory.id], deed.clone(), now).await?;
+            engine.act_on(id, deed.clone(), now).await?;
             engine.settled(id, now).await
         })
         .await
+    }
+
+    pub(super) async fn act_on(&mut self, id: Id, deed: Deed, now: Time) -> Result<()> {
+        let memory = self.memory(id).await?;
+        self.act(&[memory.id], deed, now).await
     }
 
     pub(super) async fn apply(&mut self, memory: &Memory, mut edit: Edit, now: Time) -> Result<()> {

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 use super::{
     Engine,
     marks::{self, ACTIVE, CORE, CURRENT},
-    tables::{ACTIONS, CHATS, MEMORIES, VERDICTS},
+    tables::{CHATS, MEMORIES, VERDICTS},
 };
 use crate::{
     Result,
@@ -54,11 +54,11 @@ impl<S: Store> Engine<S> {
         .await
     }
 
-    /// What the user did to a memory, oldest first.
+    /// What was done to a memory and not undone, oldest first.
     pub async fn actions(&mut self, id: Id) -> Result<Vec<Action>> {
         self.read(async |engine| {
             let statements = Vec::from_iter(engine.memory(id).await?.statements());
-            let mut actions = engine.records.get_all(&ACTIONS, &statements).await?.concat();
+            let mut actions = engine.actions_on(&statements).await?;
             actions.sort_by_key(|action| action.clock);
             actions.dedup_by(|one, other| one.clock == other.clock && one.deed == other.deed);
             Ok(actions)
@@ -117,9 +117,9 @@ impl<S: Store> Engine<S> {
         .await
     }
 
-    /// The aged memories, active or pending, that have all of `flags`.
-    pub(super) async fn current(&mut self, scope: Option<&Scope>, flags: u32, now: Time) -> Result<Vec<Memory>> {
-        let ids = self.select(scope, |entry| marks::has_any(entry, CURRENT) && marks::has_all(entry, flags));
+    /// The aged memories, active or pending.
+    pub(super) async fn current(&mut self, scope: &Scope, now: Time) -> Result<Vec<Memory>> {
+        let ids = self.select(Some(scope), |entry| marks::has_any(entry, CURRENT));
         self.load_memories(&ids, now).await
     }
 

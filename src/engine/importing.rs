@@ -2,8 +2,9 @@
 
 use super::{
     Engine,
+    forgetting::Traces,
     notes::{memory_text, note},
-    proposing::Proposal,
+    proposing::{Proposal, proposal_id},
     tables::{CHATS, PAGES, TOMBSTONES},
 };
 use crate::{
@@ -40,25 +41,28 @@ impl<S: Store> Engine<S> {
         now: Time,
     ) -> Result<ImportReport> {
         self.write(now, async |engine| {
+            let traces = engine.traces().await?;
             engine.fetch_chats(items).await?;
             let (mut report, mut proposed) = (report.clone(), Vec::new());
             for item in items {
                 match item {
                     Item::Format(format) => report.start(*format),
-                    Item::Chat(chat) => engine.import_chat(chat, scope, &mut report, now).await?,
+                    Item::Chat(chat) => engine.import_chat(chat, scope, &traces, &mut report, now).await?,
                     Item::Pasted(chat) => {
                         let id = format!("pasted-{}", Id::of(&[chat.id.as_bytes(), scope.to_string().as_bytes()]));
-                        engine
-                            .import_chat(&Chat { id, is_handed_in: true, ..chat.clone() }, scope, &mut report, now)
-                            .await?;
+                        engine.import_chat(&Chat { id, ..chat.clone() }, scope, &traces, &mut report, now).await?;
                     }
-                    Item::Session(session) => engine.import_session(session, scope, &mut report, now).await?,
-                    Item::Note(note) => engine.import_note(note, scope, &mut report, now).await?,
+                    Item::Session(session) => engine.import_session(session, scope, &traces, &mut report, now).await?,
+                    Item::Note(note) => engine.import_note(note, scope, &traces, &mut report, now).await?,
                     Item::Proposal(Note { text, at, project, .. }) => {
+                        let home = home(scope, project.as_deref());
+                        let key = Id::of_conversation(&proposal_id(&memory_text(text).unwrap_or_default(), &home));
+                        if engine.is_barred("memories", key, text, &traces, &mut report).await? {
+                            continue;
+                        }
                         // Undated it would count as oldest, and a memory that disagrees would retire it unseen.
                         let proposal = Proposal { text: text.clone(), at: at.or(Some(now)) };
-                        proposed
-                            .extend(engine.take_proposals(&[proposal], &home(scope, project.as_deref()), now).await?);
+                        proposed.extend(engine.take_proposals(&[proposal], &home, now).await?);
                     }
                     Item::Project { id, name } => engine.name_project(id, name, scope, &mut report),
                     Item::Backup(line) => engine.restore(line, &mut report, now).await?,
@@ -95,6 +99,7 @@ impl<S: Store> Engine<S> {
         &mut self,
         chat: &Chat,
         scope: &Scope,
+        traces: &Traces,
         report: &mut ImportReport,
         now: Time,
     ) -> Result<()> {
@@ -105,6 +110,9 @@ impl<S: Store> Engine<S> {
         match self.take_in(chat, Origin::Imported, Some(&home(scope, chat.project.as_deref())), now).await {
             Ok(observed) => {
                 report.count(&chat.id, observed.added, observed.forgotten);
+                if observed.added > 0 {
+                    self.withhold_traced(Id::of_conversation(&chat.id), traces).await?;
+                }
                 for reason in observed.refused {
                     report.skip(Skipped::new(SkipCode::Limit, &chat.id, reason));
                 }
@@ -132,7 +140,14 @@ impl<S: Store> Engine<S> {
     }
 
     /// As `remember`, but under an id that comes from the note alone, so that it is stored once and stays forgotten.
-    async fn import_note(&mut self, given: &Note, scope: &Scope, report: &mut ImportReport, now: Time) -> Result<()> {
+    async fn import_note(
+        &mut self,
+        given: &Note,
+        scope: &Scope,
+        traces: &Traces,
+        report: &mut ImportReport,
+        now: Time,
+    ) -> Result<()> {
         // Nothing was said on a day that has yet to come: it is the day that the note is about.
         let (text, at) = match given.at {
             Some(at) if at > now.plus_days(1.0) => (format!("{}: {}", at.date(), given.text), None),
@@ -150,23 +165,46 @@ impl<S: Store> Engine<S> {
         );
         let conversation = Conversation { id, title: None, scope, origin: Origin::Remembered, summary: None };
         let (key, note) = (conversation.key(), note(conversation, text, at, now));
-        self.want_chat(key);
+        if self.is_barred("notes", key, &note.messages[0].text, traces, report).await? {
+            return Ok(());
+        }
         let (tombstone, stored) = (self.records.get(&TOMBSTONES, key).await?, self.records.get(&CHATS, key).await?);
-        if tombstone.is_some() || stored.is_some() {
-            report.count("notes", 0, u32::from(tombstone.is_some_and(|tombstone| tombstone.until.is_some())));
+        if tombstone.is_some_and(|tombstone| !tombstone.is_lifted()) || stored.is_some() {
+            report.unchanged += 1;
             return Ok(());
         }
         let mut statement = extract::requested(&note.record.conversation, &note.messages[0]);
         statement.kind = given.kind.unwrap_or(statement.kind);
         if self.is_old_news(&statement, &note.record.conversation).await? {
             // It covers nothing, and keeps this note from coming in once the memory that it repeats is forgotten.
-            self.records.put(&TOMBSTONES, key, &Tombstone { conversation: key, ..Tombstone::default() });
+            self.add_to_tombstone(Tombstone::of(key)).await?;
             report.unchanged += 1;
             return Ok(());
         }
         report.notes += 1;
         self.save_note(&note).await?;
         self.add_statements(note, vec![statement]).await
+    }
+
+    /// Whether a note that would have this key was forgotten, in these words or others. If so, the report says it.
+    async fn is_barred(
+        &mut self,
+        name: &str,
+        key: Id,
+        text: &str,
+        traces: &Traces,
+        report: &mut ImportReport,
+    ) -> Result<bool> {
+        self.want_chat(key);
+        if self.records.get(&CHATS, key).await?.is_some() {
+            return Ok(false);
+        }
+        let bars = traces.barring(text);
+        let is_barred = !bars.is_empty() || self.tombstone(key).await?.bar().is_some();
+        if is_barred {
+            report.bar(name, bars.into_iter().chain([key]));
+        }
+        Ok(is_barred)
     }
 
     /// Whether the user has said it already, on that day or since. So a store gains nothing from its own listing.
@@ -179,7 +217,7 @@ impl<S: Store> Engine<S> {
     /// A Project's scope holds its id, which tells the user nothing. A name that the user gave stands.
     fn name_project(&mut self, id: &str, name: &str, account: &Scope, report: &mut ImportReport) {
         let (scope, name) = (home(account, Some(id)), redact(&flatten(excerpt(name))).into_owned());
-        if scope != *account && !name.is_empty() && !self.meta.forgotten_scopes.contains_key(&scope) {
+        if scope != *account && !name.is_empty() && !self.meta.forgotten_names.contains(&scope.mark_of_name(&name)) {
             self.meta.settings.scope_names.entry(scope.clone()).or_insert(name.clone());
             report.name(Project { scope, name });
         }

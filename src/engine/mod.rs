@@ -7,6 +7,7 @@ mod branching;
 mod candidates;
 mod catalogue;
 mod chats;
+mod checking;
 mod claude_code;
 mod editing;
 mod excerpts;
@@ -39,6 +40,7 @@ mod topics;
 mod transaction;
 mod transcripts;
 mod transfer;
+mod undoing;
 mod unimporting;
 mod upkeep;
 
@@ -47,9 +49,11 @@ use std::{collections::BTreeSet, rc::Rc};
 pub use accounts::Binding;
 pub use background::{Backlog, Done, Job};
 use catalogue::Catalogue;
+pub use catalogue::Cataloguing;
 pub use chats::{ChatEntry, Chats, ChatsOptions, Messages, MessagesOptions};
 pub use claude_code::{HookAnswer, HookTurn, Repository, RepositoryChanges, Workplace};
-pub use forgetting::{Forget, Forgotten};
+pub use checking::{Checking, Checkup};
+pub use forgetting::{Forget, Forgotten, Mention, ScopeForgetting};
 use integrity::Condition;
 pub use integrity::{Damage, Notice, NoticeKind, Verified};
 pub use listing::{Facet, Facets, ListOptions};
@@ -67,8 +71,8 @@ pub use summarising::{NextSummary, Summarised, SummaryRequest};
 pub use sync::{LinkName, LinkStatus, Reply, Round, RoundReport, Setup, Step};
 use tables::Meta;
 pub use transfer::*;
+pub use undoing::{Alteration, Receipt};
 pub use unimporting::ImportUndone;
-pub use upkeep::Checkup;
 
 use crate::{
     Error, Result,

@@ -12,7 +12,7 @@ use crate::{
         Conversation, Edit, Id, Kind, Memory, Message, Origin, Role, Scope, Tier, Time, Tombstone, Trigger, shared,
     },
     store::Store,
-    text::{block, canonical::canonical, secrets::redact, terms::fold},
+    text::{block, canonical::canonical, secrets::redact},
 };
 
 const LONGEST_MEMORY: usize = 10_000;
@@ -95,7 +95,7 @@ impl<S: Store> Engine<S> {
         .await
     }
 
-    /// Keeps a text whole. It takes the place of any other of that name in the scope.
+    /// Keeps a text whole. It takes the place of any other of that very name in the scope.
     pub async fn keep(&mut self, name: &str, text: &str, scope: &Scope, now: Time) -> Result<Snippet> {
         let (name, text) = (clean("a name", name, LONGEST_LABEL)?, clean("a snippet", text, LONGEST_SNIPPET)?);
         let id = format!("kept-{}", Id::of(&[text.as_bytes(), format!("{name} {scope} {now}").as_bytes()]));
@@ -104,7 +104,7 @@ impl<S: Store> Engine<S> {
         let note = note(conversation, text, Some(now), now);
         self.write(now, async |engine| {
             for old in engine.kept_in(Some(scope)).await? {
-                if fold(&old.name) == fold(&name) && old.id != note.record.conversation.id {
+                if old.name == name && old.id != note.record.conversation.id {
                     let (conversation, until) = (Id::of_conversation(&old.id), old.at.max(Some(now)));
                     engine.bury(Tombstone { conversation, until, ..Tombstone::default() }).await?;
                 }
@@ -130,9 +130,7 @@ impl<S: Store> Engine<S> {
     }
 
     pub(super) async fn save_note(&mut self, note: &Transcript) -> Result<Transcript> {
-        let mut note = note.clone();
-        note.record.moved_at = note.record.moved_at.map(|now| self.filing_time(&note.record.conversation.scope, now));
-        self.save(&Transcript::new(note.record.conversation.clone()), note.clone()).await.map(|()| note)
+        self.save(&Transcript::new(note.record.conversation.clone()), note.clone()).await.map(|()| note.clone())
     }
 }
 

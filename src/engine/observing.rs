@@ -10,13 +10,14 @@ use super::{
     alignment::{Arrival, identify, merge, positions_of},
     branching::{show_only, stands_from},
     screening::turn_before,
-    tables::{CHATS, ChatRecord, TOMBSTONES},
+    sync::outlive_forgetting,
+    tables::{CHATS, TOMBSTONES},
     transcripts::Transcript,
 };
 use crate::{
     Error, Result,
     exchange::{Chat, ChatMessage},
-    record::{Conversation, Id, Message, Origin, Role, Scope, Time, Tombstone, shared},
+    record::{Conversation, Id, Message, Origin, Role, Scope, Time, shared},
     store::Store,
     text::{
         block::{self, Line},
@@ -74,13 +75,10 @@ impl<S: Store> Engine<S> {
             Transcript::new(Conversation { id: chat.id.clone(), title: None, scope, origin, summary: None })
         });
         let mut record = before.record.clone();
-        if chat.is_handed_in && before.messages.is_empty() {
-            record.moved_at = Some(now);
-        }
         let conversation = &mut record.conversation;
         conversation.origin = conversation.origin.min(origin);
         if let Some(scope) = chat.scope.as_ref().filter(|scope| **scope != conversation.scope) {
-            record.move_to(scope, self.filing_time(scope, now));
+            record.move_to(scope, now);
         }
 
         let (mut arrivals, mut block_lines, mut has_text) = (Vec::new(), Vec::new(), Vec::new());
@@ -114,8 +112,8 @@ impl<S: Store> Engine<S> {
         identify(key, &before.messages, &mut arrivals, from_export);
         let keys: Vec<Id> = arrivals.iter().map(|arrival| arrival.message.key).collect();
         let tombstone = self.records.get(&TOMBSTONES, key).await?.unwrap_or_default();
-        self.outlive_forgetting(&mut record, &mut arrivals, &tombstone, now);
-        arrivals.retain(|arrival| !self.is_forgotten(arrival, &record, &tombstone));
+        outlive_forgetting(&mut arrivals, &tombstone, now);
+        arrivals.retain(|arrival| !arrival.is_barred_by(&tombstone));
         let forgotten = (keys.len() - arrivals.len()) as u32;
         let old = positions_of(&before.messages);
         let earlier = has_text.iter().take(chat.new_from.unwrap_or_default() as usize).filter(|&&has| has).count();
@@ -162,16 +160,6 @@ impl<S: Store> Engine<S> {
     pub(super) fn want_chat(&mut self, key: Id) {
         self.records.want(&TOMBSTONES, [key]);
         self.records.want(&CHATS, [key]);
-    }
-
-    /// What is said after the forgetting is kept, even in the same words.
-    pub(super) fn is_forgotten(&self, arrival: &Arrival, chat: &ChatRecord, tombstone: &Tombstone) -> bool {
-        let scope_until = self.meta.forgotten_scopes.get(&chat.conversation.scope).copied();
-        // A chat that was filed in the scope afterwards was never forgotten with it.
-        let until = tombstone.until.max(scope_until.filter(|until| chat.moved_at <= Some(*until)));
-        // A message that is seen again with no time of its own is dated now, which says nothing.
-        let at = if tombstone.messages.contains(&arrival.message.key) { arrival.stated_at } else { arrival.message.at };
-        until.is_some() && at <= until
     }
 }
 

@@ -3,10 +3,11 @@
 use super::{
     Engine,
     marks::{self, ACTIVE, PINNED},
-    tables::{ACTIONS, CHATS, ChatRecord, MEMORIES, STATEMENTS},
+    tables::{ACTIONS, CHATS, ChatRecord, MEMORIES, STATEMENTS, TOMBSTONES},
 };
 use crate::{
     Result,
+    lifecycle::Likeness,
     recall::{Draft, Filter, Quote, Standing},
     record::{Conversation, Deed, Id, Memory, Message, Statement, Status, Tier},
     search::Attributes,
@@ -30,11 +31,13 @@ impl<S: Store> Engine<S> {
         standing.excluded.iter().for_each(|&id| filter.withhold_span(id));
 
         let doubtful = self.doubtful_statements(chat, standing);
+        self.tombstone(chat.conversation.key()).await?.withheld().for_each(|id| filter.withhold_span(id));
         for Statement { id, source, text, .. } in self.records.get_all(&STATEMENTS, &doubtful).await? {
             match self.find_memory(id).await? {
                 Some(memory) if self.is_withheld(&memory, &text, chat, standing).await? => {
                     let position = self.messages.get(source.message).map(|message| message.position);
-                    filter.withhold(&memory, &source, &text, position);
+                    let likeness = self.likeness_to_withhold(&memory, chat, standing).await?;
+                    filter.withhold(&memory, likeness, &source, &text, position);
                 }
                 Some(_) => {}
                 // It is no memory, as "forget that I smoke" is not.
@@ -54,7 +57,23 @@ impl<S: Store> Engine<S> {
         self.records.want(&STATEMENTS, &doubtful);
         self.records.want(&MEMORIES, &doubtful);
         self.records.want(&ACTIONS, &doubtful);
+        self.records.want(&TOMBSTONES, [chat.conversation.key()]);
         doubtful
+    }
+
+    /// What the user has put out of a chat is out with all that names it. What is merely out of date, or was sent
+    /// already, is out only where it is said again.
+    async fn likeness_to_withhold(
+        &mut self,
+        memory: &Memory,
+        chat: &ChatRecord,
+        standing: &Standing<'_>,
+    ) -> Result<Likeness> {
+        let is_unticked = memory.statements().any(|id| standing.excluded.contains(&id) && !standing.sent.contains(&id));
+        if is_unticked || memory.status == Status::Dismissed || memory.scope != chat.conversation.scope {
+            return self.likeness(memory).await;
+        }
+        Ok(Likeness::of_repeats(memory))
     }
 
     /// `said` is the text of its statement in `chat`.
@@ -65,7 +84,7 @@ impl<S: Store> Engine<S> {
         chat: &ChatRecord,
         standing: &Standing<'_>,
     ) -> Result<bool> {
-        let actions = self.records.get_all(&ACTIONS, &Vec::from_iter(memory.statements())).await?.concat();
+        let actions = self.actions_on(&Vec::from_iter(memory.statements())).await?;
         let edits =
             || actions.iter().filter_map(|action| if let Deed::Edit(edit) = &action.deed { Some(edit) } else { None });
         let is_out = match memory.status {

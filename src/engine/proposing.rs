@@ -62,19 +62,20 @@ impl<S: Store> Engine<S> {
         let mut ids = Vec::new();
         for Proposal { text, at } in proposals {
             let Ok(text) = memory_text(text) else { continue };
-            let id = format!("proposal-{}", Id::of(&[text.as_bytes(), scope.to_string().as_bytes()]));
+            let id = proposal_id(&text, scope);
             let conversation =
                 Conversation { id, title: None, scope: scope.clone(), origin: Origin::Proposed, summary: None };
             let (key, note) = (conversation.key(), note(conversation, text, *at, now));
             self.want_chat(key);
-            if self.records.get(&CHATS, key).await?.is_some() || self.records.get(&TOMBSTONES, key).await?.is_some() {
+            let is_barred = self.records.get(&TOMBSTONES, key).await?.is_some_and(|tombstone| !tombstone.is_lifted());
+            if is_barred || self.records.get(&CHATS, key).await?.is_some() {
                 continue;
             }
             let message = &note.messages[0];
             let statement = proposed(&note.record.conversation, message, 0..message.text.len(), &message.text);
             if self.repeated_by(&statement, &note.record.conversation).is_some() {
                 // It covers nothing, and keeps this line from coming in once the memory that it repeats is forgotten.
-                self.records.put(&TOMBSTONES, key, &Tombstone { conversation: key, ..Tombstone::default() });
+                self.add_to_tombstone(Tombstone::of(key)).await?;
             } else {
                 ids.push(statement.id);
                 let note = self.save_note(&note).await?;
@@ -121,6 +122,10 @@ impl<S: Store> Engine<S> {
     pub(super) fn repeated_by(&self, statement: &Statement, conversation: &Conversation) -> Option<Id> {
         self.worded_like(&Claim::new(statement.clone(), conversation, usize::MAX, Vec::new())).pop()
     }
+}
+
+pub(super) fn proposal_id(text: &str, scope: &Scope) -> String {
+    format!("proposal-{}", Id::of(&[text.as_bytes(), scope.to_string().as_bytes()]))
 }
 
 /// `text`, as the proposal that rests on these bytes of `source`.

@@ -94,7 +94,7 @@ impl<S: Store> Engine<S> {
 
     /// `judgements` are for the runs' windows.
     pub(super) async fn finish_runs(&mut self, runs: &[Run], mut judgements: &[Vec<Judgement>]) -> Result<()> {
-        self.records.want(&CHATS, runs.iter().map(|run| run.chat));
+        runs.iter().for_each(|run| self.want_chat(run.chat));
         for run in runs {
             let own = |windows: &Vec<Window>| Tokens::of(windows, judgements.split_off(..windows.len()).unwrap_or_default());
             let read = Vec::from_iter(run.windows.iter().map(own));
@@ -115,6 +115,7 @@ impl<S: Store> Engine<S> {
                 self.index_excerpts(message, run.title.as_deref(), &Reading::of(message, tokens));
                 self.mark_read(message.key);
             }
+            self.drop_withheld(run.chat, &mut statements).await?;
             self.add_statements(transcript, statements).await?;
         }
         Ok(())

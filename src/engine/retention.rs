@@ -65,7 +65,7 @@ impl<S: Store> Engine<S> {
         Ok(())
     }
 
-    /// Tells from a message's time, and whether it is its chat's last, if its text must go. Undated means old.
+    /// Tells from a message's time, and whether it is its chat's last, if its text must go. An undated one may be today's.
     fn due(&self, now: Time) -> Option<impl Fn(Option<i64>, bool) -> bool + use<S>> {
         let (days, keeps_any) = match self.meta.device.retention {
             Retention::Forever => return None,
@@ -73,6 +73,10 @@ impl<S: Store> Engine<S> {
             Retention::Never => (DAYS_TO_ANSWER, false),
         };
         let oldest = Some(now.plus_days(-days).millis());
-        Some(move |at: Option<i64>, is_last: bool| at < oldest || !(keeps_any || is_last))
+        Some(
+            move |at: Option<i64>, is_last: bool| {
+                if keeps_any { at.is_some() && at < oldest } else { at < oldest || !is_last }
+            },
+        )
     }
 }

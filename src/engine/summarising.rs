@@ -76,14 +76,14 @@ impl<S: Store> Engine<S> {
     pub async fn summary_requests(&mut self, conversation: &str) -> Result<Vec<SummaryRequest>> {
         self.read(async |engine| {
             let chat = Id::of_conversation(conversation);
-            let transcript = engine.transcript(chat).await?.ok_or_else(|| no_such_chat(conversation))?;
+            let transcript = engine.transcript_to_send(chat).await?.ok_or_else(|| no_such_chat(conversation))?;
             engine.requests_about(conversation, &transcript.messages, usize::MAX)
         })
         .await
     }
 
     async fn summary_request(&mut self, chat: Id, from: u32) -> Result<Option<SummaryRequest>> {
-        let Some(transcript) = self.transcript(chat).await? else { return Ok(None) };
+        let Some(transcript) = self.transcript_to_send(chat).await? else { return Ok(None) };
         let messages = transcript.messages.get(from as usize..).unwrap_or_default();
         Ok(self.requests_about(&transcript.record.conversation.id, messages, 1)?.pop())
     }

@@ -43,6 +43,9 @@ pub const TOLD: Table<Vec<Told>> = Table::new("told");
 pub const SENT: Table<BTreeSet<Id>> = Table::new("sent");
 /// The keys of the snippets, and of the chats with no text left. No index leads to those.
 pub const SHELF: Table<Id> = Table::new("shelf");
+/// The keys of the tombstones that have a trace, and of those with mentions that wait for the user.
+pub const TRACED: Table<Id> = Table::new("traced");
+pub const MENTIONING: Table<Id> = Table::new("mentioning");
 /// How many of each chat's messages the summariser has read.
 pub const SUMMARISED: Table<u32> = Table::new("summarised");
 
@@ -82,8 +85,9 @@ pub struct Meta {
     pub summary_failures: BTreeMap<Id, u32>,
     /// The scope of each claude.ai organisation.
     pub accounts: BTreeMap<String, Scope>,
-    /// Nothing said in one of these scopes up to its time is taken in again.
-    pub forgotten_scopes: BTreeMap<Scope, Time>,
+    /// The marks of forgotten scopes' names, which no import or merge brings back.
+    #[serde(default)]
+    pub forgotten_names: BTreeSet<Id>,
     /// The last health check, or else the first write.
     pub checked_at: Option<Time>,
     /// The version of the rules for secrets that all the store's text has been through.
@@ -104,7 +108,7 @@ impl Default for Meta {
             summarising_since: None,
             summary_failures: BTreeMap::new(),
             accounts: BTreeMap::new(),
-            forgotten_scopes: BTreeMap::new(),
+            forgotten_names: BTreeSet::new(),
             checked_at: None,
             redacted_by: RULES_VERSION,
             journal_readers: BTreeMap::new(),
@@ -131,7 +135,7 @@ impl ChatRecord {
     /// The move is dated after the last one whatever the clock says, since a merge goes by that date.
     pub fn move_to(&mut self, scope: &Scope, now: Time) {
         self.conversation.scope = scope.clone();
-        self.moved_at = self.moved_at.map(|last| last.plus_days(1.0 / 86_400.0)).max(Some(now));
+        self.moved_at = self.moved_at.map(|last| last.next_second()).max(Some(now));
     }
 
     pub fn page_ids(&self) -> impl Iterator<Item = String> + use<> {

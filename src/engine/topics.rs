@@ -189,8 +189,7 @@ impl<S: Store> Engine<S> {
     }
 
     pub(super) async fn is_vouched_for(&mut self, id: Id) -> Result<bool> {
-        let actions = self.records.get(&ACTIONS, id).await?.unwrap_or_default();
-        Ok(actions.iter().any(|action| action.deed.vouches()))
+        Ok(self.actions_on(&[id]).await?.iter().any(|action| action.deed.vouches()))
     }
 
     /// Derives every unsettled topic again, and keeps each scope's core within its limit.
@@ -199,7 +198,7 @@ impl<S: Store> Engine<S> {
             let mut core = self.core_of(&scope);
             core.sort_by_key(|entry| (entry.at, entry.id));
             for newcomer in core.iter().skip(CORE_LIMIT) {
-                self.act(&[newcomer.id], Deed::Edit(Edit { tier: Some(Tier::Reference), ..Edit::default() }), now)
+                self.act(&[newcomer.id], Deed::Upkeep(Edit { tier: Some(Tier::Reference), ..Edit::default() }), now)
                     .await?;
             }
         }

@@ -39,9 +39,14 @@ impl Transcript {
         self.record.conversation.key()
     }
 
+    /// The message that an excerpt's id names.
+    pub fn message_of(&self, excerpt: Id) -> Option<&Message> {
+        self.messages.iter().find(|message| message.key.short() == excerpt.short())
+    }
+
     /// Blots out what a tombstone covers, short of whole messages.
     pub fn erase(&mut self, tombstone: &Tombstone) {
-        if tombstone.title {
+        if tombstone.title || tombstone.bar().is_some() {
             self.record.conversation.title = None;
         }
         if !tombstone.spans.is_empty() {

@@ -71,7 +71,10 @@ impl<S: Store> Engine<S> {
                 return self.read_once(piece).await;
             }
         };
-        emit(&render(&self.list(&ListOptions::default(), now).await?));
+        let mut memories = self.list(&ListOptions::default(), now).await?;
+        // These formats would pass the sample's facts off as the user's.
+        memories.retain(|memory| !memory.evidence.iter().all(|said| memory.scope.is_sample_chat(&said.conversation)));
+        emit(&render(&memories));
         Ok(false)
     }
 }

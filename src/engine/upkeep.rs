@@ -1,72 +1,14 @@
-//! Looking after the store: the health check, settings, and rebuilding what is derived.
+//! Looking after the store: settings, and rebuilding what is derived.
 
-use super::{EXCERPT_INDEX, Engine, MEMORY_INDEX, MESSAGE_INDEX, marks, transcripts::Transcript};
+use super::{EXCERPT_INDEX, Engine, MEMORY_INDEX, MESSAGE_INDEX, transcripts::Transcript};
 use crate::{
     Result,
-    lifecycle::{self, Review},
-    record::{Configuration, Deed, Memory, Scope, Status, Tier, Time, shared},
+    record::{Configuration, Time},
     search::Index,
     store::{Cursor, Store},
 };
 
-const DAYS_BETWEEN_CHECKS: f64 = 7.0;
-
-shared! {
-    pub struct Checkup {
-        /// Stale progress, to-dos and options, now in the temporary tier.
-        pub demoted: Vec<Memory>,
-        /// Plans whose day has passed, now archived.
-        pub expired: Vec<Memory>,
-        pub review: Review,
-    }
-}
-
 impl<S: Store> Engine<S> {
-    /// The health check, of one scope or all. It deletes nothing.
-    pub async fn check(&mut self, scope: Option<&Scope>, now: Time) -> Result<Checkup> {
-        self.write(now, async |engine| {
-            let (demoted, expired) = engine.tidy(scope, now).await?;
-            engine.settle(now).await?;
-            let [demoted, expired] =
-                [demoted, expired].map(|memories| Vec::from_iter(memories.iter().map(|memory| memory.id)));
-            Ok(Checkup {
-                demoted: engine.load_memories(&demoted, now).await?,
-                expired: engine.load_memories(&expired, now).await?,
-                review: lifecycle::review(&engine.current(scope, 0, now).await?),
-            })
-        })
-        .await
-    }
-
-    pub(super) fn is_check_due(&self, now: Time) -> bool {
-        self.meta.checked_at.is_some_and(|last| now.days_since(last) >= DAYS_BETWEEN_CHECKS)
-    }
-
-    pub(super) async fn tidy_if_due(&mut self, now: Time) -> Result<()> {
-        if self.is_check_due(now) {
-            self.write(now, async |engine| engine.tidy(None, now).await).await?;
-        }
-        Ok(())
-    }
-
-    /// Returns the memories that it demoted, and those that it archived.
-    async fn tidy(&mut self, scope: Option<&Scope>, now: Time) -> Result<(Vec<Memory>, Vec<Memory>)> {
-        let mut stale = self.current(scope, marks::PERISHABLE | marks::tier(Tier::Reference), now).await?;
-        let expired: Vec<Memory> =
-            stale.extract_if(.., |memory| lifecycle::has_expired(memory, now) && !memory.pinned).collect();
-        stale.retain(|memory| lifecycle::is_stale(memory, now));
-        for memory in &stale {
-            self.act(&[memory.id], Deed::Demote, now).await?;
-        }
-        for memory in &expired {
-            self.set_status(memory.id, Status::Archived, now).await?;
-        }
-        if scope.is_none() {
-            self.meta.checked_at = Some(now);
-        }
-        Ok((stale, expired))
-    }
-
     pub async fn settings(&mut self) -> Result<Configuration> {
         self.read(async |engine| Ok(engine.configuration())).await
     }

@@ -1,10 +1,12 @@
 //! The JSON Lines backup. `docs/storage.md` describes it for other programs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::record::{Action, Conversation, Memory, Message, Scope, Settings, Statement, Time, Tombstone};
+use crate::record::{
+    Action, Conversation, Id, Memory, Message, Retention, Scope, Settings, Statement, Time, Tombstone,
+};
 
 /// The version of the store's rows and of the backup.
 pub const FORMAT: u32 = 2;
@@ -31,7 +33,11 @@ pub struct Header {
     pub format: u32,
     pub settings: Settings,
     pub accounts: Accounts,
-    pub forgotten_scopes: BTreeMap<Scope, Time>,
+    #[serde(default)]
+    pub forgotten_names: BTreeSet<Id>,
+    /// In backups alone. A restore reports it, and never sets it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retention: Option<Retention>,
     /// In sync's files alone, where it shows up a wrong clock.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub written_at: Option<Time>,

@@ -26,9 +26,6 @@ pub struct Chat {
     /// The id of the Project that an export puts it in.
     #[serde(skip)]
     pub project: Option<String>,
-    /// The user hands it in by itself, so its scope having been forgotten before does not keep it out.
-    #[serde(skip)]
-    pub is_handed_in: bool,
 }
 
 #[derive(Debug, Clone, Deserialize)]

@@ -1,6 +1,6 @@
 //! A conversation as text, in which each turn starts with its speaker's name.
 
-use super::{Chat, ChatMessage, FileFormat, Item, SkipCode, Skipped, When, outline::Fence, vocabulary};
+use super::{Chat, ChatMessage, FileFormat, Item, SkipCode, Skipped, outline::Fence, vocabulary};
 use crate::{
     record::{Id, Role},
     text::{canonical::canonical, secrets::redact},
@@ -74,8 +74,6 @@ pub(super) fn read(text: &str) -> Option<Vec<Item>> {
     let skipped = skipped.times(unattributed.count());
     let title = turns[0].lines.iter().find_map(|line| line.strip_prefix("# ")).map(str::to_owned);
     let messages = turns.iter().filter_map(|turn| Some(ChatMessage::new(turn.role?, turn.text())));
-    // Dated now, an old conversation would retire what has been said since.
-    let messages = messages.map(|message| ChatMessage { at: When::Unknown, ..message });
     let chat = chat(title, messages.filter(|message| !message.text.is_empty()).collect());
     Some([Item::Format(FileFormat::Conversation), chat].into_iter().chain(skipped.map(Item::Skipped)).collect())
 }

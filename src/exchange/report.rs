@@ -1,7 +1,7 @@
 //! What an import did.
 
 use super::{FileFormat, Preview, SkipCode, Skipped, skipped::excerpt};
-use crate::record::{Scope, shared};
+use crate::record::{Id, Retention, Scope, shared};
 
 const LONGEST_LIST: usize = 1000;
 
@@ -31,6 +31,11 @@ shared! {
         /// Texts that wait for the user to say that they wrote them.
         pub previews: Vec<Preview>,
         pub skipped: Vec<Skipped>,
+        /// What kept out the things that the user had forgotten. After `lift`, the same import brings them in.
+        pub bars: Vec<Id>,
+        /// A backup's store dropped old text, and this one does not. Ask the user whether it should.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub retention: Option<Retention>,
     }
 
     pub struct Project {
@@ -43,11 +48,18 @@ impl ImportReport {
     /// Counts a chat by its messages.
     pub(crate) fn count(&mut self, name: &str, added: u32, forgotten: u32) {
         self.messages += added;
+        self.bars.extend((forgotten > 0).then(|| Id::of_conversation(name)));
         match (added, forgotten) {
             (0, 0) => self.unchanged += 1,
-            (0, _) => self.skip(Skipped::new(SkipCode::Forgotten, name, "you forgot it")),
+            (0, _) => self.bar(name, []),
             _ => self.conversations += 1,
         }
+    }
+
+    /// Counts one thing that was left out as forgotten.
+    pub(crate) fn bar(&mut self, name: &str, bars: impl IntoIterator<Item = Id>) {
+        self.bars.extend(bars);
+        self.skip(Skipped::new(SkipCode::Forgotten, name, "you forgot it"));
     }
 
     /// Things of one name and reason share a line, and so do all of one code once the report is long.

@@ -25,7 +25,7 @@ pub struct Claim {
 
 impl Claim {
     pub fn new(mut statement: Statement, conversation: &Conversation, position: usize, actions: Vec<Action>) -> Self {
-        let mut scope = &conversation.scope;
+        let (mut scope, actions) = (&conversation.scope, Action::in_force(actions));
         for action in &actions {
             if let Deed::Edit(edit) = &action.deed {
                 statement.text = edit.text.clone().unwrap_or(statement.text);
@@ -59,6 +59,11 @@ impl Claim {
     pub(super) fn follows(&self, earlier: &Claim) -> bool {
         let ((time, chat, position), (earlier_time, earlier_chat, earlier_position)) = (self.order(), earlier.order());
         time > earlier_time || (time == earlier_time && chat == earlier_chat && position > earlier_position)
+    }
+
+    /// Whether the user has taken back that it was said, and has not restored it since.
+    pub(super) fn is_unsaid(&self) -> bool {
+        self.actions.iter().rfind(|action| action.deed.sets_status()).is_some_and(|action| action.deed == Deed::Unsay)
     }
 
     pub(super) fn is_request(&self) -> bool {

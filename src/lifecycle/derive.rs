@@ -29,7 +29,7 @@ pub fn derive(topic: &[Claim]) -> Vec<Memory> {
     let mut memories: Vec<Memory> = groups.iter().map(memory).collect();
     for (own, fate) in fates.iter().enumerate() {
         let memory = &mut memories[own];
-        if fate.is_borne_out && memory.status == Status::Pending {
+        if fate.is_borne_out && memory.status == Status::Pending && !groups[own].has_set_status() {
             memory.status = Status::Active;
         }
         let Some((other, claim)) = fate.ended_by else { continue };
@@ -51,7 +51,9 @@ pub fn derive(topic: &[Claim]) -> Vec<Memory> {
             memories[own].against.push(claim.evidence());
         }
     }
-    memories.into_iter().zip(&groups).filter_map(|(memory, sayings)| sayings.is_memory().then_some(memory)).collect()
+    let unsaid = topic.iter().filter(|claim| claim.is_unsaid()).map(|claim| memory(&Sayings::new(vec![claim])));
+    let said = memories.into_iter().zip(&groups).filter_map(|(memory, sayings)| sayings.is_memory().then_some(memory));
+    said.chain(unsaid).collect()
 }
 
 /// "Shorter" is proposed as "When you answer: shorter".
@@ -71,7 +73,7 @@ fn memory(sayings: &Sayings) -> Memory {
 
 /// The groups, and every claim in the order it was said.
 fn group_repeats(topic: &[Claim]) -> (Vec<Sayings<'_>>, Vec<Said<'_>>) {
-    let mut claims: Vec<&Claim> = topic.iter().collect();
+    let mut claims: Vec<&Claim> = topic.iter().filter(|claim| !claim.is_unsaid()).collect();
     claims.sort_by_key(|claim| claim.order());
     let (mut groups, mut timeline) = (Vec::<Vec<&Claim>>::new(), Vec::new());
     let (mut by_wording, mut wordings) = (FxHashMap::<u64, usize>::default(), FxHashMap::<Id, u64>::default());

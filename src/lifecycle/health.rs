@@ -41,25 +41,62 @@ shared! {
     }
 }
 
-/// `memories` are aged, and active or pending.
-pub fn review(memories: &[Memory]) -> Review {
-    let live: Vec<&Memory> = memories.iter().filter(|memory| memory.tier != Tier::Temporary).collect();
-    let active: Vec<&Memory> = live.iter().copied().filter(|memory| memory.status == Status::Active).collect();
-    let doubted = active.iter().filter(|memory| memory.to_verify.is_some() && memory.against.is_empty());
-    let candidates = live.iter().filter(|memory| is_core_candidate(memory));
-    let mut found: Vec<(ReviewReason, Vec<&Memory>)> = (conflicts(&live)
-        .map(|pair| (ReviewReason::Conflict, pair.to_vec())))
-    .chain(candidates.map(|memory| (ReviewReason::CoreCandidate, vec![*memory])))
-    .chain(doubted.map(|memory| (ReviewReason::ToVerify, vec![*memory])))
-    .chain(duplicates(&active).into_iter().map(|pair| (ReviewReason::Duplicate, pair)))
-    .collect();
-    found.sort_by_key(|(reason, memories)| (*reason, std::cmp::Reverse((memories[0].used_at, memories[0].at))));
-    let waiting = found.len().saturating_sub(ITEMS_A_REVIEW) as u32;
-    let item = |(reason, memories): (_, Vec<&Memory>)| ReviewItem {
-        reason,
-        memories: memories.into_iter().cloned().collect(),
-    };
-    Review { items: found.into_iter().take(ITEMS_A_REVIEW).map(item).collect(), waiting }
+/// Takes in memories one at a time, since there may be very many.
+#[derive(Default)]
+pub struct Reviewer {
+    live: Vec<Memory>,
+    /// The terms of each of those, if it is active.
+    wordings: Vec<BTreeSet<String>>,
+    holders: FxHashMap<String, Vec<usize>>,
+    duplicates: Vec<[usize; 2]>,
+}
+
+impl Reviewer {
+    /// `memory` is aged, and active or pending.
+    pub fn add(&mut self, memory: Memory) {
+        if memory.tier == Tier::Temporary {
+            return;
+        }
+        let wording = if memory.status == Status::Active { terms(&memory.text) } else { Vec::new() };
+        let (wording, own) = (BTreeSet::from_iter(wording), self.live.len());
+        self.duplicates.extend(self.twin_of(&memory, &wording).map(|other| [other, own]));
+        wording.iter().for_each(|term| self.holders.entry(term.clone()).or_default().push(own));
+        self.wordings.push(wording);
+        self.live.push(memory);
+    }
+
+    pub fn review(&self) -> Review {
+        let live = Vec::from_iter(&self.live);
+        let is_doubted =
+            |one: &&&Memory| one.status == Status::Active && one.to_verify.is_some() && one.against.is_empty();
+        let candidates = live.iter().filter(|memory| is_core_candidate(memory));
+        let mut found: Vec<(ReviewReason, Vec<&Memory>)> = (conflicts(&live)
+            .map(|pair| (ReviewReason::Conflict, pair.to_vec())))
+        .chain(candidates.map(|memory| (ReviewReason::CoreCandidate, vec![*memory])))
+        .chain(live.iter().filter(is_doubted).map(|memory| (ReviewReason::ToVerify, vec![*memory])))
+        .chain(self.duplicates.iter().map(|pair| (ReviewReason::Duplicate, pair.map(|one| live[one]).to_vec())))
+        .collect();
+        found.sort_by_key(|(reason, memories)| (*reason, std::cmp::Reverse((memories[0].used_at, memories[0].at))));
+        let waiting = found.len().saturating_sub(ITEMS_A_REVIEW) as u32;
+        let item = |(reason, memories): (_, Vec<&Memory>)| ReviewItem {
+            reason,
+            memories: memories.into_iter().cloned().collect(),
+        };
+        Review { items: found.into_iter().take(ITEMS_A_REVIEW).map(item).collect(), waiting }
+    }
+
+    fn twin_of(&self, one: &Memory, wording: &BTreeSet<String>) -> Option<usize> {
+        let rarest = wording.iter().filter_map(|term| self.holders.get(term)).min_by_key(|holders| holders.len())?;
+        rarest.iter().rev().take(COMPARED).copied().find(|&other| {
+            let (two, theirs) = (&self.live[other], &self.wordings[other]);
+            let shared = wording.intersection(theirs).count();
+            (&one.scope, &one.subject) == (&two.scope, &two.subject)
+                && one.against.is_empty()
+                // Confirming either one says that both are meant.
+                && one.confirmed_at.max(two.confirmed_at) <= one.at.max(two.at)
+                && shared as f32 >= ALIKE * (wording.len() + theirs.len() - shared) as f32
+        })
+    }
 }
 
 /// Once the user has confirmed it and left it out of core, that is their answer.
@@ -84,27 +121,4 @@ pub fn conflicts<'a>(memories: &[&'a Memory]) -> impl Iterator<Item = [&'a Memor
         pairs.extend(others.map(|&other| [own.min(other), own.max(other)]));
     }
     pairs.into_iter().map(|pair| pair.map(|index| memories[index]))
-}
-
-fn duplicates<'a>(memories: &[&'a Memory]) -> Vec<Vec<&'a Memory>> {
-    let wordings: Vec<BTreeSet<String>> =
-        memories.iter().map(|memory| terms(&memory.text).into_iter().collect()).collect();
-    let mut holders: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
-    let mut pairs = Vec::new();
-    for (own, wording) in wordings.iter().enumerate() {
-        let rarest = wording.iter().filter_map(|term| holders.get(term.as_str())).min_by_key(|holders| holders.len());
-        let alike = |&&other: &&usize| {
-            let (one, two) = (memories[own], memories[other]);
-            let shared = wording.intersection(&wordings[other]).count();
-            (&one.scope, &one.subject) == (&two.scope, &two.subject)
-                && one.against.is_empty()
-                // Confirming either one says that both are meant.
-                && one.confirmed_at.max(two.confirmed_at) <= one.at.max(two.at)
-                && shared as f32 >= ALIKE * (wording.len() + wordings[other].len() - shared) as f32
-        };
-        let twin = rarest.and_then(|holders| holders.iter().rev().take(COMPARED).find(alike));
-        pairs.extend(twin.map(|&other| vec![memories[other], memories[own]]));
-        wording.iter().for_each(|term| holders.entry(term).or_default().push(own));
-    }
-    pairs
 }

@@ -5,15 +5,18 @@ mod claim;
 mod derive;
 mod echoes;
 mod health;
+mod likeness;
 mod profile;
 mod sayings;
 mod verdict;
+mod wording;
 
 pub use ageing::{age, has_expired, is_stale};
 pub use claim::Claim;
 pub use derive::derive;
-pub use echoes::Likeness;
-pub use health::{Review, ReviewItem, ReviewReason, conflicts, review};
+pub use echoes::{echoes, sentences_where};
+pub use health::{Review, ReviewItem, ReviewReason, Reviewer, conflicts};
+pub use likeness::{Likeness, Nearness, traced_in};
 pub use profile::{Profile, profile};
 pub use verdict::{Relation, Verdict, Verdicts};
 

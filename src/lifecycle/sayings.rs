@@ -73,6 +73,10 @@ impl<'a> Sayings<'a> {
         self.claims.iter().any(is_note) || (self.is_wish() && (chats.len() >= CHATS_TO_PROPOSE || self.is_sure()))
     }
 
+    pub fn has_set_status(&self) -> bool {
+        self.actions.iter().any(|action| action.deed.sets_status())
+    }
+
     pub fn is_pinned(&self) -> bool {
         self.last_edit(|edit| edit.pinned.or(edit.text.as_ref().map(|_| true))).is_some_and(|(pinned, _)| pinned)
     }
@@ -164,7 +168,7 @@ impl<'a> Sayings<'a> {
 
     fn last_edit<T>(&self, field: impl Fn(&Edit) -> Option<T>) -> Option<(T, Time)> {
         self.actions.iter().rev().find_map(|action| match &action.deed {
-            Deed::Edit(edit) => Some((field(edit)?, action.at)),
+            Deed::Edit(edit) | Deed::Upkeep(edit) => Some((field(edit)?, action.at)),
             _ => None,
         })
     }
@@ -172,7 +176,8 @@ impl<'a> Sayings<'a> {
     fn status(&self, requested_at: Option<Time>) -> Status {
         let chosen = self.actions.iter().rev().find_map(|action| match &action.deed {
             Deed::Confirm => Some((Status::Active, action.at)),
-            Deed::Edit(edit) => Some((edit.status?, action.at)),
+            Deed::Edit(edit) | Deed::Upkeep(edit) => Some((edit.status?, action.at)),
+            Deed::Unsay => Some((Status::Dismissed, action.at)),
             Deed::Merge { into, .. } if !self.holds(*into) => Some((Status::Superseded, action.at)),
             _ => None,
         });

@@ -4,7 +4,7 @@
 use std::{collections::BTreeSet, ops::Range};
 
 use crate::{
-    lifecycle::Likeness,
+    lifecycle::{Likeness, Nearness},
     record::{Conversation, Id, Memory, Message, Role, Source, Span},
     text::{
         ELLIPSIS,
@@ -44,17 +44,24 @@ pub struct Quote {
 }
 
 impl Filter {
-    /// `id` is an excerpt's, or that of a foreign span.
+    /// `id` is an excerpt's or a foreign span's, or the chat's key for its title.
     pub fn withhold_span(&mut self, id: Id) {
         self.spans.push((id.short(), id.span()));
     }
 
     /// `said` is the text that the memory had before any edit, and `position` that of its message.
-    pub fn withhold(&mut self, memory: &Memory, source: &Source, said: &str, position: Option<u32>) {
+    pub fn withhold(
+        &mut self,
+        memory: &Memory,
+        likeness: Likeness,
+        source: &Source,
+        said: &str,
+        position: Option<u32>,
+    ) {
         self.withhold_span(Id::of_excerpt(source.message, source.span));
         let kept = terms(&memory.text);
         let removed = terms(said).into_iter().filter(|term| !kept.contains(term) && term.chars().count() > 1);
-        self.memories.push(Withheld { likeness: Likeness::of(memory), removed: removed.collect(), position });
+        self.memories.push(Withheld { likeness, removed: removed.collect(), position });
     }
 
     /// Those bytes of a message, with an ellipsis for each part that is withheld. `None` if all of it is.
@@ -87,7 +94,8 @@ impl Filter {
     }
 
     pub fn title<'a>(&self, chat: &'a Conversation) -> Option<&'a str> {
-        chat.title.as_deref().filter(|title| self.allows(title, None))
+        let is_withheld = self.spans.iter().any(|(own, _)| *own == chat.key().short());
+        chat.title.as_deref().filter(|title| !is_withheld && self.allows(title, None))
     }
 
     /// What the chat set out to do, if that sentence may go whole.
@@ -106,7 +114,7 @@ impl Filter {
     fn allows(&self, sentence: &str, reply: Option<u32>) -> bool {
         let repeats = |withheld: &Withheld| {
             let is_beside = reply.zip(withheld.position).is_some_and(|(reply, said)| reply.abs_diff(said) == 1);
-            withheld.likeness.is_echoed_by(sentence, is_beside)
+            withheld.likeness.is_in(sentence, if is_beside { Nearness::Beside } else { Nearness::SameChat })
                 || terms(sentence).iter().any(|term| withheld.removed.contains(term))
         };
         !is_erased(sentence) && !self.memories.iter().any(repeats)

@@ -1,6 +1,4 @@
-use std::collections::BTreeSet;
-
-use super::{Id, Kind, Scope, Source, Span, Status, Tier, Time, shared};
+use super::{Id, Kind, Scope, Status, Tier, Time, shared};
 
 shared! {
     /// A hybrid logical clock: the wall clock, except that it never runs backwards within a store.
@@ -28,6 +26,12 @@ shared! {
         Demote,
         /// The memories of `from` give way to that of `into`. It is recorded on them all.
         Merge { into: Id, from: Vec<Id> },
+        /// A change that the engine made by itself, such as keeping a replaced memory retired. It is not the user's word.
+        Upkeep(Edit),
+        /// The statement counts as never said, and is a dismissed memory by itself.
+        Unsay,
+        /// The action on this statement with that clock counts as never done.
+        Undo { of: Clock },
     }
 
     /// Changes to a memory. What is left out stays as it is.
@@ -49,20 +53,6 @@ shared! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub account_wide: Option<bool>,
     }
-
-    /// What forgetting leaves of one chat, so that no reread, import or merge brings the text back. It holds no text.
-    #[derive(Default)]
-    pub struct Tombstone {
-        /// The chat's key.
-        pub conversation: Id,
-        /// Spans blotted out of messages, by message key.
-        pub spans: BTreeSet<(Id, Span)>,
-        /// The title gave away what was forgotten, and is not taken in again.
-        pub title: bool,
-        /// When the whole chat was forgotten, and the messages it had.
-        pub until: Option<Time>,
-        pub messages: BTreeSet<Id>,
-    }
 }
 
 impl Deed {
@@ -71,22 +61,26 @@ impl Deed {
         matches!(self, Self::Confirm | Self::Edit(_))
     }
 
+    pub fn sets_status(&self) -> bool {
+        match self {
+            Self::Edit(edit) | Self::Upkeep(edit) => edit.status.is_some(),
+            deed => matches!(deed, Self::Confirm | Self::Merge { .. } | Self::Unsay),
+        }
+    }
+
     /// Whether it changes what the statement says or where it is filed, and so what it relates to.
     pub fn reframes(&self) -> bool {
         matches!(self, Self::Edit(edit) if edit.text.is_some() || edit.kind.is_some() || edit.scope.is_some())
     }
 }
 
-impl Tombstone {
-    pub fn covers(&self, source: &Source) -> bool {
-        self.spans.iter().any(|(message, span)| *message == source.message && span.overlaps(source.span))
-    }
-
-    pub fn absorb(&mut self, other: Tombstone) {
-        self.spans.extend(other.spans);
-        self.title |= other.title;
-        self.until = self.until.max(other.until);
-        self.messages.extend(other.messages);
+impl Action {
+    /// One statement's actions, less those that were undone and the undoing of them.
+    pub fn in_force(mut actions: Vec<Action>) -> Vec<Action> {
+        let undone = |action: &Action| if let Deed::Undo { of } = action.deed { Some(of) } else { None };
+        let undone = Vec::from_iter(actions.iter().filter_map(undone));
+        actions.retain(|action| !matches!(action.deed, Deed::Undo { .. }) && !undone.contains(&action.clock));
+        actions
     }
 }
 

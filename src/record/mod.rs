@@ -9,8 +9,9 @@ mod scope;
 mod settings;
 mod statement;
 mod time;
+mod tombstone;
 
-pub use action::{Action, Clock, Deed, Edit, Tombstone};
+pub use action::{Action, Clock, Deed, Edit};
 pub use conversation::{Conversation, Message, Origin, Role, Summary, SummaryLine};
 pub use id::Id;
 pub use memory::{Evidence, Memory, Status, Tier, Why};
@@ -18,6 +19,7 @@ pub use scope::Scope;
 pub use settings::{Ageing, Configuration, DeviceSettings, Masking, Retention, Settings, Summariser};
 pub use statement::{Kind, Source, Span, Statement, Trigger};
 pub use time::Time;
+pub use tombstone::{Switches, Tombstone, Trace};
 
 /// Gives a type that crosses to JavaScript its serde form and, in wasm, its TypeScript declaration.
 macro_rules! shared {

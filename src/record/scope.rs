@@ -4,6 +4,8 @@ use super::Id;
 use crate::Error;
 
 const LONGEST: usize = 200;
+/// How the page starts the name of its sample's scope, and the ids of the sample's chats.
+const SAMPLE: (&str, &str) = ("aforesaid-sample-", "sample-");
 
 /// An account, then optionally a project: `default`, `default/project-x`. Nothing crosses a scope by itself.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,6 +17,20 @@ impl Scope {
         let account = self.0.split('/').next().unwrap_or_default();
         let hash = |name: &str| Id::of(&[b"scope", name.as_bytes()]).short() >> 32;
         hash(account) << 32 | hash(&self.0)
+    }
+
+    pub fn is_sample(&self) -> bool {
+        self.0.starts_with(SAMPLE.0)
+    }
+
+    /// Whether a chat in this scope is made up, and not the user's.
+    pub fn is_sample_chat(&self, conversation: &str) -> bool {
+        self.is_sample() && conversation.starts_with(SAMPLE.1)
+    }
+
+    /// What is kept of the name that a forgotten scope was given. It leaves out the account, which each store names itself.
+    pub fn mark_of_name(&self, name: &str) -> Id {
+        Id::of(&[b"scope name", self.0.split_once('/').unwrap_or_default().1.as_bytes(), name.as_bytes()])
     }
 
     /// Whether two keys are of one account.

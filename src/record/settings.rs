@@ -44,7 +44,7 @@ shared! {
         pub imported: f32,
     }
 
-    /// What no backup or sync carries, since it would erase text or send it somewhere.
+    /// What no backup or sync sets, since it would erase text or send it somewhere.
     #[derive(Default)]
     #[serde(default, deny_unknown_fields)]
     pub struct DeviceSettings {
@@ -83,6 +83,29 @@ impl Deref for Configuration {
 
     fn deref(&self) -> &Settings {
         &self.shared
+    }
+}
+
+impl Settings {
+    /// Takes each setting of a backup that is still at its default here. What either masks stays masked.
+    pub fn fill_from(&mut self, theirs: &Settings) {
+        fn fill<T: PartialEq + Clone>(own: &mut T, theirs: &T, default: &T) {
+            if own == default {
+                own.clone_from(theirs);
+            }
+        }
+        let default = Self::default();
+        let Self { threshold, max_tokens, max_core_tokens, max_core, max_reference, masking, ageing, scope_names: _ } =
+            self;
+        fill(threshold, &theirs.threshold, &default.threshold);
+        fill(max_tokens, &theirs.max_tokens, &default.max_tokens);
+        fill(max_core_tokens, &theirs.max_core_tokens, &default.max_core_tokens);
+        fill(max_core, &theirs.max_core, &default.max_core);
+        fill(max_reference, &theirs.max_reference, &default.max_reference);
+        fill(ageing, &theirs.ageing, &default.ageing);
+        masking.enabled |= theirs.masking.enabled;
+        let names = Vec::from_iter(theirs.masking.names.iter().filter(|name| !masking.names.contains(name)).cloned());
+        masking.names.extend(names);
     }
 }
 

@@ -114,6 +114,13 @@ impl Span {
     }
 }
 
+impl Source {
+    /// Whether it overlaps the span that an excerpt's id names.
+    pub fn is_under(&self, excerpt: Id) -> bool {
+        self.message.short() == excerpt.short() && self.span.overlaps(excerpt.span())
+    }
+}
+
 impl Statement {
     /// Its subject and topic, as far as the text does not already name them.
     pub fn context(&self) -> String {

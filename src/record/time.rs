@@ -51,6 +51,10 @@ impl Time {
         Self { instant: instant.unwrap_or(self.instant), ..self }
     }
 
+    pub fn next_second(self) -> Self {
+        self.plus_days(1000.0 / DAY_MILLIS)
+    }
+
     /// The last second of `date`, in this time's offset.
     pub fn end_of(self, date: Date) -> Self {
         Self { instant: self.offset.to_timestamp(date.at(23, 59, 59, 0)).unwrap_or(self.instant), ..self }

@@ -75,7 +75,17 @@ impl Index {
 
     /// In order of insertion.
     pub fn with_key(&self, key: u64) -> Vec<Attributes> {
-        let term = analyser::of_key(key);
+        self.with(analyser::of_key(key))
+    }
+
+    /// The entries that have a term in their text or context, in order of insertion.
+    pub fn with_term(&self, term: &str) -> Vec<Attributes> {
+        let mut entries = self.with(analyser::of_text(term.as_bytes()));
+        entries.dedup();
+        entries
+    }
+
+    fn with(&self, term: analyser::Term) -> Vec<Attributes> {
         self.segments.iter().flat_map(|segment| segment.rows_with(term).map(|row| segment.attributes[row])).collect()
     }
 

@@ -37,7 +37,7 @@ pub struct Records<S> {
 }
 
 /// A place in a pass over committed rows.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Cursor(String);
 
 impl<S: Store> Records<S> {

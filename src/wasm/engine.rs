@@ -43,7 +43,7 @@ impl Engine {
         self.0.use_model(model.shared());
     }
 
-    /// `request` is a `Request` as JSON.
+    /// Answers a `Request`, as JSON, in one go.
     #[wasm_bindgen(unchecked_return_type = "unknown")]
     pub async fn call(&mut self, request: String, now: String) -> Result<JsValue> {
         from_json::<Request>(&request)?.answer(&mut self.0, now.parse()?).await

@@ -1,5 +1,6 @@
 //! The JavaScript boundary: conversion only.
 
+mod call;
 mod engine;
 mod files;
 mod model;

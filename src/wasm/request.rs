@@ -7,7 +7,7 @@ use wasm_bindgen::JsValue;
 use crate::{
     Engine, Error, Result,
     engine::{
-        ChatsOptions, Forget, HandOffOptions, HookTurn, ListOptions, MessagesOptions, ProposeOptions, RecallOptions,
+        Alteration, Receipt, ChatsOptions, Forget, HandOffOptions, HookTurn, ListOptions, MessagesOptions, ProposeOptions, RecallOptions,
         RememberOptions, RepositoryChanges, ReviewOptions, SearchOptions, SummaryRequest, Workplace,
     },
     exchange::Chat,
@@ -127,10 +127,22 @@ pub enum Request {
         #[serde(default)]
         scope: Scope,
     },
+    Change(Vec<Alteration>),
+    Undo(Receipt),
     Forget(Forget),
     UndoImport {
         #[serde(default)]
         id: Option<String>,
+    },
+    Mentions,
+    EraseMentions {
+        ids: Vec<Id>,
+    },
+    KeepMentions {
+        ids: Vec<Id>,
+    },
+    Lift {
+        bars: Vec<Id>,
     },
     Profile {
         #[serde(default)]
@@ -162,7 +174,7 @@ pub enum Request {
 #[derive(Default, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields, expecting = "an object of options")]
 pub struct Within {
-    scope: Option<Scope>,
+    pub(super) scope: Option<Scope>,
 }
 
 impl Request {
@@ -214,6 +226,12 @@ impl Request {
             Self::Archive { subject, scope } => to_js(&engine.archive(&subject, &scope, now).await?),
             Self::Forget(what) => to_js(&engine.forget(&what, now).await?),
             Self::UndoImport { id } => to_js(&engine.undo_import(id.as_deref(), now).await?),
+            Self::Mentions => to_js(&engine.mentions().await?),
+            Self::EraseMentions { ids } => engine.erase_mentions(&ids, now).await.map(|()| JsValue::UNDEFINED)?,
+            Self::KeepMentions { ids } => engine.keep_mentions(&ids, now).await.map(|()| JsValue::UNDEFINED)?,
+            Self::Lift { bars } => engine.lift(&bars, now).await.map(|()| JsValue::UNDEFINED)?,
+            Self::Change(alterations) => to_js(&engine.change(&alterations, now).await?),
+            Self::Undo(receipt) => engine.undo(&receipt, now).await.map(|()| JsValue::UNDEFINED)?,
             Self::Profile { scope } => to_js(&engine.profile(&scope, now).await?),
             Self::Check(Within { scope }) => to_js(&engine.check(scope.as_ref(), now).await?),
             Self::Conversation { id } => {

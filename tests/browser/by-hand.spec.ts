@@ -85,7 +85,7 @@ test("selected text is remembered from the strip or by the shortcut, but not in 
   expect(await askEngine(extension, "list")).toHaveLength(2);
 });
 
-test("Claude's summary becomes pending memories, and ticking one confirms and sends it", async ({
+test("Claude's summary becomes pending memories, and sending one confirms it", async ({
   extension,
   site,
 }) => {
@@ -106,9 +106,10 @@ test("Claude's summary becomes pending memories, and ticking one confirms and se
   await chat.expectStrip().toContain("Nothing will be added");
   await chat.clickInStrip(NOTE);
   await chat.expectRows("ticked").toContain(NOTE);
+  expect(await askEngine(extension, "list")).toEqual([]);
   await chat.send();
   expect(parts(site.received[2]).lines).toEqual([expect.stringContaining(NOTE)]);
-  expect(await askEngine(extension, "list")).toMatchObject([{ text: NOTE }]);
+  await expect.poll(() => askEngine(extension, "list")).toMatchObject([{ text: NOTE }]);
 });
 
 test("a tab tells the panel its chat and sidebar, and takes a brief without losing the draft", async ({

@@ -35,7 +35,6 @@ test("a conflict, pending memories and a stale fact are each settled by keys alo
   await expect(www.toast).toContainText("Dismissed 1 memory.");
   await keyboard.press("u");
   await expect(cardsOf(www)).toHaveCount(4);
-  await keyboard.press("ArrowUp");
   await expect(focused).toHaveAccessibleName("Which is right?");
   await keyboard.press("1");
 

@@ -297,11 +297,12 @@ fn pastes_that_open_alike_or_go_to_another_scope_are_chats_of_their_own() {
 }
 
 #[test]
-fn a_pasted_conversation_retires_nothing_that_is_dated() {
-    let mut user = User::new();
-    user.remember("I live in Lisbon");
-    user.import("You: I live in Porto.\nClaude: A fine city.");
-    assert_eq!(user.memory("Lisbon").status, Status::Active);
+fn a_pasted_conversation_is_dated_when_it_is_first_pasted() {
+    let (mut user, paste) = (User::new(), "You: I live in Porto.\nClaude: A fine city.");
+    user.import(paste);
+    user.now = day(5);
+    user.import(paste);
+    assert_eq!(user.memory("Porto").at.unwrap().date(), day(0).date());
 }
 
 #[test]

@@ -81,6 +81,15 @@ fn a_merge_keeps_one_memory_with_the_others_as_history_and_can_be_undone() {
 }
 
 #[test]
+fn a_snippet_whose_name_is_only_alike_replaces_nothing() {
+    let mut user = User::new();
+    for name in ["Résumé", "resume"] {
+        wait(user.engine.keep(name, "Bakes bread.", &scope("default"), day(0))).unwrap();
+    }
+    assert_eq!(wait(user.engine.snippets(None)).unwrap().len(), 2);
+}
+
+#[test]
 fn a_snippet_is_kept_whole_replaced_by_name_and_never_recalled() {
     let mut user = User::new();
     for text in ["SELECT okapi FROM zoo;", "SELECT *\n  FROM orders\n WHERE paid;"] {

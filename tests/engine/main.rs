@@ -20,5 +20,6 @@ mod secrets;
 mod support;
 mod survival;
 mod sync;
+mod undoing;
 mod unimporting;
 mod year;

@@ -98,14 +98,18 @@ pub fn quick_user() -> User {
 }
 
 fn for_each_seed(check: impl Fn(&mut Rng)) {
-    for seed in 0..SEEDS {
+    for_each_of(SEEDS, check);
+}
+
+pub fn for_each_of(seeds: u64, check: impl Fn(&mut Rng)) {
+    for seed in 0..seeds {
         println!("seed {seed}");
         check(&mut Rng::with_seed(seed));
     }
 }
 
 /// Over so few days that some chats share their time.
-fn chats(rng: &mut Rng, scopes: &[&str]) -> Vec<Chat> {
+pub fn chats(rng: &mut Rng, scopes: &[&str]) -> Vec<Chat> {
     let one = |number| {
         let turns = Vec::from_iter((0..rng.usize(1..=3)).flat_map(|_| [rng.choice(SENTENCES).unwrap(), "OK."]));
         let scope = Some(scope(rng.choice(scopes).unwrap()));
@@ -114,7 +118,7 @@ fn chats(rng: &mut Rng, scopes: &[&str]) -> Vec<Chat> {
     (0..CHATS).map(one).collect()
 }
 
-fn store_of(chats: &[Chat]) -> User {
+pub fn store_of(chats: &[Chat]) -> User {
     let mut user = quick_user();
     user.now = day(CHATS);
     chats.iter().for_each(|chat| drop(user.observe(chat)));
@@ -122,7 +126,7 @@ fn store_of(chats: &[Chat]) -> User {
 }
 
 /// Every memory, whole, as it is on one fixed day.
-fn memories(user: &mut User) -> Vec<Memory> {
+pub fn memories(user: &mut User) -> Vec<Memory> {
     let now = std::mem::replace(&mut user.now, day(CHATS + 1));
     let mut memories = user.all();
     user.now = now;

@@ -87,3 +87,26 @@ fn seeing_part_of_a_chat_again_adds_nothing_once_its_text_is_gone() {
     user.observe(&chat("talk", &turns));
     assert_eq!(user.observe(&chat("talk", &turns[2..])).added, 0);
 }
+
+#[test]
+fn a_shorter_retention_spares_what_was_just_pasted_and_what_has_no_date() {
+    let mut user = User::new();
+    user.import("You: Tell me about the okapi.\nClaude: It is shy.");
+    let mut undated = chat("talk", &["Tell me about the ibex."]);
+    undated.messages[0].at = None.into();
+    user.observe(&undated);
+    wait(user.engine.configure(&json!({ "retention": "90days" }), user.now)).unwrap();
+    assert!(user.holds("It is shy") && user.transcript("talk")[0].contains("ibex"));
+}
+
+#[test]
+fn a_restore_asks_about_the_retention_and_takes_each_setting_that_was_not_changed_here() {
+    let (mut user, mut other) = (retaining("90days"), User::new());
+    let theirs = json!({ "maxCore": 2, "maxTokens": 500, "masking": { "enabled": true, "names": ["Ada"] } });
+    wait(user.engine.configure(&theirs, user.now)).unwrap();
+    wait(other.engine.configure(&json!({ "maxCore": 9, "masking": { "names": ["Bo"] } }), day(0))).unwrap();
+    assert_eq!(other.import(&user.backup()).retention, Some(Retention::NinetyDays));
+    let settings = wait(other.engine.settings()).unwrap().shared;
+    assert_eq!((settings.max_core, settings.max_tokens, settings.masking.enabled), (9, 500, true));
+    assert_eq!(settings.masking.names, ["Bo", "Ada"]);
+}

@@ -237,10 +237,7 @@ fn a_format_1_backup_restores_whole() {
         Vec::from_iter(lines.map(|line| Vec::from_iter(fields.iter().map(|field| line.pointer(field).cloned()))))
     };
     for (name, fields) in [
-        (
-            "aforesaid",
-            &["/accounts", "/forgottenScopes", "/settings/threshold", "/settings/masking", "/settings/ageing"][..],
-        ),
+        ("aforesaid", &["/accounts", "/settings/threshold", "/settings/masking", "/settings/ageing"][..]),
         ("tombstone", &["/conversation", "/spans", "/until", "/messages"]),
         ("chat", &["/conversation/title", "/conversation/scope", "/movedAt", "/messages", "/statements", "/actions"]),
         ("memory", &["/id", "/text", "/status", "/tier", "/scope", "/strength", "/evidence", "/replacedBy"]),

@@ -60,7 +60,8 @@ test("a model saves, finds, replaces and deletes memories, and other processes s
   }
 
   assert.equal((await call("delete_memory", { memory_id: memory.id })).structuredContent.deleted.id, memory.id);
-  assert.doesNotMatch((await cli(store, "export")).out, /BullMQ/);
+  assert.doesNotMatch(JSON.stringify(await search("任务队列用的是什么", 5)), /BullMQ/);
+  assert.match((await cli(store, "list", "--status", "dismissed")).out, /BullMQ/);
 });
 
 test("what a model saves is core only once the user says so, and what it reads is masked and in its scope", async (t) => {

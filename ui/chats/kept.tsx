@@ -20,8 +20,13 @@ function KeepDialog({ reply, home, onClose }: { reply: string; home: string; onC
   const library = useLibrary();
   const [name, text, scope] = [useSignal(""), useSignal(reply), useSignal(home)];
 
+  const { answer: kept = [] } = useQuery(() => library.snippets({ scope: scope.value }), [scope.value]);
+  const alike = kept.filter((old) => old.name.localeCompare(name.value.trim(), "en", { sensitivity: "base" }) === 0);
+  const namesake = alike.find((old) => old.name === name.value.trim()) ?? alike[0];
+  const agreed = useSignal<string | undefined>(undefined);
+
   async function keep() {
-    await library.keep(name.value, text.value, { scope: scope.value });
+    await library.keep(namesake?.name ?? name.value, text.value, { scope: scope.value });
     toast(words.didKeep);
   }
 
@@ -30,6 +35,17 @@ function KeepDialog({ reply, home, onClose }: { reply: string; home: string; onC
       <Field label={words.name}>
         <input required autocomplete="off" placeholder={words.nameExample} {...bound(name)} />
       </Field>
+      {namesake && (
+        <label class="row">
+          <input
+            required
+            type="checkbox"
+            checked={agreed.value === namesake.id}
+            onChange={({ currentTarget }) => (agreed.value = currentTarget.checked ? namesake.id : undefined)}
+          />
+          {words.replaceKept(namesake.name)}
+        </label>
+      )}
       <Field label={words.text}>
         <textarea required rows={8} {...bound(text)} />
       </Field>

@@ -35,6 +35,11 @@ export const words = phrases({
   name: ["Name", "名称", "名稱"],
   nameExample: ["The approved bio", "例如：定稿的个人简介", "例如：定稿的個人簡介"],
   text: ["Text", "内容", "內容"],
+  replaceKept: [
+    (name: string) => `Erase the reply that is kept as “${name}”, and keep this in its place`,
+    "抹去已收藏的“{0}”，改为收藏这一条",
+    "抹除已收藏的「{0}」，改為收藏這一則",
+  ],
   didKeep: ["Kept. It is under Chats, Kept replies.", "已收藏，可在“对话”里找到。", "已收藏，可在「對話」裡找到。"],
   keptHint: [
     "Keep a whole reply under a name, such as the final query or the approved bio. It is added to a prompt only when you ask.",

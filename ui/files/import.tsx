@@ -13,6 +13,7 @@ import { ScopePicker } from "../scope.tsx";
 import { common, figure, listed, percent } from "../words.ts";
 import { droppedFiles } from "./dropped.ts";
 import { dropInterrupted, importScope, interrupted, outcome, running, startImport } from "./importing.ts";
+import { Questions } from "./questions.tsx";
 import { Report } from "./report.tsx";
 import { words } from "./words.ts";
 
@@ -48,6 +49,7 @@ export function Import() {
       </div>
       {running.value ? <Progress {...running.value} /> : <ScopePicker scope={importScope} />}
       <div role="status">{outcome.value && <Outcome {...outcome.value} />}</div>
+      {outcome.value?.report && <Questions files={outcome.value.files} report={outcome.value.report} />}
       <Indexing />
       <p class="hint">{words.howTo}</p>
     </Section>

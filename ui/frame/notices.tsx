@@ -6,15 +6,13 @@ import { useLibrary } from "../host.ts";
 import { counted } from "../language.ts";
 import { sourceOf } from "../library.ts";
 import { Alert } from "../parts/alert.tsx";
-import { excerpt } from "../parts/marked.tsx";
 import { Notice } from "../parts/notice.tsx";
 import { attempt } from "../parts/toast.tsx";
 import { phrases } from "../phrases.ts";
 import { useQuery } from "../tasks.ts";
 import { common, listed, percent } from "../words.ts";
+import { Mentions } from "./mentions.tsx";
 import { route } from "./route.ts";
-
-const MOST_LOOKALIKES = 5;
 
 const troubles = phrases({
   rebuilt: [
@@ -51,11 +49,6 @@ const words = phrases({
     (count: number, titles: string) => `It was sent in ${counted(count, "chat")}, and stays there: ${titles}`,
     "它已随消息发到 {0} 个对话，会留在那里：{1}",
     "它已隨訊息送到 {0} 個對話，會留在那裡：{1}",
-  ],
-  lookalikes: [
-    "These say something like it, and are still stored:",
-    "以下内容与它相似，仍然保存着：",
-    "以下內容與它相似，仍然保存著：",
   ],
 });
 
@@ -94,17 +87,15 @@ export function Notices() {
         </Notice>
       )}
       {aftermath.value.length > 0 && <Aftermath outcomes={aftermath.value} />}
+      <Mentions />
     </div>
   );
 }
 
-/** What forgetting could not reach: the chats that were sent the memory, and other words that resemble it. */
+/** What forgetting could not reach: the chats that were sent the memory. */
 function Aftermath({ outcomes }: { outcomes: Forgotten[] }) {
   const library = useLibrary();
   const sentTo = [...new Set(outcomes.flatMap(({ sentTo }) => sentTo))];
-  const lookalikes = new Set(
-    outcomes.flatMap(({ lookalikes }) => lookalikes.map(({ passage, text }) => passage ?? text)),
-  );
   const { answer: chats = [] } = useQuery(() => Promise.all(sentTo.map((chat) => sourceOf(library, chat))), [outcomes]);
   const titles = listed(chats.map(({ title }) => title ?? common.untitled));
   return (
@@ -116,12 +107,6 @@ function Aftermath({ outcomes }: { outcomes: Forgotten[] }) {
       <p>
         {words.forgotten} {chats.length > 0 && words.alreadySent(chats.length, titles)}
       </p>
-      {lookalikes.size > 0 && <p>{words.lookalikes}</p>}
-      {[...lookalikes].slice(0, MOST_LOOKALIKES).map((text) => (
-        <blockquote key={text} class="said">
-          {excerpt(text, 240).text}
-        </blockquote>
-      ))}
     </Notice>
   );
 }

@@ -1,44 +1,29 @@
 // What the user can do to memories, one or many, each with its undo.
 
-import type { Edit, Memory } from "../../js/index.ts";
+import type { Alteration, Edit, Memory, Receipt } from "../../js/index.ts";
 import { delay } from "../delayed.ts";
 import type { Library } from "../library.ts";
 import { toast } from "../parts/toast.tsx";
 import { common } from "../words.ts";
 import { words } from "./words.ts";
 
-const UNDONE_FIELDS = ["text", "kind", "tier", "scope", "status", "pinned", "accountWide"] as const;
-/** A longer run says how far it has got. */
-const QUIET_RUN = 25;
-
-type Step = [memory: Memory, change: () => Promise<Memory>];
-
-/** The edit that takes a memory back to how it was. Rewording also pins and confirms, so it is read off the result. */
-function reversal(before: Memory, after: Memory): Edit {
-  const changed = UNDONE_FIELDS.filter((field) => before[field] !== after[field]);
-  const fields = changed.includes("text") ? [...changed, "pinned" as const] : changed;
-  return Object.fromEntries(fields.map((field) => [field, before[field]]));
-}
+/** More than this go in several calls, between which a recall can be answered and the page says how far it has got. */
+const CHANGES_A_CALL = 25;
 
 export function changesTo(library: Library) {
-  async function apply(steps: Step[], saying: string) {
-    const reversals: [id: string, edit: Edit][] = [];
-    // A selection may be older than the last change to its memories.
-    const stored = await Promise.all(steps.map(([{ id }]) => library.get(id)));
-    for (const [index, [memory, change]] of steps.entries()) {
-      if (index % QUIET_RUN === QUIET_RUN - 1) toast(words.working(index, steps.length));
-      const edit = reversal(stored[index] ?? memory, await change());
-      if (Object.keys(edit).length > 0) reversals.unshift([memory.id, edit]);
+  async function apply(alterations: Alteration[], saying: string) {
+    const receipts: Receipt[] = [];
+    for (let done = 0; done < alterations.length; done += CHANGES_A_CALL) {
+      if (done > 0) toast(words.working(done, alterations.length));
+      receipts.unshift(await library.change(alterations.slice(done, done + CHANGES_A_CALL)));
     }
-    async function undo() {
-      for (const [id, edit] of reversals) await library.edit(id, edit);
-    }
-    toast(saying, reversals.length > 0 ? undo : undefined);
+    toast(saying, async () => {
+      for (const receipt of receipts) await library.undo(receipt);
+    });
   }
 
-  const editing = (memories: Memory[], edit: Edit) =>
-    memories.map((memory): Step => [memory, () => library.edit(memory.id, edit)]);
-  const confirming = (memories: Memory[]) => memories.map((memory): Step => [memory, () => library.confirm(memory.id)]);
+  const editing = (memories: Memory[], changes: Edit) => memories.map(({ id }) => ({ edit: { id, changes } }));
+  const confirming = (memories: Memory[]) => memories.map(({ id }) => ({ confirm: { id } }));
   const editAll = (memories: Memory[], edit: Edit, saying: (count: number) => string) =>
     apply(editing(memories, edit), saying(memories.length));
 
@@ -61,14 +46,12 @@ export function changesTo(library: Library) {
     /** The first stays. */
     merge([kept, ...others]: [Memory, ...Memory[]], text = kept.text) {
       const ids = [kept, ...others].map(({ id }) => id);
-      const merging: Step = [kept, () => library.merge(ids, text === kept.text ? {} : { text })];
-      const following = others.map((other): Step => [other, () => library.get(other.id)]);
-      return apply([merging, ...following], words.didMerge(ids.length));
+      return apply([{ merge: text === kept.text ? { ids } : { ids, text } }], words.didMerge(ids.length));
     },
 
     rate(memories: Memory[], helpful: boolean) {
-      const steps = memories.map(({ id }) => ({ rate: id, helpful }));
-      delay(library, steps, words.didRate(steps.length));
+      const ratings = memories.map(({ id }) => ({ rate: { id, helpful } }));
+      return apply(ratings, words.didRate(ratings.length));
     },
 
     forget(memories: Memory[]) {

@@ -13,6 +13,8 @@ const words = phrases({
   claudes: ["Taken from Claude’s notes", "取自 Claude 的记录", "取自 Claude 的記錄"],
   confirmed: ["Confirmed", "已确认", "已確認"],
   demoted: ["Set aside as out of date", "因过时而搁置", "因過時而擱置"],
+  unsaid: ["Taken back", "已撤回", "已撤回"],
+  automatic: [(change: string) => `Automatically: ${change}`, "自动：{0}", "自動：{0}"],
   used: ["Sent to a chat", "附到了一个对话", "附到了一個對話"],
   helpful: ["Rated helpful", "评为有用", "評為有用"],
   unhelpful: ["Rated not helpful", "评为没用", "評為沒用"],
@@ -83,6 +85,8 @@ function sayingOf(conversation: string | undefined, earlier: number) {
 function describe({ at, deed }: Action): Moment {
   if (deed === "confirm") return { at, label: words.confirmed };
   if (deed === "demote") return { at, label: words.demoted };
+  if (deed === "unsay") return { at, label: words.unsaid };
+  if ("upkeep" in deed) return { at, label: words.automatic(describeEdit(deed.upkeep)) };
   if ("rate" in deed) return { at, label: deed.rate.helpful ? words.helpful : words.unhelpful };
   if ("edit" in deed) return { at, label: describeEdit(deed.edit), text: deed.edit.text };
   return { at, label: words.used };

@@ -8,22 +8,36 @@ import { IconButton } from "./icon.tsx";
 /** How long there is to undo something. */
 export const UNDO_MILLIS = 8000;
 
-const shown = signal<{ id?: string; text?: string; undo?: () => unknown; failure?: Failure }>({});
+interface Undoable {
+  id?: string;
+  text: string;
+  undo: () => unknown;
+}
+
+const shown = signal<Partial<Undoable> & { failure?: Failure }>({});
+/** What was done in a row, the latest last. It can all be undone for as long as a toast is up. */
+let undoable: Undoable[] = [];
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 function show(next: typeof shown.value) {
   clearTimeout(timer);
   shown.value = next;
+  if (!next.text) return;
+  timer = setTimeout(() => {
+    undoable = [];
+    show({});
+  }, UNDO_MILLIS);
 }
 
 /** Says what was done, for a few seconds. */
 export function toast(text: string, undo?: () => unknown, id?: string) {
+  if (undo) undoable.push({ id, text, undo });
   show({ id, text, undo });
-  timer = setTimeout(() => show({}), UNDO_MILLIS);
 }
 
 /** When it is too late to undo. */
 export function withdrawToast(id: string) {
+  undoable = undoable.filter((other) => other.id !== id);
   if (shown.value.id === id) show({});
 }
 
@@ -38,13 +52,15 @@ export async function attempt(change: () => unknown) {
 }
 
 export function undoLast() {
-  const { undo } = shown.value;
-  if (!undo) return;
-  show({});
+  const last = shown.value.undo && undoable.pop();
+  if (!last) return;
+  const next = undoable.at(-1);
+  show(next ?? {});
+  const before = shown.value;
   attempt(async () => {
-    await undo();
+    await last.undo();
     // The user may have gone on to do something else.
-    if (!shown.value.text) toast(common.undone);
+    if (shown.value === before) show({ ...next, text: next ? common.undoneAfter(next.text) : common.undone });
   });
 }
 

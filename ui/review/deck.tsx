@@ -20,10 +20,14 @@ export function Deck({ questions, onAnswer }: Props) {
   const changes = changesTo(useLibrary());
   const deck = useRef<HTMLDivElement>(null);
   const place = useRef(0);
+  const answered = useRef(new Set<string>());
   const ids = questions.map(idOf).join();
   const card = (index: number) => deck.current?.children[Math.min(index, questions.length - 1)] as HTMLElement | null;
 
   useLayoutEffect(() => {
+    // A question that is back after an undo is the one to answer next.
+    const back = questions.findIndex((question) => answered.current.delete(idOf(question)));
+    if (back >= 0) return card(back)?.focus();
     // Only a focus that has nowhere better to be.
     if (!document.activeElement?.matches("body, h1")) return;
     card(place.current)?.focus();
@@ -38,6 +42,7 @@ export function Deck({ questions, onAnswer }: Props) {
           answers={answersTo(question, changes)}
           onAnswer={(answer) => {
             place.current = index;
+            answered.current.add(idOf(question));
             onAnswer(question, answer);
           }}
           onStep={(step) => card(index + step)?.focus()}
@@ -110,8 +115,9 @@ function Side({ memory }: { memory: Memory }) {
 }
 
 function KeyButton({ shortcut, label, onClick }: { shortcut: string; label: string; onClick: () => void }) {
+  // The second half of a double click would land on the next card.
   return (
-    <button type="button" aria-keyshortcuts={shortcut} onClick={onClick}>
+    <button type="button" aria-keyshortcuts={shortcut} onClick={({ detail }) => detail < 2 && onClick()}>
       {label}
       <span class="key" aria-hidden="true">
         {shortcut}

@@ -5,7 +5,7 @@ import type { Library } from "../library.ts";
 import { Alert } from "../parts/alert.tsx";
 import { into } from "../parts/fields.tsx";
 import { Section } from "../parts/section.tsx";
-import { attempt, undoLast } from "../parts/toast.tsx";
+import { attempt, toast, undoLast } from "../parts/toast.tsx";
 import { Empty, ViewTitle } from "../parts/view.tsx";
 import { ScopeFilter, shownScope } from "../scope.tsx";
 import { revision, useAction, useQuery } from "../tasks.ts";
@@ -50,6 +50,7 @@ function Sitting({ scope }: { scope: string | undefined }) {
     };
     note(Number.POSITIVE_INFINITY);
     if (change) await attempt(() => change().finally(() => note(revision.value + 1)));
+    else toast(words.skipped, () => note(0));
   }
 
   if (!review) return <Alert failure={failure} />;

@@ -26,6 +26,7 @@ export const words = phrases({
   noLonger: ["No longer", "不再如此", "不再如此"],
   makeCore: ["Add to every chat", "每个对话都附上", "每個對話都附上"],
   merge: ["Merge", "合并", "合併"],
+  skipped: ["Skipped.", "已跳过。", "已略過。"],
   skip: ["Not now", "暂不处理", "暫不處理"],
 
   check: ["Weekly check", "每周检查", "每週檢查"],

@@ -6,6 +6,7 @@ import type { Source } from "../../../ui/library.ts";
 import { say } from "../assets.ts";
 import { draft } from "../composer.ts";
 import { ask, openSource } from "../engine.ts";
+import { notify } from "../notices.ts";
 import type { Item, Offer } from "../offer.ts";
 import { type Visit, visit } from "../visit.ts";
 import { IconButton, Said } from "./parts.tsx";
@@ -91,8 +92,12 @@ function Row({ here: { offer, delivery }, item, rows, date, isOut }: RowProps) {
       arranged.value = rows;
       if (on) offer.pick([id]);
       else offer.takeOut(id);
-      if (on && reason === "pending") ask("confirm", id);
+      if (reason === "pending") offer.unconfirmed.add(id);
     });
+  const dismiss = async () => {
+    const receipt = await ask("dismiss", id);
+    if (receipt) notify({ text: say("dismissed"), said: text, action: { name: say("undo"), run: () => ask("undo", receipt) } });
+  };
   const thumb = (helpful: boolean) => (
     <IconButton
       icon="thumb"
@@ -135,6 +140,7 @@ function Row({ here: { offer, delivery }, item, rows, date, isOut }: RowProps) {
       )}
       {kind && thumb(true)}
       {kind && thumb(false)}
+      {excerpt && <IconButton icon="close" name={say("dismiss")} of={text} onClick={dismiss} />}
       <IconButton
         icon="open"
         name={say("openSource")}

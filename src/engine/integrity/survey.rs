@@ -10,8 +10,7 @@ use crate::{
         Engine,
         sync::{CARRIED, JOURNAL, LINKS},
         tables::{
-            ACTIONS, CHATS, ChatRecord, MESSAGES_A_PAGE, META, PAGES, REPOSITORIES, SESSIONS, SHELF, STATEMENTS,
-            SUMMARISED, TOMBSTONES,
+ACTIONS, CHATS, ChatRecord, MENTIONING, MESSAGES_A_PAGE, META, PAGES, REPOSITORIES, SESSIONS, SHELF, STATEMENTS, SUMMARISED, TOMBSTONES, TRACED,
         },
         transcripts::Transcript,
         unimporting::RECEIPTS,
@@ -48,7 +47,9 @@ impl<S: Store> Engine<S> {
         if survey.reported.contains(&META.key("")) {
             self.records.put(&META, "", &self.meta);
         }
-        self.sift(&SHELF, &mut survey, |chat| Some(*chat)).await?;
+        for list in [SHELF, TRACED, MENTIONING] {
+            self.sift(&list, &mut survey, |chat| Some(*chat)).await?;
+        }
         self.sift(&SUMMARISED, &mut survey, |_| None).await?;
         self.sift(&SESSIONS, &mut survey, |_| None).await?;
         self.sift(&REPOSITORIES, &mut survey, |_| None).await?;

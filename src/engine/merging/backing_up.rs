@@ -8,6 +8,7 @@ use crate::{
         transcripts::Transcript,
     },
     exchange::{Accounts, BackupLine, FORMAT, Header, SavedChat},
+    record::Retention,
     store::{Cursor, Store},
 };
 
@@ -38,7 +39,8 @@ impl<S: Store> Engine<S> {
         let from = |part| BackupCursor { part, rows: Cursor::default() };
         match cursor.part {
             Part::Header => {
-                write(BackupLine::Aforesaid(self.header().into()));
+                let retention = Some(self.meta.device.retention).filter(|kept| *kept != Retention::Forever);
+                write(BackupLine::Aforesaid(Header { retention, ..self.header() }.into()));
                 *cursor = from(Part::Tombstones);
             }
             Part::Tombstones => match self.records.next_page(&TOMBSTONES, &mut cursor.rows).await? {
@@ -69,7 +71,8 @@ impl<S: Store> Engine<S> {
             format: FORMAT,
             settings: self.meta.settings.clone(),
             accounts: self.meta.accounts.clone(),
-            forgotten_scopes: self.meta.forgotten_scopes.clone(),
+            forgotten_names: self.meta.forgotten_names.clone(),
+            retention: None,
             written_at: None,
         }
     }

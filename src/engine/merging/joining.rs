@@ -133,7 +133,7 @@ fn join_statements(chat: &mut SavedChat, older: Vec<Statement>, older_actions: V
         statements.sort_by_key(|statement| statement.source.span);
         for statement in statements {
             let actions = actions.remove(&statement.id).unwrap_or_default();
-            if !message.abandoned || actions.iter().any(|action| action.deed.vouches()) {
+            if !message.abandoned || Action::in_force(actions.clone()).iter().any(|action| action.deed.vouches()) {
                 chat.statements.push(statement);
                 chat.actions.extend(actions);
             }

@@ -13,21 +13,25 @@ use super::{
     Engine, ImportReport,
     accounts::own_scope,
     alignment::Arrival,
-    tables::{ACTIONS, CHATS, TOMBSTONES},
+    tables::{ACTIONS, CHATS, Meta, TOMBSTONES},
     transcripts::Transcript,
 };
 use crate::{
     Result,
     exchange::{BackupLine, Header, SavedChat},
     lifecycle::derive,
-    record::{Action, Clock, Deed, Edit, Id, Memory, Retention, Settings, Time, Tombstone},
+    record::{Action, Clock, Deed, Edit, Id, Memory, Retention, Time, Tombstone},
     store::Store,
 };
 
 impl<S: Store> Engine<S> {
     pub(super) async fn restore(&mut self, line: &BackupLine, report: &mut ImportReport, now: Time) -> Result<()> {
         match line {
-            BackupLine::Aforesaid(header) => self.merge_header(header).await?,
+            BackupLine::Aforesaid(header) => {
+                self.merge_header(header)?;
+                let keeps_all = self.meta.device.retention == Retention::Forever;
+                report.retention = report.retention.or(header.retention.filter(|_| keeps_all));
+            }
             BackupLine::Tombstone(tombstone) => self.merge_tombstone(tombstone, now).await?,
             BackupLine::Chat(saved) => {
                 let renamed = Renaming::between(&saved.accounts, &self.meta.accounts).chat(saved);
@@ -45,7 +49,7 @@ impl<S: Store> Engine<S> {
         Ok(())
     }
 
-    async fn merge_header(&mut self, header: &Header) -> Result<()> {
+    fn merge_header(&mut self, header: &Header) -> Result<()> {
         // This store's own bindings stand, and no scope ever gets a second organisation.
         for (organisation, scope) in &header.accounts {
             if !self.meta.accounts.contains_key(organisation) {
@@ -55,27 +59,18 @@ impl<S: Store> Engine<S> {
             }
         }
         let renaming = Renaming::between(&header.accounts, &self.meta.accounts);
-        let mut names = std::mem::take(&mut self.meta.settings.scope_names);
-        if self.meta.settings == Settings::default() {
-            self.meta.settings = header.settings.clone();
-        }
-        for (scope, &until) in &header.forgotten_scopes {
-            let scope = renaming.scope(scope);
-            if self.meta.forgotten_scopes.get(&scope) < Some(&until) {
-                self.meta.forgotten_scopes.insert(scope.clone(), until);
-                names.remove(&scope);
-                for conversation in self.chats_in(&scope).await? {
-                    self.bury(Tombstone { conversation, ..Tombstone::default() }).await?;
-                }
+        let Meta { settings, forgotten_names, .. } = &mut self.meta;
+        settings.fill_from(&header.settings);
+        let is_news = |mark: Id| header.forgotten_names.contains(&mark) && !forgotten_names.contains(&mark);
+        settings.scope_names.retain(|scope, name| !is_news(scope.mark_of_name(name)));
+        forgotten_names.extend(&header.forgotten_names);
+        for (scope, name) in &header.settings.scope_names {
+            // A store that has both the mark and the name was given that name again.
+            let mark = scope.mark_of_name(name);
+            if !forgotten_names.contains(&mark) || header.forgotten_names.contains(&mark) {
+                settings.scope_names.entry(renaming.scope(scope)).or_insert_with(|| name.clone());
             }
         }
-        for (theirs, name) in &header.settings.scope_names {
-            let ours = renaming.scope(theirs);
-            if header.forgotten_scopes.get(theirs) >= self.meta.forgotten_scopes.get(&ours) {
-                names.entry(ours).or_insert_with(|| name.clone());
-            }
-        }
-        self.meta.settings.scope_names = names;
         Ok(())
     }
 
@@ -105,12 +100,9 @@ impl<S: Store> Engine<S> {
     async fn keep_retired_since(&mut self, old: &Memory, at: Time) -> Result<()> {
         let Some(revived) = self.find_memory(old.id).await?.filter(Memory::is_current) else { return Ok(()) };
         let actions = self.records.get_all(&ACTIONS, &Vec::from_iter(revived.statements())).await?.concat();
-        let sets_status = |action: &&Action| {
-            matches!(action.deed, Deed::Confirm | Deed::Merge { .. } | Deed::Edit(Edit { status: Some(_), .. }))
-        };
-        let last = actions.iter().filter(sets_status).map(|action| action.clock).max().unwrap_or_default();
+        let last = actions.iter().filter(|one| one.deed.sets_status()).map(|one| one.clock).max().unwrap_or_default();
         let clock = Clock { count: last.count.saturating_add(1), ..last };
-        let deed = Deed::Edit(Edit { status: Some(old.status), ..Edit::default() });
+        let deed = Deed::Upkeep(Edit { status: Some(old.status), ..Edit::default() });
         self.add_actions(old.id, vec![Action { target: old.id, clock, at, deed }]).await
     }
 
@@ -119,7 +111,7 @@ impl<S: Store> Engine<S> {
         let key = theirs.conversation.key();
         let tombstone = self.records.get(&TOMBSTONES, key).await?.unwrap_or_default();
         let offered = theirs.messages.len();
-        let mut theirs = self.less_forgotten(theirs, &tombstone);
+        let mut theirs = less_forgotten(theirs, &tombstone);
         let forgotten = (offered - theirs.messages.len()) as u32;
         if theirs.messages.is_empty() {
             return Ok((0, forgotten));
@@ -128,27 +120,10 @@ impl<S: Store> Engine<S> {
         let before = self.transcript(key).await?.unwrap_or_else(|| Transcript::new(theirs.conversation.clone()));
         let ours = self.saved(before.clone()).await?;
         let takes_text = self.meta.device.retention == Retention::Forever;
-        let mut joined = joining::join(self.less_forgotten(ours, &tombstone), theirs, &tombstone, takes_text);
-        self.outlive_scope(&mut joined);
+        let joined = joining::join(less_forgotten(ours, &tombstone), theirs, &tombstone, takes_text);
         let added = joined.messages.len().saturating_sub(before.messages.len()) as u32;
         self.replace_chat(&before, joined).await?;
         Ok((added, forgotten))
-    }
-
-    fn less_forgotten(&self, chat: SavedChat, tombstone: &Tombstone) -> SavedChat {
-        let mut transcript = Transcript { messages: chat.messages, ..Transcript::new(chat.conversation) };
-        transcript.record.moved_at = chat.moved_at;
-        let is_forgotten = |message| self.is_forgotten(&Arrival::stored(message), &transcript.record, tombstone);
-        transcript.messages.retain(|message| !is_forgotten(message.clone()));
-        transcript.erase(tombstone);
-        let mut chat =
-            SavedChat { conversation: transcript.record.conversation, messages: transcript.messages, ..chat };
-        let messages: FxHashSet<Id> = chat.messages.iter().map(|message| message.key).collect();
-        chat.statements
-            .retain(|statement| messages.contains(&statement.source.message) && !tombstone.covers(&statement.source));
-        let statements: FxHashSet<Id> = chat.statements.iter().map(|statement| statement.id).collect();
-        chat.actions.retain(|action| statements.contains(&action.target));
-        chat
     }
 
     async fn replace_chat(&mut self, before: &Transcript, chat: SavedChat) -> Result<()> {
@@ -183,9 +158,26 @@ impl<S: Store> Engine<S> {
         if self.memories.get(target).is_none() || new.is_empty() {
             return Ok(());
         }
-        let ids = if new.iter().any(|action| action.deed.reframes()) { vec![target] } else { Vec::new() };
+        let reframes = |action: &Action| match action.deed {
+            Deed::Undo { of } => known.iter().any(|undone| undone.clock == of && undone.deed.reframes()),
+            _ => action.deed.reframes(),
+        };
+        let ids = if new.iter().any(reframes) { vec![target] } else { Vec::new() };
         self.unindex_statements(&ids).await?;
         self.add_actions(target, new).await?;
         self.index_statements(&ids).await
     }
+}
+
+fn less_forgotten(chat: SavedChat, tombstone: &Tombstone) -> SavedChat {
+    let mut transcript = Transcript { messages: chat.messages, ..Transcript::new(chat.conversation) };
+    transcript.messages.retain(|message| !Arrival::stored(message.clone()).is_barred_by(tombstone));
+    transcript.erase(tombstone);
+    let mut chat = SavedChat { conversation: transcript.record.conversation, messages: transcript.messages, ..chat };
+    let messages: FxHashSet<Id> = chat.messages.iter().map(|message| message.key).collect();
+    chat.statements
+        .retain(|statement| messages.contains(&statement.source.message) && !tombstone.covers(&statement.source));
+    let statements: FxHashSet<Id> = chat.statements.iter().map(|statement| statement.id).collect();
+    chat.actions.retain(|action| statements.contains(&action.target));
+    chat
 }

@@ -93,7 +93,7 @@ impl Holdings {
         !self.is_held(holders.iter().map(|(index, held)| (*index, held.covers(mark))))
     }
 
-    /// Whether the accounts and the forgotten scopes must be written, even with no chat.
+    /// Whether the accounts and the forgotten names must be written, even with no chat.
     pub fn lack_outlook(&self, ours: &Outlook) -> bool {
         !self.is_held(self.files.iter().map(|file| file.known.outlook.tells(ours)).enumerate())
     }

@@ -103,7 +103,8 @@ pub enum Fault {
 #[serde(rename_all = "camelCase")]
 pub struct Outlook {
     organisations: u64,
-    forgotten_scopes: u64,
+    #[serde(default)]
+    forgotten_names: u64,
     named_scopes: u64,
     has_bound_default: bool,
 }
@@ -170,21 +171,19 @@ impl Link {
 impl Outlook {
     pub fn of(header: &Header, ours: &Accounts) -> Self {
         let renaming = Renaming::between(&header.accounts, ours);
-        let forgotten: BTreeMap<Scope, Time> =
-            header.forgotten_scopes.iter().map(|(scope, until)| (renaming.scope(scope), *until)).collect();
         let mut named: Vec<Scope> = header.settings.scope_names.keys().map(|scope| renaming.scope(scope)).collect();
         named.sort();
         Self {
             organisations: digest(&Vec::from_iter(header.accounts.keys())),
-            forgotten_scopes: digest(&forgotten),
+            forgotten_names: digest(&header.forgotten_names),
             named_scopes: digest(&named),
             has_bound_default: default_organisation(&header.accounts).is_some(),
         }
     }
 
-    /// Whether a file must go: it may hold a forgotten scope, or no longer says whose its `default` is.
+    /// Whether a file must go: it may hold a forgotten scope's name, or no longer says whose its `default` is.
     pub fn is_outdated(&self, ours: &Self) -> bool {
-        self.forgotten_scopes != ours.forgotten_scopes
+        self.forgotten_names != ours.forgotten_names
             || (!self.has_bound_default && self.organisations != ours.organisations)
     }
 

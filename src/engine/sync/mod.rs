@@ -12,6 +12,7 @@ mod sending;
 
 use std::collections::BTreeMap;
 
+pub(super) use clocks::outlive_forgetting;
 pub(super) use journal::JOURNAL;
 pub(super) use link::{CARRIED, LINKS};
 use link::{Fault, Link};

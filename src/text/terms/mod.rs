@@ -1,11 +1,13 @@
 //! Text as search terms. Changing what a text yields means raising `search`'s format version.
 
 mod normalise;
+mod rarity;
 #[cfg(test)]
 mod tests;
 mod tokens;
 mod words;
 
+pub use rarity::{UNLISTED, rarity};
 pub use tokens::{Token, scan};
 pub use words::{expand, stem};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use aforesaid::{
-    engine::{Forget, RememberOptions, RoundReport},
+    engine::{Alteration, Forget, RememberOptions, RoundReport},
     exchange::{Chat, ChatMessage},
     record::{Edit, Role, Status, Tier},
 };
@@ -99,7 +99,12 @@ impl World {
         let (memory, edit) = (rng.choice(user.all()), Edit::default());
         let (any_scope, sentence) = (scope(rng.choice(SCOPES).unwrap()), rng.choice(SENTENCES).unwrap());
         match (rng.u8(..16), memory) {
-            (0, Some(memory)) => drop(user.confirm(memory.id)),
+            (0, Some(memory)) => {
+                let receipt = wait(user.engine.change(&[Alteration::Confirm { id: memory.id }], now)).unwrap();
+                if memory.text.len() % 2 == 0 {
+                    wait(user.engine.undo(&receipt, now)).unwrap();
+                }
+            }
             (1, Some(memory)) => {
                 let status = rng.choice([Status::Active, Status::Dismissed, Status::Archived]);
                 user.edit(memory.id, Edit { status, tier: rng.choice([None, Some(Tier::Core)]).unwrap(), ..edit });

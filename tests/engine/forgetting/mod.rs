@@ -1,3 +1,7 @@
+mod bars;
+mod mentions;
+mod scopes;
+
 use aforesaid::{
     engine::{Forget, RememberOptions},
     exchange::Chat,
