@@ -9,7 +9,8 @@ use serde_json::json;
 use crate::{
     record::{Masking, Message, Role, Statement},
     text::{
-        Language, denies, estimate_tokens, masking::mask, person::without_user, points::points, prose, secrets::without_doubtful, terms::terms,
+        Language, denies, estimate_tokens, masking::mask, person::without_user, points::points, prose,
+        secrets::without_doubtful, terms::terms,
     },
 };
 

@@ -39,7 +39,8 @@ impl Cached {
         fs::create_dir_all(folder)?;
         let open = |probed: &[f32]| Results::open(&folder.join(format!("{}.rows", Id::of(&[cast_slice(probed)]))));
         let vectors = |space| open(&encoder.embed(space, &[PROBE], PROBE.len())?.concat());
-        let (vectors, reader) = ([vectors(Space::Meaning)?, vectors(Space::Help)?], open(cast_slice(&encoder.read(PROBE)?))?);
+        let (vectors, reader) =
+            ([vectors(Space::Meaning)?, vectors(Space::Help)?], open(cast_slice(&encoder.read(PROBE)?))?);
         Ok(Self { encoder, vectors, reader, reads: Cell::new(true) })
     }
 }

@@ -111,7 +111,8 @@ fn pairs(context: &Context) -> Result<Vec<Score>> {
     }
     let score = |name: &str, of_changes: bool, counts: fn(bool, bool) -> bool| {
         let own = outcomes.iter().filter(|(is_change, ..)| *is_change == of_changes);
-        let (counted, others): (Vec<_>, Vec<_>) = own.partition(|(_, is_retired, is_tied, _)| counts(*is_retired, *is_tied));
+        let (counted, others): (Vec<_>, Vec<_>) =
+            own.partition(|(_, is_retired, is_tied, _)| counts(*is_retired, *is_tied));
         let errors = if of_changes { &others } else { &counted }.iter().map(|(.., pair)| pair.clone()).collect();
         Score::share(format!("pairs: {name}"), counted.len(), counted.len() + others.len()).with_errors(errors)
     };

@@ -191,7 +191,8 @@ impl Found {
             let messages = Vec::from_iter(chat.messages.iter().enumerate().map(message));
             for (position, message) in messages.iter().enumerate() {
                 let windows = windows(&messages, position);
-                let judgements = Result::<Vec<_>, _>::from_iter(windows.iter().map(|one| context.model.read(&one.text)))?;
+                let judgements =
+                    Result::<Vec<_>, _>::from_iter(windows.iter().map(|one| context.model.read(&one.text)))?;
                 let said = Said { conversation: &conversation, message, tokens: &Tokens::of(&windows, &judgements) };
                 found.insert(message.id(), statements(said, messages[..position].last()));
             }

@@ -21,7 +21,8 @@ pub fn check(input: &[u8]) {
     // Any judgements must give excerpts and notes that lie in their message.
     let judge = |(byte, value): (usize, u8)| {
         let share = |of: u8| f32::from(value % of) / f32::from(of - 1);
-        let (worth, foreign, opens, subject, leans, wish) = (share(3), share(5), share(4), share(2), share(6), share(7));
+        let (worth, foreign, opens, subject, leans, wish) =
+            (share(3), share(5), share(4), share(2), share(6), share(7));
         Judgement { byte: byte as f32, worth, foreign, opens, subject, leans, wish, ..Judgement::default() }
     };
     let mut statements = Vec::new();

@@ -41,12 +41,7 @@ struct Tuned {
 }
 
 impl Encoder {
-    pub(super) fn assemble(
-        tag: String,
-        mut onnx: &[u8],
-        weights: Vec<u8>,
-        start: usize,
-    ) -> TractResult<Self> {
+    pub(super) fn assemble(tag: String, mut onnx: &[u8], weights: Vec<u8>, start: usize) -> TractResult<Self> {
         let model = Onnx::default().proto_model_for_read(&mut onnx)?;
         let graph = model.graph.context("the pack has no graph")?;
         let settings = model.metadata_props.iter().find(|entry| entry.key == "tokenizer");

@@ -144,7 +144,10 @@ impl<S: Store> Engine<S> {
         self.write(now, async |engine| {
             let (index, passages) = match &job.work {
                 Work::MemoryVectors(passages) => {
-                    passages.iter().zip(vectors).for_each(|(passage, vector)| engine.set_memory_vector(passage, vector));
+                    passages
+                        .iter()
+                        .zip(vectors)
+                        .for_each(|(passage, vector)| engine.set_memory_vector(passage, vector));
                     return Ok(());
                 }
                 Work::MessageVectors(passages) => (&mut engine.messages, passages),

@@ -14,7 +14,10 @@ use crate::{
     record::{Id, Kind, Message, Role, Scope, Span},
     search::{Attributes, Hit, Index, Query, Weights},
     store::Store,
-    text::{canonical::{bytes_of, span_of}, terms::fold},
+    text::{
+        canonical::{bytes_of, span_of},
+        terms::fold,
+    },
 };
 
 /// How many hits of each search are scored.
@@ -98,7 +101,8 @@ impl<S: Store> Engine<S> {
         let is_excerpt = |entry: &Attributes| !marks::has_all(entry, FOREIGN) && in_other_chats(entry);
         let (may_send, scope) = (marks::sendable_from(&standing.scope), standing.scope.key());
         // A change often shares no word with the prompt, and is found through what it replaced.
-        let is_note = |entry: &Attributes| may_send(entry) || (entry.scope == scope && marks::has_all(entry, SUPERSEDED));
+        let is_note =
+            |entry: &Attributes| may_send(entry) || (entry.scope == scope && marks::has_all(entry, SUPERSEDED));
         let mut lines = search(&self.memories, asking, NOTES, &is_note, note);
         lines.extend(search(&self.excerpts, asking, EXCERPTS, &is_excerpt, |entry| Source::Excerpt {
             worth: marks::worth(entry),
@@ -141,14 +145,17 @@ impl<S: Store> Engine<S> {
     fn about_the_user(&self, standing: &Standing) -> Shortlist {
         let lasting = marks::kind(Kind::Fact) | marks::kind(Kind::Preference) | marks::kind(Kind::Constraint);
         let (may_send, in_other_chats) = (marks::sendable_from(&standing.scope), other_chats(standing));
-        let notes = self.memories.entries().filter(|entry| may_send(entry) && marks::has_any(entry, lasting | marks::ABOUT_ME));
+        let notes =
+            self.memories.entries().filter(|entry| may_send(entry) && marks::has_any(entry, lasting | marks::ABOUT_ME));
         let excerpts = self.excerpts.entries().filter(|entry| {
             in_other_chats(entry)
                 && !marks::has_any(entry, FOREIGN | FROM_CLAUDE)
                 && marks::worth(entry) >= PROFILE_WORTH
         });
         let in_order = |mut entries: Vec<Attributes>, source| {
-            entries.sort_unstable_by_key(|entry| ([marks::ABOUT_ME, marks::STRONG].map(|flag| !marks::has_all(entry, flag)), Reverse(entry.at), entry.id));
+            entries.sort_unstable_by_key(|entry| {
+                ([marks::ABOUT_ME, marks::STRONG].map(|flag| !marks::has_all(entry, flag)), Reverse(entry.at), entry.id)
+            });
             let scored = move |(place, entry)| Scored {
                 entry,
                 matched: 0..0,

@@ -46,7 +46,7 @@ impl<S: Store> Engine<S> {
     pub async fn catalogue_some(&mut self, work: &mut Cataloguing, now: Time) -> Result<bool> {
         let missing = async |engine: &mut Self| {
             engine.read_cards(&[], now).await?;
-            let heads = engine.memories.entries().filter(|entry| entry.flags != 0).map(|entry| entry.id);
+            let heads = engine.memories.entries().filter(|entry| super::marks::is_head(entry)).map(|entry| entry.id);
             Ok(Vec::from_iter(heads.filter(|id| engine.catalogue.card(*id).is_none())))
         };
         let left = match &mut work.0 {

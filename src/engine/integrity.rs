@@ -47,7 +47,8 @@ impl<S: Store> Engine<S> {
                 }
                 if report.damaged.is_empty() || discard {
                     report.rebuilt = engine.derive_again(!report.damaged.is_empty()).await?;
-                    report.memories = engine.memories.entries().filter(|entry| super::marks::is_head(entry)).count() as u32;
+                    report.memories =
+                        engine.memories.entries().filter(|entry| super::marks::is_head(entry)).count() as u32;
                 } else {
                     engine.records.take_batch();
                 }

@@ -146,7 +146,8 @@ impl<S: Store> Engine<S> {
             let shortlist = &shortlists[&later.statement.id];
             let mut earlier = self.claims(&Vec::from_iter(shortlist.iter().map(|(_, id)| *id))).await?;
             earlier.retain(|earlier| earlier.order() < later.order());
-            let nearness = |claim: &Claim| shortlist.iter().find(|(_, id)| *id == claim.statement.id).map(|near| near.0);
+            let nearness =
+                |claim: &Claim| shortlist.iter().find(|(_, id)| *id == claim.statement.id).map(|near| near.0);
             let least = earlier.first().and_then(nearness).map(|best| best - ALMOST_AS_NEAR);
             let almost = earlier.iter().filter(|claim| nearness(claim) >= least);
             let latest = almost.max_by_key(|claim| claim.order()).map(|claim| claim.statement.id);

@@ -99,7 +99,8 @@ impl<S: Store> Engine<S> {
             let Some(sent) = self.find_memory(id).await? else { continue };
             let Some(current) = self.in_place_of(&sent).await? else { continue };
             let was_sent = current.statements().any(|id| standing.sent.contains(&id));
-            let is_reworded = place(&current).is_some_and(|place| told[place] != Told::of(told[place].memory, &current));
+            let is_reworded =
+                place(&current).is_some_and(|place| told[place] != Told::of(told[place].memory, &current));
             if (!was_sent || is_reworded || place(&current) < place(&sent))
                 && self.memories.get(current.id).is_some_and(|entry| may_send(&entry))
             {

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     Error, Result,
     exchange::{Chat, ChatMessage},
-    record::{Conversation, Id, Message, Origin, Role, Scope, Time, shared},
+    record::{Conversation, Id, Message, Origin, Role, Scope, Time, Tombstone, shared},
     store::Store,
     text::{
         block::{self, Line},

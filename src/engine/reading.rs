@@ -12,7 +12,7 @@ use crate::{
     embed::Judgement,
     extract::{self, Said},
     reading::{self, Reading, Tokens, Window},
-    record::{Deed, Id, Message, Statement, Trigger},
+    record::{Action, Id, Message, Statement, Trigger},
     search::Attributes,
     store::Store,
 };
@@ -96,7 +96,8 @@ impl<S: Store> Engine<S> {
     pub(super) async fn finish_runs(&mut self, runs: &[Run], mut judgements: &[Vec<Judgement>]) -> Result<()> {
         runs.iter().for_each(|run| self.want_chat(run.chat));
         for run in runs {
-            let own = |windows: &Vec<Window>| Tokens::of(windows, judgements.split_off(..windows.len()).unwrap_or_default());
+            let own =
+                |windows: &Vec<Window>| Tokens::of(windows, judgements.split_off(..windows.len()).unwrap_or_default());
             let read = Vec::from_iter(run.windows.iter().map(own));
             let Some(transcript) = self.transcript(run.chat).await?.filter(|now| run.is_current(now)) else { continue };
             self.records.want(&ACTIONS, &transcript.record.statements);
@@ -104,11 +105,12 @@ impl<S: Store> Engine<S> {
             let mut statements = Vec::new();
             for (position, tokens) in (run.from..).zip(&read) {
                 let (conversation, message) = (&transcript.record.conversation, &run.messages[position]);
-                let mut new = extract::statements(Said { conversation, message, tokens }, run.messages[..position].last());
+                let mut new =
+                    extract::statements(Said { conversation, message, tokens }, run.messages[..position].last());
                 // A message that the model could not read keeps what it has.
                 for old in earlier.iter().filter(|old| old.source.message == message.key && !tokens.parts.is_empty()) {
                     let actions = self.records.get(&ACTIONS, old.id).await?.unwrap_or_default();
-                    let is_touched = actions.iter().any(|action| !matches!(action.deed, Deed::Use { .. } | Deed::Demote));
+                    let is_touched = Action::in_force(actions).iter().any(|action| action.deed.is_the_users());
                     statements.push(reconsider(old, is_touched, &mut new));
                 }
                 statements.append(&mut new);
@@ -122,7 +124,11 @@ impl<S: Store> Engine<S> {
     }
 
     /// `judgements` are for each statement's window.
-    pub(super) async fn finish_labels(&mut self, statements: &[Statement], judgements: &[Vec<Judgement>]) -> Result<()> {
+    pub(super) async fn finish_labels(
+        &mut self,
+        statements: &[Statement],
+        judgements: &[Vec<Judgement>],
+    ) -> Result<()> {
         self.want_claims(&Vec::from_iter(statements.iter().map(|statement| statement.id)));
         for (statement, judgements) in statements.iter().zip(judgements) {
             let chat = Id::of_conversation(&statement.source.conversation);
@@ -179,7 +185,12 @@ fn reconsider(old: &Statement, is_touched: bool, new: &mut Vec<Statement>) -> St
         is_same => {
             new.retain(|new| !is_same || new.id != old.id);
             let is_surer = is_the_readers && trigger == Trigger::Conclusion;
-            Statement { about_me, set_aside: false, trigger: if is_surer { trigger } else { old.trigger }, ..old.clone() }
+            Statement {
+                about_me,
+                set_aside: false,
+                trigger: if is_surer { trigger } else { old.trigger },
+                ..old.clone()
+            }
         }
     }
 }

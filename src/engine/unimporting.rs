@@ -45,7 +45,8 @@ impl<S: Store> Engine<S> {
             };
             let prefix = RECEIPTS.key(format!("{id}/"));
             let steps = engine.records.store.range(&prefix, &format!("{prefix}~"), 2).await?;
-            let (key, step) = steps.first().ok_or_else(|| Error::NotFound("there is no such import to undo".to_owned()))?;
+            let (key, step) =
+                steps.first().ok_or_else(|| Error::NotFound("there is no such import to undo".to_owned()))?;
             let receipts: Vec<Receipt> = from_json(key, step)?;
             receipts.iter().for_each(|receipt| engine.want_chat(receipt.chat));
             let mut removed = 0;

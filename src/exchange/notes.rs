@@ -1,7 +1,9 @@
 //! Notes in plain text or Markdown: the user's, our own listings, and an assistant's memory written out.
 
 use super::{
-    Author, ChatMessage, FileFormat, Item, Note, Preview, SkipCode, Skipped, When, authorship::look_like_notes, listing,
+    Author, ChatMessage, FileFormat, Item, Note, Preview, SkipCode, Skipped, When,
+    authorship::look_like_notes,
+    listing,
     outline::{Fence, Form, Outline, Point, split_date},
     pasted,
     reader::EXPECTED,

@@ -10,7 +10,11 @@ use jiff::civil::Date;
 use super::{Skipped, vocabulary};
 use crate::{
     record::Time,
-    text::{is_han, secrets::REDACTED, sentences::{self, without_list_mark}},
+    text::{
+        is_han,
+        secrets::REDACTED,
+        sentences::{self, without_list_mark},
+    },
 };
 
 /// In characters. A longer item is a note in its own right, even with a list under it.
@@ -155,7 +159,9 @@ impl Point {
         };
         let lower = text.to_lowercase();
         let adds = |heading: &&Rc<str>| {
-            !vocabulary::has_only("sorting", heading) && date(heading).is_none() && !lower.starts_with(&heading.to_lowercase())
+            !vocabulary::has_only("sorting", heading)
+                && date(heading).is_none()
+                && !lower.starts_with(&heading.to_lowercase())
         };
         let colon = |heading: &str| if heading.ends_with(is_han) { "：" } else { ": " };
         self.headings.iter().filter(adds).flat_map(|heading| [heading, colon(heading)]).chain([&*text]).collect()

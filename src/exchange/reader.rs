@@ -168,9 +168,7 @@ impl Reader {
     /// Goes one step on. `None` if it cannot.
     fn parse(&mut self) -> Result<Option<Vec<Item>>, Skipped> {
         let (state, items) = match &mut self.state {
-            State::Head(head) if head.len() >= HEAD_BYTES || self.ended => {
-                (open(head, &self.name)?, Vec::new())
-            }
+            State::Head(head) if head.len() >= HEAD_BYTES || self.ended => (open(head, &self.name)?, Vec::new()),
             State::Text(text) if text.len() > LARGEST_TEXT_MEGABYTES << 20 => {
                 let cause = format!("a text file has at most {LARGEST_TEXT_MEGABYTES} MB: split it");
                 return Err(Skipped::file(SkipCode::Limit, cause));
@@ -204,7 +202,9 @@ fn open(start: &str, name: &str) -> Result<State, Skipped> {
         return Err(Skipped::file(SkipCode::Unrelated, format!("this file is {what}: {EXPECTED}")));
     }
     if head.matches(['\0', char::REPLACEMENT_CHARACTER]).count() * 10 > head.chars().count() {
-        return Err(Skipped::unreadable("this file is not text in UTF-8: if it is text, save it again with that encoding"));
+        return Err(Skipped::unreadable(
+            "this file is not text in UTF-8: if it is text, save it again with that encoding",
+        ));
     }
     if is_transcript(head.as_bytes()) {
         return Ok(State::Session(Transcript::starting(start.as_bytes())));

@@ -23,7 +23,8 @@ const STILL_DICTATING: f32 = 0.05;
 pub fn find(said: Said, sentences: &[Range<usize>]) -> Vec<Draft> {
     let Said { message, tokens, .. } = said;
     let text = &message.text;
-    let has_worth = |bytes: &Range<usize>| tokens.mean(bytes, |token| token.worth).is_none_or(|own| own >= STILL_DICTATING);
+    let has_worth =
+        |bytes: &Range<usize>| tokens.mean(bytes, |token| token.worth).is_none_or(|own| own >= STILL_DICTATING);
     let (mut drafts, mut dictation) = (Vec::<Draft>::new(), None::<Dictation>);
     for (index, whole) in sentences.iter().enumerate() {
         let sentence = whole.start..text.floor_char_boundary(whole.end.min(whole.start + LONGEST_SENTENCE));

@@ -40,7 +40,8 @@ impl Draft {
     /// A note that leans on what was said before it goes behind its subject, or failing that its chat's title.
     pub fn into_statement(self, Said { conversation, message, tokens }: Said) -> Statement {
         let Self { bytes, trigger, .. } = self;
-        let (is_note, agreed) = (!matches!(trigger, Trigger::Retraction | Trigger::Instruction), message.role != Role::User);
+        let (is_note, agreed) =
+            (!matches!(trigger, Trigger::Retraction | Trigger::Instruction), message.role != Role::User);
         let leans = is_note && is_likely(tokens, &bytes, |token| token.leans);
         let mut earlier = tokens.subjects.iter().filter(|subject| leans && subject.bytes.end <= bytes.start);
         let subject = earlier.next_back().map(|subject| tidy(&subject.name)).filter(|name| may_be_shown(name));
@@ -116,7 +117,8 @@ fn is_likely(tokens: &Tokens, bytes: &Range<usize>, flag: fn(&Judgement) -> f32)
 }
 
 fn subject_in(tokens: &Tokens, bytes: &Range<usize>) -> Option<String> {
-    let inside = tokens.subjects.iter().filter(|subject| bytes.start < subject.bytes.end && subject.bytes.end <= bytes.end);
+    let inside =
+        tokens.subjects.iter().filter(|subject| bytes.start < subject.bytes.end && subject.bytes.end <= bytes.end);
     inside.map(|subject| tidy(&subject.name)).find(|name| may_be_shown(name))
 }
 

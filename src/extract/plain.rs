@@ -2,12 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::{
-    Language,
-    rules::Table,
-    sentences::quotations,
-    terms::fold,
-};
+use crate::text::{Language, rules::Table, sentences::quotations, terms::fold};
 
 /// Lower case, Simplified, with ASCII punctuation, single spaces and no emphasis marks. Each quotation is `"…"`,
 /// so that no rule takes quoted words for the user's own.

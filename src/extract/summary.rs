@@ -15,7 +15,9 @@ pub fn summarise(messages: &[Message], statements: &[Statement]) -> Summary {
     let mut summary = Summary::default();
     let is_kept = |statement: &&Statement| {
         let is_abandoned = messages.iter().any(|message| message.abandoned && message.key == statement.source.message);
-        !is_abandoned && !statement.set_aside && !matches!(statement.trigger, Trigger::Retraction | Trigger::Instruction)
+        !is_abandoned
+            && !statement.set_aside
+            && !matches!(statement.trigger, Trigger::Retraction | Trigger::Instruction)
     };
     for statement in statements.iter().filter(is_kept) {
         let part = match statement.kind {
@@ -48,6 +50,7 @@ fn add(part: &mut Vec<SummaryLine>, line: SummaryLine) {
 fn purpose(message: &Message) -> Option<SummaryLine> {
     let sentences = prose::sentences(&message.text).into_iter().map(|bytes| &message.text[bytes]);
     let mut real = sentences.filter(|sentence| PURPOSE_BYTES.contains(&sentence.len()) && !is_erased(sentence));
-    let purpose = real.clone().find(|sentence| crate::text::sentences::is_question(sentence)).or_else(|| real.next())?;
+    let purpose =
+        real.clone().find(|sentence| crate::text::sentences::is_question(sentence)).or_else(|| real.next())?;
     Some(SummaryLine { text: tidy(purpose), message: message.key })
 }

@@ -75,7 +75,8 @@ impl Claim {
     }
 
     pub(super) fn is_sure(&self) -> bool {
-        !matches!(self.statement.trigger, Trigger::Guess | Trigger::Proposal | Trigger::Instruction) && !self.statement.set_aside
+        !matches!(self.statement.trigger, Trigger::Guess | Trigger::Proposal | Trigger::Instruction)
+            && !self.statement.set_aside
     }
 
     pub(super) fn evidence(&self) -> Evidence {

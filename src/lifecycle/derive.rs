@@ -80,9 +80,9 @@ fn group_repeats(topic: &[Claim]) -> (Vec<Sayings<'_>>, Vec<Said<'_>>) {
     for claim in claims {
         // Of the group's first wording only, so that a chain of near repeats cannot drift to another fact.
         let repeats = claim.verdicts.earlier.iter().filter(|verdict| verdict.relation == Some(Relation::Repeats));
-        let repeated = repeats.filter_map(|verdict| wordings.get(&verdict.other)).find_map(|wording| {
-            Some(by_wording[wording]).filter(|&group| groups[group][0].wording == *wording)
-        });
+        let repeated = repeats
+            .filter_map(|verdict| wordings.get(&verdict.other))
+            .find_map(|wording| Some(by_wording[wording]).filter(|&group| groups[group][0].wording == *wording));
         let group = *by_wording.entry(claim.wording).or_insert_with(|| {
             repeated.unwrap_or_else(|| {
                 groups.push(Vec::new());

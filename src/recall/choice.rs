@@ -4,9 +4,7 @@ use std::{cmp::Reverse, collections::BTreeSet, ops::Range};
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    Draft, Prompt, Reason, Recall, budget::Budget, duplicates::Gist, is_line_of, mark_of
-};
+use super::{Draft, Prompt, Reason, Recall, budget::Budget, duplicates::Gist, is_line_of, mark_of};
 use crate::{
     record::{Id, Kind, Memory, Scope, Settings, Status, Tier},
     text::{block::Line, estimate_tokens, secrets::may_hold_secret},
@@ -78,7 +76,18 @@ impl<'a> Choice<'a> {
     pub fn new(prompt: &'a Prompt, standing: &'a Standing, settings: &'a Settings) -> Self {
         let budget = Budget::new(settings.max_tokens, &settings.masking, prompt.language);
         let (chosen, suggested, last_words, quoted) = Default::default();
-        Self { prompt, standing, settings, budget, chosen, suggested, last_words, quoted, core: (0, 0), reference: (0, 0) }
+        Self {
+            prompt,
+            standing,
+            settings,
+            budget,
+            chosen,
+            suggested,
+            last_words,
+            quoted,
+            core: (0, 0),
+            reference: (0, 0),
+        }
     }
 
     /// Below this probability that a prompt needs anything, it gets nothing but the core.

@@ -5,7 +5,10 @@ use std::cmp::Reverse;
 use super::{Draft, Filter, Quote, Reason, budget::Budget};
 use crate::{
     record::{Conversation, Kind, Masking, Memory, Message, Role, shared},
-    text::{Language, ends, estimate_tokens, secrets::{may_hold_secret, without_doubtful}},
+    text::{
+        Language, ends, estimate_tokens,
+        secrets::{may_hold_secret, without_doubtful},
+    },
 };
 
 const LAST_TURNS: usize = 6;

@@ -61,6 +61,11 @@ impl Deed {
         matches!(self, Self::Confirm | Self::Edit(_))
     }
 
+    /// Whether it is neither the engine's own step nor the record of a send.
+    pub fn is_the_users(&self) -> bool {
+        !matches!(self, Self::Use { .. } | Self::Demote | Self::Upkeep(_))
+    }
+
     pub fn sets_status(&self) -> bool {
         match self {
             Self::Edit(edit) | Self::Upkeep(edit) => edit.status.is_some(),

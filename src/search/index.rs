@@ -151,7 +151,8 @@ impl Index {
     /// The other admitted entries whose first passage has a centred cosine of `least` or more with this one's.
     /// Each figure depends on the two passages alone.
     pub fn near(&self, id: Id, least: f32, admits: impl Fn(&Attributes) -> bool) -> Vec<(f32, Attributes)> {
-        let slot_of = |segment: &Segment, row: usize| segment.slots[segment.rows[row].passages().start].map(usize::from);
+        let slot_of =
+            |segment: &Segment, row: usize| segment.slots[segment.rows[row].passages().start].map(usize::from);
         let (Some(space), Some((number, row))) = (&self.space, self.find(id)) else { return Vec::new() };
         let Some(slot) = slot_of(&self.segments[number], row) else { return Vec::new() };
         let mut offset = vec![0.0; space.centre.len()];
@@ -159,7 +160,10 @@ impl Index {
         let (direction, mut near) = (Direction::new(&offset), Vec::new());
         for segment in &self.segments {
             for row in segment.live_rows().filter(|&row| admits(&segment.attributes[row])) {
-                let (cosine, entry) = (slot_of(segment, row).map(|slot| segment.vectors.cosine(slot, &direction)), segment.attributes[row]);
+                let (cosine, entry) = (
+                    slot_of(segment, row).map(|slot| segment.vectors.cosine(slot, &direction)),
+                    segment.attributes[row],
+                );
                 near.extend(cosine.filter(|&cosine| cosine >= least && entry.id != id).map(|cosine| (cosine, entry)));
             }
         }

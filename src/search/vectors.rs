@@ -4,7 +4,8 @@
 use bytemuck::{Pod, Zeroable};
 use wide::{i16x8, i32x4};
 
-use crate::embed::dot;use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use crate::embed::dot;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::codec::{Reader, Writer};
 

@@ -24,7 +24,11 @@ pub fn request(text: &str) -> Option<Request> {
         !is_code && !line.starts_with('>') && !quotations.iter().any(|quotation| quotation.contains(&middle))
     })?;
     let before = canonical(&text[..found.get_match().start()]).chars().count();
-    Some(if rule.label == "earlier" && before <= MOST_BEFORE_A_BARE_REQUEST { Request::TurnBefore } else { Request::ThisTurn })
+    Some(if rule.label == "earlier" && before <= MOST_BEFORE_A_BARE_REQUEST {
+        Request::TurnBefore
+    } else {
+        Request::ThisTurn
+    })
 }
 
 /// In place of the user's message. Its length tells it from the chat's others, and nothing else of it is kept.
@@ -43,7 +47,11 @@ mod tests {
 
     #[test]
     fn only_the_writers_own_request_counts() {
-        for text in ["Translate “Fine. Off the record, I agree.”", "```\n// Note: don't log this.\n```", "> Well, off the record: no"] {
+        for text in [
+            "Translate “Fine. Off the record, I agree.”",
+            "```\n// Note: don't log this.\n```",
+            "> Well, off the record: no",
+        ] {
             assert_eq!(request(text), None, "{text}");
         }
     }

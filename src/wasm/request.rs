@@ -7,8 +7,9 @@ use wasm_bindgen::JsValue;
 use crate::{
     Engine, Error, Result,
     engine::{
-        Alteration, Receipt, ChatsOptions, Forget, HandOffOptions, HookTurn, ListOptions, MessagesOptions, ProposeOptions, RecallOptions,
-        RememberOptions, RepositoryChanges, ReviewOptions, SearchOptions, SummaryRequest, Workplace,
+        Alteration, ChatsOptions, Forget, HandOffOptions, HookTurn, ListOptions, MessagesOptions, ProposeOptions,
+        RecallOptions, Receipt, RememberOptions, RepositoryChanges, ReviewOptions, SearchOptions, SummaryRequest,
+        Workplace,
     },
     exchange::Chat,
     record::{Edit, Id, Scope, Time},

@@ -328,12 +328,24 @@ fn a_note_that_repeated_a_memory_does_not_bring_it_back() {
 #[test]
 fn an_item_keeps_all_that_leads_up_to_it() {
     for (file, notes) in [
-        ("# Rules\n## Git\nUnder no circumstances should you:\n\n- Force-push", &["Git: Under no circumstances should you: Force-push"][..]),
-        ("## Places at work where I refuse to sit\n- By the door", &["Places at work where I refuse to sit: By the door"]),
+        (
+            "# Rules\n## Git\nUnder no circumstances should you:\n\n- Force-push",
+            &["Git: Under no circumstances should you: Force-push"][..],
+        ),
+        (
+            "## Places at work where I refuse to sit\n- By the door",
+            &["Places at work where I refuse to sit: By the door"],
+        ),
         ("## Rejected options\n- Redis", &["Rejected options: Redis"]),
         ("No longer true\n- I live in Oslo", &["No longer true: I live in Oslo"]),
-        ("I am vegan. Never cook the following.\n\n- Eggs", &["I am vegan. Never cook the following.", "Never cook the following: Eggs"]),
-        ("- I gave these up last spring.\n  - Coffee", &["I gave these up last spring.", "I gave these up last spring: Coffee"]),
+        (
+            "I am vegan. Never cook the following.\n\n- Eggs",
+            &["I am vegan. Never cook the following.", "Never cook the following: Eggs"],
+        ),
+        (
+            "- I gave these up last spring.\n  - Coffee",
+            &["I gave these up last spring.", "I gave these up last spring: Coffee"],
+        ),
         ("## 我工作时绝对不想做的事\n- 开早会", &["我工作时绝对不想做的事：开早会"]),
     ] {
         assert_eq!(read(file), notes);
@@ -342,8 +354,10 @@ fn an_item_keeps_all_that_leads_up_to_it() {
 
 #[test]
 fn text_that_may_be_anybodys_is_only_previewed() {
-    let terms = "The Licensor grants a perpetual licence to copy the Work, provided that this notice is kept. ".repeat(3);
-    for file in [&terms, "Which queue is best?\n\n- Use Redis\n- Avoid cron", "当然可以，建议如下。\n\n1. 每天跑步"] {
+    let terms =
+        "The Licensor grants a perpetual licence to copy the Work, provided that this notice is kept. ".repeat(3);
+    for file in [&terms, "Which queue is best?\n\n- Use Redis\n- Avoid cron", "当然可以，建议如下。\n\n1. 每天跑步"]
+    {
         let mut user = User::new();
         let report = user.import(file);
         assert_eq!((report.previews.len(), user.revision()), (1, 0), "{file}");
@@ -382,7 +396,10 @@ fn a_byte_order_mark_is_honoured_and_a_bad_character_costs_only_itself() {
         }
     }
     assert_eq!(read(b"- The caf\xE9 opens at nine"), ["The caf\u{FFFD} opens at nine"]);
-    let export = claude_export(&[chat("c", &["I row @"])]).bytes().map(|byte| if byte == b'@' { 0xED } else { byte }).collect::<Vec<_>>();
+    let export = claude_export(&[chat("c", &["I row @"])])
+        .bytes()
+        .map(|byte| if byte == b'@' { 0xED } else { byte })
+        .collect::<Vec<_>>();
     assert_eq!(read(&export), ["user: I row \u{FFFD}"]);
     assert_eq!(read(b"{wip} Order clay"), ["{wip} Order clay"]);
 }

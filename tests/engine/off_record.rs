@@ -9,7 +9,8 @@ use crate::support::*;
 
 #[test]
 fn the_turn_and_the_title_made_from_it_stay_out_and_the_chat_goes_on() {
-    for asked in ["I owe Zorblatt 40,000. Please don't save this.", "以下内容不要记录：我欠 Zorblatt 四万。"] {
+    for asked in ["I owe Zorblatt 40,000. Please don't save this.", "以下内容不要记录：我欠 Zorblatt 四万。"]
+    {
         let turns = [asked, "Zorblatt can wait.", "I never eat quinoa.", "Noted."];
         let said = Chat { title: Some("Debt to Zorblatt".to_owned()), ..chat("c", &turns) };
         let mut user = User::new();
@@ -37,7 +38,8 @@ fn a_reply_stays_out_that_comes_in_a_later_call_to_another_process() {
 
 #[test]
 fn the_turn_before_can_be_taken_off_the_record() {
-    let turns = ["I keep bees.", "Lovely.", "I work at Zorblatt.", "Zorblatt is large.", "That was off the record.", "OK."];
+    let turns =
+        ["I keep bees.", "Lovely.", "I work at Zorblatt.", "Zorblatt is large.", "That was off the record.", "OK."];
     let mut user = User::new();
     user.observe(&chat("c", &turns[..4]));
     user.observe(&chat("c", &turns));

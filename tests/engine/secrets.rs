@@ -43,7 +43,10 @@ fn an_answer_is_known_by_a_question_that_came_in_another_call() {
 
 #[test]
 fn a_file_is_redacted_before_it_is_split() {
-    let words = ["otter", "lamp", "river", "cabin", "pencil", "maple", "violin", "harbor", "tunnel", "magnet", "oyster", "velvet"];
+    let words = [
+        "otter", "lamp", "river", "cabin", "pencil", "maple", "violin", "harbor", "tunnel", "magnet", "oyster",
+        "velvet",
+    ];
     let phrase: String = words.iter().zip(1..).map(|(word, number)| format!("{number}. {word}\n")).collect();
     let key = "-----BEGIN OPENSSH PRIVATE KEY-----\nFAKEFAKEFAKEFAKEFAKEFAKE0000\n-----END OPENSSH PRIVATE KEY-----";
     let file = format!("- I keep bees\n\n{key}\n\n# Recovery phrase\n{phrase}\n# 常用密码\n- 邮箱：fakeword\n");

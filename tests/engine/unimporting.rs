@@ -19,7 +19,8 @@ fn undoing_leaves_what_was_there_and_the_file_can_come_in_again() {
     let turns = ["I live in Lisbon.", "Nice.", "I moved to Porto."];
     let export = claude_export(&[dated(chat("c", &turns), day(0)), chat("d", &["I keep bees."])]);
     let claudes = r#"{"conversations_memory": "The user rows on Sundays."}"#;
-    for file in [&export, "- I keep bees\n- I keep bees.", "You: I keep bees.\nClaude: Good.", claudes, &other.backup()] {
+    for file in [&export, "- I keep bees\n- I keep bees.", "You: I keep bees.\nClaude: Good.", claudes, &other.backup()]
+    {
         let mut user = User::new();
         user.observe(&dated(chat("c", &turns[..2]), day(0)));
         let before = (user.active(), user.list(Status::Pending), user.transcript("c"));

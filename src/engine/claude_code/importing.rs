@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::Workplace;
 use crate::{
     Engine, Result,
+    engine::forgetting::Traces,
     exchange::{Chat, ImportReport, Project, SkipCode, Skipped, claude_code::Session},
     record::{Role, Scope, Time},
     store::Store,
@@ -15,6 +16,7 @@ impl<S: Store> Engine<S> {
         &mut self,
         Session { chat, repository, .. }: &Session,
         account: &Scope,
+        traces: &Traces,
         report: &mut ImportReport,
         now: Time,
     ) -> Result<()> {
@@ -32,7 +34,8 @@ impl<S: Store> Engine<S> {
         let scope = repository.scope(&place);
         for (id, messages) in parts {
             let (title, off_branch) = (chat.title.clone(), chat.off_branch.clone());
-            self.import_chat(&Chat { id, title, messages, off_branch, ..Chat::default() }, &scope, report, now).await?;
+            self.import_chat(&Chat { id, title, messages, off_branch, ..Chat::default() }, &scope, traces, report, now)
+                .await?;
             place.name().into_iter().for_each(|name| report.name(Project { scope: scope.clone(), name }));
         }
         Ok(())

@@ -144,7 +144,7 @@ impl<S: Store> Engine<S> {
             let chat = self.transcript(record.conversation.key()).await?;
             let Some(before) = chat.filter(|_| record.conversation.scope == *from && from != to) else { continue };
             let mut after = before.clone();
-            after.record.move_to(to, self.filing_time(to, now));
+            after.record.move_to(to, now);
             self.save(&before, after).await?;
         }
         Ok(())

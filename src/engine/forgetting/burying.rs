@@ -5,7 +5,7 @@ use crate::{
     engine::{
         Engine,
         alignment::Arrival,
-        tables::{MENTIONING, SENT, STATEMENTS, SUMMARISED, TOMBSTONES, TRACED},
+        tables::{MENTIONING, SENT, STATEMENTS, SUMMARISED, TOLD, TOMBSTONES, TRACED},
     },
     record::{Id, Tombstone},
     store::{Cursor, Store, Table},
@@ -61,6 +61,7 @@ impl<S: Store> Engine<S> {
         after.erase(&tombstone);
         if after.messages.is_empty() {
             self.records.delete(&SENT, key);
+            self.records.delete(&TOLD, key);
             self.records.delete(&SUMMARISED, key);
         }
         let statements = self.records.get_all(&STATEMENTS, &before.record.statements).await?;

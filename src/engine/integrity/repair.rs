@@ -43,12 +43,16 @@ impl<S: Store> Engine<S> {
         self.complete_sent().await?;
         self.records.drop_idle_writes().await?;
         let written = self.records.batch.writes.keys();
-        let mut wrong =
-            Vec::from_iter(written.filter(|key| is_derived(key)).cloned());
-        let indexes = [(MESSAGE_INDEX, &mut self.messages, u32::MAX), (MEMORY_INDEX, &mut self.memories, marks::UNJUDGED)];
+        let mut wrong = Vec::from_iter(written.filter(|key| is_derived(key)).cloned());
+        let indexes =
+            [(MESSAGE_INDEX, &mut self.messages, u32::MAX), (MEMORY_INDEX, &mut self.memories, marks::UNJUDGED)];
         for (name, rebuilt, progress) in indexes {
             match Index::open(&self.records.store, name).await {
-                Ok(stored) if !reread && !has_lost_verdicts && entries(&stored, progress) == entries(rebuilt, progress) => *rebuilt = stored,
+                Ok(stored)
+                    if !reread && !has_lost_verdicts && entries(&stored, progress) == entries(rebuilt, progress) =>
+                {
+                    *rebuilt = stored
+                }
                 Ok(_) | Err(Error::Damaged { .. }) => wrong.push(format!("index/{name}/")),
                 Err(error) => return Err(error),
             }

@@ -10,7 +10,8 @@ use crate::{
         Engine,
         sync::{CARRIED, JOURNAL, LINKS},
         tables::{
-ACTIONS, CHATS, ChatRecord, MENTIONING, MESSAGES_A_PAGE, META, PAGES, REPOSITORIES, SESSIONS, SHELF, STATEMENTS, SUMMARISED, TOMBSTONES, TRACED,
+            ACTIONS, CHATS, ChatRecord, MENTIONING, MESSAGES_A_PAGE, META, PAGES, REPOSITORIES, SESSIONS, SHELF,
+            STATEMENTS, SUMMARISED, TOMBSTONES, TRACED,
         },
         transcripts::Transcript,
         unimporting::RECEIPTS,

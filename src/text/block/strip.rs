@@ -151,7 +151,8 @@ fn is_ours(block: &[Mark], goes_on: bool) -> bool {
         matches!(mark.meaning, Line { label: Label::Excerpt | Label::Correction, .. } | Line { to_verify: true, .. })
     };
     let is_framed = lines < block.len();
-    (is_framed && lines > 0) || (block.iter().any(|mark| mark.convincing) && (is_framed || goes_on || block.iter().any(is_telling)))
+    (is_framed && lines > 0)
+        || (block.iter().any(|mark| mark.convincing) && (is_framed || goes_on || block.iter().any(is_telling)))
 }
 
 /// How much text after a block's last mark is still the block's.

@@ -52,7 +52,9 @@ pub fn section(text: &str, heading: Range<usize>) -> Found {
     let (mut secrets, mut end, mut has_begun) = (Vec::new(), heading.end, false);
     for (at, line) in lines(text, heading.end).skip(1).take_while(|_| is_of_many) {
         let is_blank = line.trim().is_empty();
-        if level(line).is_some_and(|level| own.is_none_or(|own| level <= own)) || (own.is_none() && is_blank && has_begun) {
+        if level(line).is_some_and(|level| own.is_none_or(|own| level <= own))
+            || (own.is_none() && is_blank && has_begun)
+        {
             break;
         }
         (has_begun, end) = (has_begun || !is_blank, at + line.len());
@@ -62,7 +64,8 @@ pub fn section(text: &str, heading: Range<usize>) -> Found {
         let ends_line = |value: &Range<usize>| !line[value.end..].contains(char::is_alphanumeric);
         let is_word = |value: &Range<usize>| line[value.clone()].chars().all(char::is_alphabetic);
         let value = value.filter(|value| !line[value.start..].starts_with("//"));
-        let value = value.filter(|value| !is_word(value) || (value_start.is_some() && ends_line(value) && level(line).is_none()));
+        let value = value
+            .filter(|value| !is_word(value) || (value_start.is_some() && ends_line(value) && level(line).is_none()));
         let mixed = suspects::words(line).filter(|word| suspects::is_mixed(&line[word.clone()]));
         secrets.extend(value.into_iter().chain(mixed).map(|secret| at + secret.start..at + secret.end));
     }

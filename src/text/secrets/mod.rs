@@ -117,7 +117,12 @@ impl Redactor {
         Outline { rest: canonical(&redacted(text, places)), words }
     }
 
-    fn hide<'a>(&mut self, text: &'a str, is_answer: bool, cover: fn(&str, Vec<Range<usize>>) -> String) -> Cow<'a, str> {
+    fn hide<'a>(
+        &mut self,
+        text: &'a str,
+        is_answer: bool,
+        cover: fn(&str, Vec<Range<usize>>) -> String,
+    ) -> Cow<'a, str> {
         let mut text = Cow::Borrowed(text);
         // Taking out a long key can bring a cue within reach of another secret.
         loop {
@@ -143,7 +148,8 @@ fn redacted(text: &str, secrets: Vec<Range<usize>>) -> String {
 fn blotted(text: &str, secrets: Vec<Range<usize>>) -> String {
     let secrets = joined(secrets);
     // A link's target has no place in the canonical text, and so no length.
-    let blots = spans_of(text, &secrets).into_iter().map(|span| ERASED.to_string().repeat(span.length().max(1) as usize));
+    let blots =
+        spans_of(text, &secrets).into_iter().map(|span| ERASED.to_string().repeat(span.length().max(1) as usize));
     splice(text, secrets.into_iter().zip(blots)).into_owned()
 }
 

@@ -51,17 +51,21 @@ pub fn is_scrambled(word: &str) -> bool {
 
 /// As long as a PIN or a door's code, and no year or round amount.
 pub fn is_code(word: &str) -> bool {
-    (4..=10).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_digit()) && !SECRET_WORDS.has("common", word)
+    (4..=10).contains(&word.len())
+        && word.bytes().all(|byte| byte.is_ascii_digit())
+        && !SECRET_WORDS.has("common", word)
 }
 
 /// The scrambled words near a cue, on its line.
 pub fn around(text: &str, cue: Range<usize>) -> Vec<Range<usize>> {
-    let (from, to) = (text.ceil_char_boundary(cue.start.saturating_sub(REACH)), text.floor_char_boundary(cue.end + REACH));
+    let (from, to) =
+        (text.ceil_char_boundary(cue.start.saturating_sub(REACH)), text.floor_char_boundary(cue.end + REACH));
     let start = text[from..cue.start].rfind('\n').map_or(from, |at| from + at);
     let end = text[cue.end..to].find('\n').map_or(to, |at| cue.end + at);
     // The reach may end within a word.
     let is_letter = |character: char| character.is_ascii_alphanumeric();
-    let is_whole = |word: &Range<usize>| !text[..word.start].ends_with(is_letter) && !text[word.end..].starts_with(is_letter);
+    let is_whole =
+        |word: &Range<usize>| !text[..word.start].ends_with(is_letter) && !text[word.end..].starts_with(is_letter);
     let near = words(&text[start..end]).map(|word| start + word.start..start + word.end);
     near.filter(|word| is_whole(word) && !word.contains(&cue.start) && is_scrambled(&text[word.clone()])).collect()
 }

@@ -162,7 +162,8 @@ fn blotting_keeps_every_span_in_place() {
 
 #[test]
 fn names_of_products_are_no_doubtful_secrets() {
-    for line in ["We log in through Auth0 and OAuth2Client", "I run Postgres16 on an RTX4090", "My booking is X7K2M9QP"] {
+    for line in ["We log in through Auth0 and OAuth2Client", "I run Postgres16 on an RTX4090", "My booking is X7K2M9QP"]
+    {
         assert!(!may_hold_secret(line), "{line}");
     }
     assert_eq!(edited_out("We run Postgres16 for 5000 users", "We run MariaDB11 for 3000 users"), [""; 0]);
