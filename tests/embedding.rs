@@ -13,7 +13,13 @@ const WHOLE: usize = usize::MAX;
 
 static PACK: LazyLock<PathBuf> =
     LazyLock::new(|| std::env::var_os("AFORESAID_PACK").unwrap_or("dist/model".into()).into());
-static ENCODER: LazyLock<Encoder> = LazyLock::new(|| Encoder::open(&PACK).expect("`npm run build` makes the pack"));
+thread_local! {
+    static ENCODER: &'static Encoder = Box::leak(Encoder::open(&PACK).expect("`npm run build` makes the pack").into());
+}
+
+fn encoder() -> &'static Encoder {
+    ENCODER.with(|encoder| *encoder)
+}
 
 #[derive(Deserialize)]
 struct Case {
@@ -36,7 +42,7 @@ fn cases() -> Vec<Case> {
 }
 
 fn embed(text: &str, budget: usize) -> Vec<f32> {
-    ENCODER.embed(Space::Meaning, &[text], budget).unwrap().remove(0)
+    encoder().embed(Space::Meaning, &[text], budget).unwrap().remove(0)
 }
 
 fn dot(a: &[f32], b: &[f32]) -> f32 {
@@ -46,7 +52,7 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
 #[test]
 fn token_ids_are_those_of_the_reference() {
     for Case { text, ids, .. } in cases() {
-        assert_eq!(ENCODER.tokens(&text, WHOLE).unwrap(), ids, "{text:?}");
+        assert_eq!(encoder().tokens(&text, WHOLE).unwrap(), ids, "{text:?}");
     }
 }
 
@@ -69,15 +75,15 @@ fn a_vector_does_not_depend_on_its_batch() {
     let cases = cases();
     let texts: Vec<&str> = cases.iter().map(|case| case.text.as_str()).collect();
     let alone: Vec<_> = texts.iter().map(|text| embed(text, PASSAGE_TOKENS)).collect();
-    assert!(ENCODER.embed(Space::Meaning, &texts, PASSAGE_TOKENS).unwrap() == alone);
-    assert!(ENCODER.embed(Space::Meaning, &[], PASSAGE_TOKENS).unwrap().is_empty());
+    assert!(encoder().embed(Space::Meaning, &texts, PASSAGE_TOKENS).unwrap() == alone);
+    assert!(encoder().embed(Space::Meaning, &[], PASSAGE_TOKENS).unwrap().is_empty());
 }
 
 #[test]
 fn a_text_that_spells_a_special_token_stays_text() {
-    let frame = ENCODER.tokens("", WHOLE).unwrap();
+    let frame = encoder().tokens("", WHOLE).unwrap();
     for special in ["<|startoftext|>", "<|return|>", "[CLS]", "[SEP]", "[MASK]", "<s>", "</s>"] {
-        let tokens = ENCODER.tokens(special, WHOLE).unwrap();
+        let tokens = encoder().tokens(special, WHOLE).unwrap();
         let inner = &tokens[1..tokens.len() - 1];
         assert!(inner.len() > 1 && inner.iter().all(|id| !frame.contains(id)), "{special} gave {tokens:?}");
     }
@@ -88,9 +94,9 @@ fn a_text_over_budget_keeps_both_of_its_ends() {
     for (start, middle, end) in
         [("Dear landlord,", " and so on", " Please reply soon"), ("房东您好，", "等等", "，请尽快回复")]
     {
-        let short = ENCODER.tokens(&[start, &middle.repeat(25), end].concat(), WHOLE).unwrap();
+        let short = encoder().tokens(&[start, &middle.repeat(25), end].concat(), WHOLE).unwrap();
         for repeats in [30, 500_000] {
-            let tokens = ENCODER.tokens(&[start, &middle.repeat(repeats), end].concat(), 16).unwrap();
+            let tokens = encoder().tokens(&[start, &middle.repeat(repeats), end].concat(), 16).unwrap();
             assert_eq!(tokens.len(), 16);
             assert_eq!(tokens[..5], short[..5]);
             assert_eq!(tokens[12..], short[short.len() - 4..]);
@@ -103,20 +109,20 @@ fn any_text_gives_a_finite_vector_within_its_budget() {
     for unit in [" ", "\n", "a", "字", "😀", "\0", "e\u{301}", "ﷺ", "7"] {
         let text = unit.repeat(1_000_000);
         for budget in [3, 4, 37] {
-            assert!(ENCODER.tokens(&text, budget).unwrap().len() <= budget);
+            assert!(encoder().tokens(&text, budget).unwrap().len() <= budget);
             assert!(embed(&text, budget).iter().all(|value| value.is_finite()), "{unit:?}");
         }
-        assert!(ENCODER.tokens(&text, WHOLE).unwrap().len() <= 512);
+        assert!(encoder().tokens(&text, WHOLE).unwrap().len() <= 512);
     }
-    assert!(matches!(ENCODER.embed(Space::Meaning, &["text"], 2), Err(Error::InvalidArgument(_))));
+    assert!(matches!(encoder().embed(Space::Meaning, &["text"], 2), Err(Error::InvalidArgument(_))));
 }
 
 #[test]
 fn the_reader_judges_each_token_of_any_text_in_order() {
     for text in ["", "U: 我对芒果过敏, e\u{301} 😀\0", &"ﷺ7 ".repeat(3000)] {
-        let judgements = ENCODER.read(text).unwrap();
-        let is_tuned = ENCODER.intent(ENCODER.centre(Space::Help)).is_some();
-        assert_eq!(judgements.len(), if is_tuned { ENCODER.tokens(text, WHOLE).unwrap().len() - 2 } else { 0 });
+        let judgements = encoder().read(text).unwrap();
+        let is_tuned = encoder().intent(encoder().centre(Space::Help)).is_some();
+        assert_eq!(judgements.len(), if is_tuned { encoder().tokens(text, WHOLE).unwrap().len() - 2 } else { 0 });
         assert!(judgements.is_sorted_by_key(|token| token.byte));
         assert!(judgements.iter().all(|token| token.byte < text.len() as f32 && token.worth + token.foreign <= 1.001));
     }
@@ -125,7 +131,7 @@ fn the_reader_judges_each_token_of_any_text_in_order() {
 #[test]
 fn the_centre_lies_among_ordinary_vectors() {
     let vector = embed("Could you suggest something to cook tonight?", WHOLE);
-    let centre = ENCODER.centre(Space::Meaning);
+    let centre = encoder().centre(Space::Meaning);
     assert_eq!(centre.len(), vector.len());
     assert!(dot(centre, &vector) > 0.0 && dot(centre, centre) < 1.0);
 }
@@ -155,7 +161,7 @@ fn a_missing_truncated_or_damaged_pack_is_refused_with_the_cause() {
     };
     let [manifest, graph, weights] = [MANIFEST_FILE, GRAPH_FILE, WEIGHTS_FILE].map(file);
 
-    assert_eq!(load(&manifest, &graph, &weights).unwrap().tag(), ENCODER.tag());
+    assert_eq!(load(&manifest, &graph, &weights).unwrap().tag(), encoder().tag());
     refused(Encoder::open(Path::new("no such folder")), "pack.json");
     refused(load(b"<!doctype html>", &graph, &weights), "pack.json is damaged");
     refused(load(br#"{"format": 0}"#, &graph, &weights), "pack the model again");

@@ -65,7 +65,7 @@ fn exercise(store: &RamStore, mut index: Index) {
 
 fn search(index: &Index) {
     let query = Query { text: "hugo blgo 周会", vector: Some(&vector(2)), now: None, limit: 5, admits: &|_| true };
-    index.search(&query, &Weights::MESSAGES).iter().for_each(|hit| drop(index.offset(hit)));
+    index.search(&query, &Weights::MESSAGES).iter().for_each(|hit| drop(index.near(hit.attributes.id, 0.0, |_| true)));
 }
 
 fn insert(index: &mut Index, text: &str) {

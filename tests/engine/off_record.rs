@@ -24,7 +24,7 @@ fn the_turn_and_the_title_made_from_it_stay_out_and_the_chat_goes_on() {
 
 #[test]
 fn a_reply_stays_out_that_comes_in_a_later_call_to_another_process() {
-    let reply = |text| Chat { messages: vec![ChatMessage::new(Role::Assistant, text)], ..chat("c", &[]) };
+    let reply = |text: &str| Chat { messages: vec![ChatMessage::new(Role::Assistant, text)], ..chat("c", &[]) };
     let mut user = User::new();
     for asked in ["Off the record: I am suing Zorblatt", "Not for your memory: Zorblatt has settled with me"] {
         user.observe(&chat("c", &[asked]));
