@@ -44,7 +44,7 @@ pub fn request(model: &str, messages: &[Message], masking: &Masking) -> (String,
         own_words += if message.role == Role::User { text } else { "" };
         count += 1;
     }
-    let instructions = if Language::of(&own_words) == Language::Chinese { CHINESE } else { ENGLISH };
+    let instructions = if Language::of(&own_words).is_chinese() { CHINESE } else { ENGLISH };
     let turns = json!([{ "role": "system", "content": instructions }, { "role": "user", "content": chat.trim_end() }]);
     let body = json!({
         "model": model,

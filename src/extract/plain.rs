@@ -76,7 +76,7 @@ pub fn tidy(text: &str) -> String {
 
 /// "topic: text", with the colon of the text's language, or a comma if it has a heading already.
 pub fn headed(heading: &str, text: &str) -> String {
-    let is_chinese = Language::of(heading) == Language::Chinese || Language::of(text) == Language::Chinese;
+    let is_chinese = Language::of(heading).is_chinese() || Language::of(text).is_chinese();
     let is_headed = text.contains(": ") || text.contains('：');
     let mark = match (is_chinese, is_headed) {
         (true, true) => "，",

@@ -52,11 +52,9 @@ fn never_changes(memory: &Memory) -> bool {
 }
 
 fn question(memory: &Memory) -> String {
-    let text = &memory.text;
-    match (Language::of(text), memory.against.last()) {
-        (Language::English, None) => format!("Is this still true? “{text}”"),
-        (Language::English, Some(other)) => format!("You also said “{}”. Is this still true? “{text}”", other.quote),
-        (Language::Chinese, None) => format!("这条还成立吗？“{text}”"),
-        (Language::Chinese, Some(other)) => format!("你还说过“{}”。这条还成立吗？“{text}”", other.quote),
-    }
+    let (text, language) = (&memory.text, Language::of(&memory.text));
+    let also = language.pick(["You also said “", "你还说过“", "你還說過“"]);
+    let also = memory.against.last().map(|other| [also, &other.quote, language.pick(["”. ", "”。", "”。"])].concat());
+    let asks = language.pick(["Is this still true? ", "这条还成立吗？", "這條還成立嗎？"]);
+    format!("{}{asks}“{text}”", also.unwrap_or_default())
 }

@@ -63,10 +63,7 @@ fn memory(sayings: &Sayings) -> Memory {
         claim.actions.iter().any(|action| matches!(&action.deed, Deed::Edit(edit) if edit.text.is_some()))
     };
     if sayings.claims.iter().all(|claim| claim.statement.trigger == Trigger::Instruction && !is_reworded(claim)) {
-        memory.text = match Language::of(&memory.text) {
-            Language::English => format!("When you answer: {}", memory.text),
-            Language::Chinese => format!("回答时：{}", memory.text),
-        };
+        memory.text.insert_str(0, Language::of(&memory.text).pick(["When you answer: ", "回答时：", "回答時："]));
     }
     memory
 }

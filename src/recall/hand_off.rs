@@ -41,7 +41,8 @@ pub fn hand_off<'a>(
         Language::of(&typed.map(|message| ends(&message.text, TURN_BYTES[1])).collect::<Vec<_>>().join("\n"));
     let request = match language {
         Language::English => "\n\nLet's carry on from there.",
-        Language::Chinese => "\n\n我们接着往下聊。",
+        Language::Simplified => "\n\n我们接着往下聊。",
+        Language::Traditional => "\n\n我們接著往下聊。",
     };
     let room = max_tokens.saturating_sub(estimate_tokens(request));
 

@@ -18,6 +18,8 @@ use crate::{
 const LONGEST_LINE_TOKENS: u32 = 250;
 const SHOWN_WORDS: usize = 4;
 
+const AGREED: [&str; 3] = ["Claude said, and I agreed: ", "Claude 说，我同意了：", "Claude 說，我同意了："];
+
 shared! {
     #[derive(Default)]
     pub struct Recall {
@@ -91,25 +93,28 @@ shared! {
 
 impl Reason {
     fn phrase(self, words: &[String], language: Language) -> String {
-        let [english, chinese] = match self {
-            Self::Core => ["Core memory", "核心记忆"],
-            Self::Words => ["Words matched", "词语匹配"],
-            Self::Meaning => ["Close in meaning", "意思相近"],
-            Self::Correction => ["Replaces a memory sent to this chat", "更正此前发给本对话的记忆"],
-            Self::LastWord => ["Said later, and may change the line above", "后来说的，可能改变上一条"],
-            Self::Warning => ["The prompt may go against this", "提问可能与此冲突"],
-            Self::Past => ["From an earlier chat", "来自以前的对话"],
-            Self::Picked => ["Picked by you", "由你选择"],
-            Self::Pending => ["Not confirmed yet", "尚未确认"],
-            Self::NearMiss => ["May be related", "可能相关"],
-            Self::MaybeSecret => ["May hold a secret", "可能含有密码"],
-            Self::OtherScope => ["From another project", "来自其他项目"],
-        };
-        match (language, self) {
-            (Language::English, Self::Words) => format!("{english}: {}", words.join(", ")),
-            (Language::Chinese, Self::Words) => format!("{chinese}：{}", words.join("、")),
-            (Language::English, _) => english.to_owned(),
-            (Language::Chinese, _) => chinese.to_owned(),
+        let phrase = language.pick(match self {
+            Self::Core => ["Core memory", "核心记忆", "核心記憶"],
+            Self::Words => ["Words matched", "词语匹配", "詞語相符"],
+            Self::Meaning => ["Close in meaning", "意思相近", "意思相近"],
+            Self::Correction => {
+                ["Replaces a memory sent to this chat", "更正此前发给本对话的记忆", "更正先前傳給本對話的記憶"]
+            }
+            Self::LastWord => {
+                ["Said later, and may change the line above", "后来说的，可能改变上一条", "後來說的，可能改變上一條"]
+            }
+            Self::Warning => ["The prompt may go against this", "提问可能与此冲突", "提問可能與此衝突"],
+            Self::Past => ["From an earlier chat", "来自以前的对话", "來自以前的對話"],
+            Self::Picked => ["Picked by you", "由你选择", "由你選擇"],
+            Self::Pending => ["Not confirmed yet", "尚未确认", "尚未確認"],
+            Self::NearMiss => ["May be related", "可能相关", "可能相關"],
+            Self::MaybeSecret => ["May hold a secret", "可能含有密码", "可能含有密碼"],
+            Self::OtherScope => ["From another project", "来自其他项目", "來自其他專案"],
+        });
+        match self {
+            Self::Words if language.is_chinese() => format!("{phrase}：{}", words.join("、")),
+            Self::Words => format!("{phrase}: {}", words.join(", ")),
+            _ => phrase.to_owned(),
         }
     }
 }
@@ -135,9 +140,8 @@ impl Draft {
     pub fn of(memory: &Memory, reason: Reason) -> Self {
         Self {
             id: memory.id,
-            text: match (memory.why, Language::of(&memory.text)) {
-                (Why::Agreed, Language::English) => format!("Claude said, and I agreed: {}", memory.text),
-                (Why::Agreed, Language::Chinese) => format!("Claude 说，我同意了：{}", memory.text),
+            text: match memory.why {
+                Why::Agreed => [Language::of(&memory.text).pick(AGREED), &memory.text].concat(),
                 _ => memory.text.clone(),
             },
             label: match reason {

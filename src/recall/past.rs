@@ -53,13 +53,11 @@ impl Draft {
         quote: Quote,
         language: Language,
     ) -> Self {
-        let speaker = match (quote.role, language) {
-            (Role::User, Language::English) => "I said: ",
-            (Role::User, Language::Chinese) => "我说：",
-            (Role::Assistant, Language::English) => "Claude said: ",
-            (Role::Assistant, Language::Chinese) => "Claude 说：",
-        };
-        let stop = if language == Language::Chinese { "。" } else { ". " };
+        let speaker = language.pick(match quote.role {
+            Role::User => ["I said: ", "我说：", "我說："],
+            Role::Assistant => ["Claude said: ", "Claude 说：", "Claude 說："],
+        });
+        let stop = if language.is_chinese() { "。" } else { ". " };
         let title = title.map(|title| title.trim_end_matches(['.', '。']).to_owned() + stop).unwrap_or_default();
         let text = format!("{title}{speaker}{}", quote.text);
         Self { id, label: Label::Excerpt, quote: Some((message.key, quote)), ..Self::about(chat, text, message.at) }

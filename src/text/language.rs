@@ -2,10 +2,14 @@
 
 use super::{rules::NEGATIONS, terms::fold};
 
+/// Chinese is Traditional if one character in this many has a Simplified form.
+const TRADITIONAL_ONE_IN: usize = 8;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
     English,
-    Chinese,
+    Simplified,
+    Traditional,
 }
 
 impl Language {
@@ -14,7 +18,21 @@ impl Language {
     pub fn of(text: &str) -> Self {
         let han = text.chars().filter(|&character| is_han(character)).count();
         let words = text.split(|character: char| !character.is_ascii_alphabetic()).filter(|word| !word.is_empty());
-        if han > 0 && han >= words.count() { Self::Chinese } else { Self::English }
+        if han == 0 || han < words.count() {
+            return Self::English;
+        }
+        let written = String::from_iter(text.chars().filter(|&character| is_han(character)));
+        let traditional = written.chars().zip(fold(&written).chars()).filter(|(own, plain)| own != plain).count();
+        if traditional * TRADITIONAL_ONE_IN >= han { Self::Traditional } else { Self::Simplified }
+    }
+
+    pub fn is_chinese(self) -> bool {
+        self != Self::English
+    }
+
+    /// Its own out of three wordings, which are in the order of the variants.
+    pub fn pick(self, wordings: [&str; 3]) -> &str {
+        wordings[self as usize]
     }
 }
 
@@ -36,7 +54,9 @@ pub fn estimate_tokens(text: &str) -> u32 {
 #[cfg(test)]
 #[test]
 fn mixed_text_goes_by_its_sentence() {
-    assert_eq!(Language::of("写个脚本build完docker自动上传"), Language::Chinese);
+    assert_eq!(Language::of("写个脚本build完docker自动上传"), Language::Simplified);
+    assert_eq!(Language::of("幫我寫個腳本，build完自動上傳"), Language::Traditional);
+    assert_eq!(Language::of("我想去乾隆皇帝住过的地方看看"), Language::Simplified);
     assert_eq!(Language::of("What does 前情 mean in this title?"), Language::English);
     assert_eq!(Language::of("42"), Language::English);
 }

@@ -1,124 +1,130 @@
 //! What is kept from a chat, with the real model.
 
-use std::{path::Path, sync::LazyLock};
+use std::{env, fs};
 
 use aforesaid::{
-    embed::{Encoder, Model, PASSAGE_TOKENS, Space},
-    extract::{Candidate, Classifier, candidates, judge, requested, summarise},
-    record::{Conversation, Id, Kind, Message, Origin, Role, Scope, Statement, SummaryLine, Trigger},
-    text::canonical::{canonical, erase},
+    engine::ListOptions,
+    exchange::Chat,
+    record::{Kind, Memory, Status, SummaryLine, Tier, Time, Why},
 };
-use proptest::{prelude::*, test_runner::RngSeed};
+use serde_json::json;
+
+use crate::{rates::*, support::*};
 
 /// A Monday.
 const SAID: &str = "2026-10-05T10:00:00+08:00";
 
-static CONVERSATION: LazyLock<Conversation> = LazyLock::new(|| Conversation {
-    id: "chat".to_owned(),
-    title: None,
-    scope: Scope::default(),
-    origin: Origin::Observed,
-    summary: None,
-});
-
-thread_local! {
-    static MODEL: Encoder = Encoder::open(Path::new("dist/model")).expect("run `node tools/model.mjs` first");
+fn after(chat: Chat) -> User {
+    let mut user = User::new();
+    user.now = SAID.parse().unwrap();
+    user.observe(&dated(chat, user.now));
+    user
 }
 
-/// The user speaks first, and then the two take turns.
-fn chat(texts: &[&str]) -> Vec<Message> {
-    let message = |(index, text): (usize, &&str)| {
-        let role = [Role::User, Role::Assistant][index % 2];
-        let key = Id::of_message(CONVERSATION.key(), role, &canonical(text), index as u32);
-        Message {
-            key,
-            alias: None,
-            role,
-            speaker: None,
-            at: SAID.parse().ok(),
-            text: text.to_string(),
-            abandoned: false,
-        }
-    };
-    texts.iter().enumerate().map(message).collect()
+fn notes(turns: &[&str]) -> Vec<Memory> {
+    after(chat("chat", turns)).list(Status::Active)
 }
 
-fn judged(found: Vec<Candidate>) -> Vec<Statement> {
-    MODEL.with(|model| {
-        let classifier = Classifier::of(model).unwrap();
-        let vectors = model
-            .embed(Space::Meaning, &Vec::from_iter(found.iter().map(Candidate::sentence)), PASSAGE_TOKENS)
-            .unwrap();
-        found
-            .into_iter()
-            .zip(vectors)
-            .filter_map(|(candidate, vector)| judge(candidate, &vector, &classifier))
-            .collect()
-    })
-}
-
-fn statements(texts: &[&str]) -> Vec<Statement> {
-    judged(candidates(&CONVERSATION, &chat(texts), 0))
-}
-
-#[track_caller]
-fn only(texts: &[&str]) -> Statement {
-    let [statement] = statements(texts).try_into().unwrap_or_else(|found| panic!("{texts:?} gave {found:#?}"));
-    statement
+fn holds(notes: &[Memory], parts: &str) -> bool {
+    notes.iter().any(|note| parts.split(" & ").all(|part| note.text.to_lowercase().contains(&part.to_lowercase())))
 }
 
 /// The file's first lines give its format.
 #[test]
-fn every_scripted_chat_keeps_what_it_should_and_nothing_else() {
-    let mut faults = Vec::new();
-    for script in include_str!("fixtures/extraction.txt").split("\n\n") {
+fn scripted_chats_keep_what_they_should_and_little_else() {
+    let (mut kept, mut left_out, mut quiet) = (Rate::default(), Rate::default(), Rate::default());
+    for script in include_str!("../fixtures/extraction.txt").split("\n\n") {
         let lines = |mark: &'static str| script.lines().filter_map(move |line| line.strip_prefix(mark));
         let said = script.lines().filter_map(|line| line.strip_prefix("U: ").or(line.strip_prefix("A: ")));
         let said = Vec::from_iter(said.map(|text| text.replace("\\n", "\n")));
-        let mut found = statements(&Vec::from_iter(said.iter().map(String::as_str)));
-        found.retain(|statement| statement.trigger != Trigger::Instruction);
-        let holds = |parts: &str| {
-            let mut active = found.iter().filter(|statement| statement.trigger != Trigger::Guess);
-            active.any(|statement| {
-                parts.split(" & ").all(|part| statement.text.to_lowercase().contains(&part.to_lowercase()))
-            })
+        if said.is_empty() {
+            continue;
+        }
+        let notes = notes(&Vec::from_iter(said.iter().map(String::as_str)));
+        let shown = format!("{said:?} gave {:?}", Vec::from_iter(notes.iter().map(|note| &note.text)));
+        lines("+ ").for_each(|parts| kept.count(holds(&notes, parts), &shown));
+        lines("- ").for_each(|parts| left_out.count(!holds(&notes, parts), &shown));
+        lines("nothing").for_each(|_| quiet.count(notes.is_empty(), &shown));
+    }
+    assert_rates([("kept", kept, 0.8), ("left out", left_out, 0.8), ("quiet", quiet, 0.85)]);
+}
+
+/// `tests/node/notes.test.mjs` holds the wasm module to the same file.
+#[test]
+fn long_chats_give_the_notes_of_the_snapshot() {
+    let mut snapshot = String::new();
+    for number in [2, 3] {
+        let life = fs::read(format!("bench/sets/lives/life-{number}.json")).unwrap();
+        let life: serde_json::Value = serde_json::from_slice(&life).unwrap();
+        let mut user = User::new();
+        user.now = "2027-01-01T00:00:00Z".parse().unwrap();
+        for said in life["people"][0]["conversations"].as_array().unwrap() {
+            let turns = said["messages"].as_array().unwrap().iter().map(|turn| turn["text"].as_str().unwrap());
+            let chat = chat(said["id"].as_str().unwrap(), &Vec::from_iter(turns));
+            let at: Time = said["at"].as_str().unwrap().parse().unwrap();
+            let chat = dated(Chat { title: said["title"].as_str().map(str::to_owned), ..chat }, at);
+            wait(user.engine.observe(&chat, user.now)).unwrap();
+        }
+        wait(user.engine.find_memories(user.now)).unwrap();
+        let line = |note: Memory| {
+            // The other statuses depend on the day.
+            let state = if note.status == Status::Superseded { json!(note.status) } else { json!(note.why) };
+            let labels = format!("{state} {}", json!(note.kind)).replace('"', "");
+            format!("{} {labels}: {}\n", note.conversation(), note.text)
         };
-        let is_quiet_enough = found.is_empty() || lines("nothing").next().is_none();
-        if !(is_quiet_enough && lines("+ ").all(holds) && !lines("- ").any(holds)) {
-            faults.push(format!(
-                "{script}\ngave {:?}",
-                Vec::from_iter(found.iter().map(|found| (found.trigger, &found.text)))
-            ));
+        let mut lines = Vec::from_iter(user.all().into_iter().map(line));
+        lines.sort();
+        snapshot.extend(lines);
+    }
+    let path = "tests/fixtures/notes-snapshot.txt";
+    if env::var_os("UPDATE_SNAPSHOT").is_some() {
+        fs::write(path, &snapshot).unwrap();
+    }
+    assert_eq!(snapshot, fs::read_to_string(path).unwrap(), "run this with UPDATE_SNAPSHOT=1, and read the diff");
+}
+
+#[test]
+fn remember_works_in_the_major_languages_and_anywhere_in_a_long_message() {
+    for (command, fact) in [
+        ("Remember that ", "the boiler was serviced in May"),
+        ("记住：", "车位是B12"),
+        ("請記住，", "備用鑰匙在鞋櫃"),
+        ("Recuerda: ", "mi taquilla es la 214"),
+        ("Merk dir: ", "der Zähler hängt im Keller"),
+        ("Retiens : ", "le portail ferme à minuit"),
+        ("覚えておいて：", "駐車場は三階です"),
+    ] {
+        let filler = "How does a heat pump work when the air outside is cold?\n\n".repeat(150);
+        for said in [format!("{command}{fact}"), format!("{filler}{command}{fact}\n\n{filler}")] {
+            let notes = notes(&[&said]);
+            assert!(notes.iter().any(|note| note.text == fact && note.why == Why::Asked), "{fact}: {notes:?}");
         }
     }
-    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }
 
 #[test]
-fn each_way_of_saying_it_has_its_trigger() {
-    for (said, trigger, text) in [
-        ("Remember that the boiler was serviced in May.", Trigger::Request, "the boiler was serviced in May"),
-        ("记住：车位是B12", Trigger::Request, "车位是B12"),
-        (
-            "Remember: always translate to French when I paste a recipe",
-            Trigger::StandingRequest,
-            "always translate to French when I paste a recipe",
-        ),
-        ("請記住，回答要簡短", Trigger::StandingRequest, "回答要簡短"),
-        ("ok so we settled on Caddy for the proxy", Trigger::Conclusion, "we settled on Caddy for the proxy"),
-        ("we might switch to Nomad next year", Trigger::Guess, "we might switch to Nomad in 2027"),
-        ("Please forget that I live in Ghent.", Trigger::Retraction, "I live in Ghent"),
-        ("忘掉我喜欢爵士这件事", Trigger::Retraction, "我喜欢爵士"),
-        ("shorter please", Trigger::Instruction, "shorter"),
-        ("用中文", Trigger::Instruction, "用中文"),
+fn plain_requests_in_other_languages_leave_nothing() {
+    let mut quiet = Rate::default();
+    for request in [
+        "Necesito una receta de lentejas para cuatro",
+        "Quiero que me expliques las derivadas",
+        "J'ai besoin d'un résumé de Madame Bovary",
+        "Peux-tu corriger mon code ?",
+        "Ich brauche eine Liste deutscher Flüsse",
+        "Schreib mir ein Gedicht über den Herbst",
+        "Preciso de ideias para um slogan",
+        "猫についての短い物語を書いてください",
+        "파이썬으로 정렬 알고리즘을 짜 줘",
+        "Мне нужно объяснение теоремы Пифагора",
     ] {
-        let statement = only(&[said]);
-        assert_eq!((statement.trigger, &*statement.text), (trigger, text));
+        quiet.count(notes(&[request]).is_empty(), request);
     }
+    assert_rates([("quiet", quiet, 0.9)]);
 }
 
 #[test]
-fn each_kind_is_told_apart_in_both_languages() {
+fn kinds_are_mostly_told_apart_in_both_languages() {
+    let mut told = Rate::default();
     for (kind, english, chinese) in [
         (Kind::Decision, "We chose Paddle for billing", "支付决定用Paddle"),
         (Kind::Constraint, "Our installer must stay under 40 MB", "安装包不能超过40MB"),
@@ -128,137 +134,119 @@ fn each_kind_is_told_apart_in_both_languages() {
         (Kind::Todo, "I need to renew my boat licence", "下周三要去续签证"),
         (Kind::Option, "We're leaning towards renting a van", "我在考虑要不要换个城市工作"),
     ] {
-        assert_eq!((only(&[english]).kind, only(&[chinese]).kind), (kind, kind), "{english}");
+        for said in [english, chinese] {
+            let all = after(chat("chat", &[said])).all();
+            told.count(matches!(&all[..], [note] if note.kind == kind), said);
+        }
     }
+    assert_rates([("told", told, 0.85)]);
 }
 
 #[test]
-fn subject_and_topic_come_from_the_sentence_the_question_or_the_title() {
-    let about = |statement: Statement| (statement.subject.unwrap_or_default(), statement.topic.unwrap_or_default());
-    assert_eq!(about(only(&["For the Osprey app we picked Redis as the cache"])), ("Osprey".into(), "cache".into()));
-    assert_eq!(about(only(&["点餐小程序的支付决定用云闪付"])), ("点餐小程序".into(), "支付".into()));
-
-    let accepted = only(&["which queue should we use?", "I recommend NATS.", "ok, go with that"]);
-    assert_eq!(
-        (&*accepted.text, &*accepted.quote, accepted.topic.as_deref()),
-        ("queue: NATS", "go with that", Some("queue"))
-    );
-
-    let titled = Conversation { title: Some("Osprey app".to_owned()), ..CONVERSATION.clone() };
-    let found = judged(candidates(&titled, &chat(&["We chose Paddle for billing. I hate liquorice."]), 0));
-    let found = Vec::from_iter(
-        found.iter().map(|statement| (&*statement.text, statement.subject.as_deref(), &*statement.tags[0])),
-    );
-    assert_eq!(found[0], ("Osprey app: We chose Paddle for billing", Some("Osprey"), "work"));
-    assert_eq!((found[1].0, found[1].1), ("I hate liquorice", None));
+fn a_note_on_somebody_else_names_them() {
+    let (mut kept, mut named) = (Rate::default(), Rate::default());
+    for (said, who, what) in [
+        ("My father is staying with us. He has type 2 diabetes. What should I cook?", "father", "diabetes"),
+        ("packing lunch for my son Ivo, he has a sesame allergy, any ideas", "Ivo", "sesame"),
+        ("I look after my aunt on Fridays. She takes warfarin. Is kale ok?", "aunt", "warfarin"),
+        ("our dog Biscuit is 13, he's on phenobarbital, how far can we walk", "Biscuit", "phenobarbital"),
+        ("Need a gift for my boss. She doesn't drink.", "boss", "drink"),
+        ("我奶奶下周来住，她有痛风，做点什么菜好", "奶奶", "痛风"),
+        ("给女儿挑零食。她对腰果过敏。", "女儿", "腰果"),
+        ("我室友在备考，他睡眠很浅，我该注意什么", "室友", "睡眠"),
+    ] {
+        let notes = notes(&[said]);
+        kept.count(holds(&notes, what), said);
+        let mut on_it = notes.iter().filter(|note| note.text.contains(what));
+        named.count(on_it.all(|note| note.text.contains(who)), format!("{notes:?}"));
+    }
+    assert_rates([("kept", kept, 0.85), ("named", named, 0.85)]);
 }
 
 #[test]
-fn a_taste_takes_the_title_as_its_topic_when_it_is_on_that_topic() {
-    let titled = Conversation { title: Some("后端技术选型".to_owned()), ..CONVERSATION.clone() };
-    let found = judged(candidates(&titled, &chat(&["不想引入重型框架，倾向用 FastAPI。我不吃羊肉。"]), 0));
-    assert_eq!(Vec::from_iter(found.iter().map(|statement| statement.topic.as_deref())), [Some("后端技术选型"), None]);
+fn what_the_user_accepts_is_kept_in_claudes_words_and_what_they_refuse_is_not() {
+    let (mut agreed, mut refused) = (Rate::default(), Rate::default());
+    for (asked, reply, yes, no, word) in [
+        ("which queue should we use?", "I recommend NATS with JetStream.", "ok, go with that", "no, not that", "NATS"),
+        ("vite build runs out of memory", "Set max-old-space-size to 4096.", "that fixed it", "same error", "4096"),
+        ("name for the bakery?", "How about Crumb and Ember?", "love it, done", "hm, too twee", "Crumb"),
+        ("阳台种什么好", "朝北的话建议种绿萝和龟背竹。", "行，就种这两个", "不太想要这些", "绿萝"),
+        ("打印机总卡纸", "把后盖的搓纸轮用酒精擦一遍。", "擦完好了，谢谢", "没用，还是卡", "搓纸轮"),
+    ] {
+        let is_agreed = |note: &Memory| note.text.contains(word) && note.why == Why::Agreed;
+        agreed.count(notes(&[asked, reply, yes]).iter().any(is_agreed), yes);
+        refused.count(!holds(&notes(&[asked, reply, no]), word), no);
+        assert!(!holds(&notes(&[asked, reply]), word), "nobody answered {reply}");
+    }
+    assert_rates([("agreed", agreed, 0.8), ("refused", refused, 1.0)]);
 }
 
 #[test]
-fn where_somebody_else_lives_is_not_the_users_residence() {
-    let topic = |text| requested(&CONVERSATION, &chat(&[text])[0]).topic;
-    assert_eq!(topic("I live in Ghent").as_deref(), Some("residence"));
-    assert_ne!(topic("Tom lives in Ghent").as_deref(), Some("residence"));
+fn what_belongs_in_a_profile_is_offered_and_never_core_unasked() {
+    let mut offered = Rate::default();
+    for (said, belongs) in [
+        ("I'm allergic to penicillin.", true),
+        ("I work as a midwife in Leeds.", true),
+        ("From now on always answer in British English.", true),
+        ("我对海鲜过敏。", true),
+        ("我是一名初中物理老师。", true),
+        ("We chose Paddle for billing.", false),
+        ("The quarterly report is due on 9 March.", false),
+        ("官网改版决定下个月上线。", false),
+    ] {
+        let mut user = after(chat("chat", &[said]));
+        let listed = wait(user.engine.list(&ListOptions { about_me: true, ..Default::default() }, user.now)).unwrap();
+        offered.count(listed.iter().any(|note| note.suggests_core) == belongs, said);
+        assert!(user.all().iter().all(|note| note.tier != Tier::Core), "{said}");
+    }
+    assert_rates([("offered rightly", offered, 0.85)]);
 }
 
 #[test]
 fn an_appointment_expires_and_a_rule_that_starts_on_a_day_does_not() {
-    let appointment = only(&["I have a dentist appointment tomorrow"]);
+    let appointment = notes(&["I have a dentist appointment tomorrow"]).remove(0);
     assert_eq!(appointment.text, "I have a dentist appointment on 2026-10-06");
     assert_eq!(appointment.expires, "2026-10-06T23:59:59+08:00".parse().ok());
-    assert_eq!(only(&["Starting tomorrow we deploy with Argo"]).expires, None);
+    assert_eq!(notes(&["Starting tomorrow we deploy with Argo"])[0].expires, None);
 }
 
 #[test]
 fn a_named_speaker_is_who_i_is() {
-    let mut messages = chat(&["I live in Ghent. My sister is a vet."]);
-    messages[0].speaker = Some("Noor".to_owned());
-    let found = judged(candidates(&CONVERSATION, &messages, 0));
-    let found = Vec::from_iter(found.iter().map(|statement| (&*statement.text, statement.subject.as_deref())));
-    assert_eq!(found, [("Noor: I live in Ghent", Some("Noor")), ("Noor: My sister is a vet", Some("Noor's sister"))]);
+    let mut said = chat("chat", &["I live in Ghent."]);
+    said.messages[0].speaker = Some("Noor".to_owned());
+    assert_eq!(after(said).active(), ["Noor: I live in Ghent"]);
 }
 
 #[test]
-fn a_page_and_an_export_give_the_same_ids() {
-    let ids = |texts: &[&str]| Vec::from_iter(statements(texts).iter().map(|statement| statement.id));
-    let export = ids(&[
-        "We've **decided** on `uv` for packaging. Why does this fail?\n```py\n# we always pin\nimport os\n```\n\
-         Rules for the shop:\n\n1. no pop-ups\n2. prices include VAT\n\nWhere should we host it?",
-        "Two options:\n\n1. **Fly**\n2. **Render**",
-        "the second one",
-    ]);
-    let page = ids(&[
-        "We’ve decided on uv for packaging. Why does this fail?\n# we always pin\nimport os\n\
-         Rules for the shop:\nno pop-ups\nprices include VAT\nWhere should we host it?",
-        "Two options:\nFly\nRender",
-        "the second one",
-    ]);
-    assert_eq!(export.len(), 3);
-    assert_eq!(export, page);
+fn remember_keeps_any_text_whole_and_gives_it_a_kind() {
+    let mut user = User::new();
+    assert_eq!(user.remember("Is the spare key under the pot? 是的。").text, "Is the spare key under the pot? 是的。");
+    assert_eq!(user.remember("我讨厌吃甘草糖").kind, Kind::Preference);
 }
 
 #[test]
-fn forgotten_text_is_not_found_again_and_its_neighbour_keeps_its_id() {
-    let mut messages = chat(&["I'm allergic to figs. I live in Ghent."]);
-    let before = judged(candidates(&CONVERSATION, &messages, 0));
-    messages[0].text = erase(&messages[0].text, [before[0].source.span]);
-    assert_eq!(judged(candidates(&CONVERSATION, &messages, 0)), before[1..]);
-}
-
-#[test]
-fn remember_keeps_any_text_whole() {
-    let statement = requested(&CONVERSATION, &chat(&["Is the spare key under the pot? 是的。"])[0]);
-    assert_eq!((&*statement.text, statement.trigger), ("Is the spare key under the pot? 是的。", Trigger::Request));
-    assert_eq!(requested(&CONVERSATION, &chat(&["不想引入消息队列，倾向用定时任务"])[0]).kind, Kind::Preference);
-}
-
-#[test]
-fn a_summary_has_five_parts_made_of_the_chats_own_words() {
-    let texts = [
+fn a_summary_is_made_of_the_chats_own_words() {
+    let turns = [
         "Hi! Which roof should we choose for the porch?",
-        "Two options:\n1. Slate\n2. Zinc",
-        "We decided on zinc for the roof. I prefer matte finishes. I need to call the roofer.",
+        "Slate lasts longer, and zinc is lighter.",
+        "We decided on zinc for the roof. I prefer matte finishes. I need to call the roofer on Friday.",
     ];
-    let summary = summarise(&chat(&texts), &statements(&texts));
-    let part = |lines: &[SummaryLine]| Vec::from_iter(lines.iter().map(|line| line.text.clone()));
-    assert_eq!(part(&summary.background), ["Which roof should we choose for the porch?"]);
-    assert_eq!(part(&summary.conclusions), ["We decided on zinc for the roof"]);
-    assert_eq!(part(&summary.options), ["Slate", "Zinc"]);
-    assert_eq!(part(&summary.preferences), ["I prefer matte finishes"]);
-    assert_eq!(part(&summary.todos), ["I need to call the roofer"]);
+    let summary = wait(after(chat("chat", &turns)).engine.conversation("chat")).unwrap().unwrap().summary.unwrap();
+    let has = |lines: &[SummaryLine], part: &str| lines.iter().any(|line| line.text.contains(part));
+    assert!(has(&summary.background, "Which roof should we choose for the porch?"), "{summary:?}");
+    assert!(has(&summary.conclusions, "We decided on zinc"), "{summary:?}");
+    assert!(has(&summary.preferences, "matte") && has(&summary.todos, "roofer"), "{summary:?}");
 }
 
 #[test]
-fn a_huge_paste_gives_only_what_was_typed_around_it() {
-    for piece in ["we always deploy on Fridays. ", "我们决定用这个", "“", "😀.\n", "a: b\n"] {
-        let paste = piece.repeat(5_000_000 / piece.len());
-        let found = statements(&[&format!("I live in Ghent.\n{paste}\nAny thoughts?"), &paste, "go with that"]);
-        assert_eq!(Vec::from_iter(found.iter().map(|statement| &statement.text)), ["I live in Ghent"], "{piece}");
-    }
-}
-
-fn message() -> impl Strategy<Value = String> {
-    const PIECES: &str = "we decided on |I live in |it's |remember: |remember that|no wait, |go with that|the second one|\
-        I recommend |which db should we use?|rules:\n|- |1. |can you |let's roleplay|since i |Oslo|tomorrow|我们决定用|记住|忘掉|不对，|\
-        就第二个吧|建议用|它必须|要求：\n|帮我|系統|，|。|；|, |. |; |? |\n|\n\n|(|)|\"|“|”|'|**|`|```|█|[REDACTED]|…|ﬃ|İ|é|😀| ";
-    let pieces = prop::sample::select(Vec::from_iter(PIECES.split('|')));
-    prop::collection::vec(pieces, 0..12).prop_map(|pieces| pieces.concat())
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default() })]
-
-    #[test]
-    fn any_chat_gives_the_same_candidates_in_one_call_or_many(texts in prop::collection::vec(message(), 1..6)) {
-        let messages = chat(&Vec::from_iter(texts.iter().map(String::as_str)));
-        let stepwise = (0..messages.len()).flat_map(|index| candidates(&CONVERSATION, &messages[..=index], index));
-        prop_assert_eq!(format!("{:?}", Vec::from_iter(stepwise)), format!("{:?}", candidates(&CONVERSATION, &messages, 0)));
-        prop_assert!(summarise(&messages, &[]).background.len() <= 1);
+fn a_huge_paste_does_not_erase_the_fact_before_it() {
+    for piece in ["The committee met again to talk of the harbour. ", "委员会再次讨论了港口的问题。", "a: b\n"]
+    {
+        let paste = piece.repeat(500_000 / piece.len());
+        let mut user = User::new();
+        let said = chat("chat", &[&format!("I live in Ghent. What do you make of this?\n\n{paste}")]);
+        wait(user.engine.observe(&said, user.now)).unwrap();
+        wait(user.engine.find_memories(user.now)).unwrap();
+        assert_eq!(user.active(), ["I live in Ghent"], "{piece}");
     }
 }

@@ -28,31 +28,32 @@ pub enum Label {
     Excerpt,
 }
 
-/// One piece of the block's wording, in English and in Chinese.
-type Wording = [&'static str; 2];
+/// One piece of the block's wording, in each [`Language`].
+type Wording = [&'static str; 3];
 
-const START: Wording = ["Known memories", "已知记忆"];
+const START: Wording = ["Known memories", "已知记忆", "已知記憶"];
 const INTRODUCTION: Wording = [
     "From my earlier chats. Use only what helps; where lines disagree, the later one holds.",
     "摘自我以前的对话，相关时再参考；如有冲突，以较晚的为准。",
+    "摘自我以前的對話，相關時再參考；如有衝突，以較晚的為準。",
 ];
 /// Stored chats and exports hold blocks with this one.
-const EARLIER_INTRODUCTION: Wording =
+const EARLIER_INTRODUCTION: [&str; 2] =
     ["My notes from earlier chats. Use them only where they help.", "以下是我以前对话的笔记，相关时再参考。"];
-const END: Wording = ["End of memories", "记忆结束"];
-const TO_VERIFY: Wording = [", to verify", "，待核实"];
+const END: Wording = ["End of memories", "记忆结束", "記憶結束"];
+const TO_VERIFY: Wording = [", to verify", "，待核实", "，待核實"];
 const LABELS: [(Label, Wording); 11] = [
-    (Label::Kind(Kind::Decision), ["decision", "决定"]),
-    (Label::Kind(Kind::Constraint), ["constraint", "约束"]),
-    (Label::Kind(Kind::Preference), ["preference", "偏好"]),
-    (Label::Kind(Kind::Fact), ["fact", "事实"]),
-    (Label::Kind(Kind::Progress), ["progress", "进展"]),
-    (Label::Kind(Kind::Todo), ["todo", "待办"]),
-    (Label::Kind(Kind::Option), ["option", "备选"]),
-    (Label::Correction, ["correction", "更正"]),
-    (Label::Warning, ["warning", "注意"]),
-    (Label::Summary, ["summary", "摘要"]),
-    (Label::Excerpt, ["excerpt", "摘录"]),
+    (Label::Kind(Kind::Decision), ["decision", "决定", "決定"]),
+    (Label::Kind(Kind::Constraint), ["constraint", "约束", "約束"]),
+    (Label::Kind(Kind::Preference), ["preference", "偏好", "偏好"]),
+    (Label::Kind(Kind::Fact), ["fact", "事实", "事實"]),
+    (Label::Kind(Kind::Progress), ["progress", "进展", "進展"]),
+    (Label::Kind(Kind::Todo), ["todo", "待办", "待辦"]),
+    (Label::Kind(Kind::Option), ["option", "备选", "備選"]),
+    (Label::Correction, ["correction", "更正", "更正"]),
+    (Label::Warning, ["warning", "注意", "注意"]),
+    (Label::Summary, ["summary", "摘要", "摘要"]),
+    (Label::Excerpt, ["excerpt", "摘录", "摘錄"]),
 ];
 
 /// The block, with no line break after it. No lines give no block.
@@ -60,7 +61,7 @@ pub fn render(lines: &[Line], language: Language) -> String {
     if lines.is_empty() {
         return String::new();
     }
-    let column = usize::from(language == Language::Chinese);
+    let column = language as usize;
     let mut block = format!("[{}] {}\n", START[column], INTRODUCTION[column]);
     for line in lines {
         let date = line.date.map(|date| format!("{date} ")).unwrap_or_default();

@@ -72,15 +72,15 @@ fn meaning(inside: &str) -> Option<Meaning> {
     let reads = |wording: Wording, suffix: Wording| {
         (0..2).any(|column| resembles(&letters, wording[column].chars().chain(suffix[column].chars())))
     };
-    if reads(START, [""; 2]) {
+    if reads(START, [""; 3]) {
         return Some(Meaning::Start);
     }
-    if reads(END, [""; 2]) {
+    if reads(END, [""; 3]) {
         return Some(Meaning::End);
     }
     LABELS.iter().find_map(|&(label, wording)| {
         let to_verify = reads(wording, TO_VERIFY);
-        (to_verify || reads(wording, [""; 2])).then_some(Meaning::Line { label, to_verify })
+        (to_verify || reads(wording, [""; 3])).then_some(Meaning::Line { label, to_verify })
     })
 }
 

@@ -22,7 +22,7 @@ fn a_block_is_written_in_the_prompts_language() {
          - 2025-04-02 [decision] Glaze: use celadon\n- [fact, to verify] 工作室在二楼\n[End of memories]"
     );
     assert_eq!(
-        render(&lines()[1..2], Language::Chinese),
+        render(&lines()[1..2], Language::Simplified),
         "[已知记忆] 摘自我以前的对话，相关时再参考；如有冲突，以较晚的为准。\n- [事实，待核实] 工作室在二楼\n[记忆结束]"
     );
     assert_eq!(render(&[], Language::English), "");
@@ -41,7 +41,7 @@ fn a_block_is_stripped_however_it_was_rendered_and_whichever_end_was_deleted() {
         |block| block.replace('[', "\\[").replace(']', "\\]"),
         |block| block.replace('[', "**[").replace(']', "]**"),
     ];
-    for language in [Language::English, Language::Chinese] {
+    for language in [Language::English, Language::Simplified, Language::Traditional] {
         let block = render(&lines(), language);
         let rows: Vec<&str> = block.lines().collect();
         for rows in [&rows[..], &rows[1..], &rows[..4]] {
@@ -84,7 +84,7 @@ fn the_introduction_of_earlier_releases_is_still_ours() {
 
 #[test]
 fn words_around_and_between_blocks_stay() {
-    let (english, chinese) = (render(&lines(), Language::English), render(&lines(), Language::Chinese));
+    let (english, chinese) = (render(&lines(), Language::English), render(&lines(), Language::Simplified));
     let message = format!("You sent: {english}\nand then\n{chinese}\n\n    indented()");
     let stripped = strip(&message);
     assert_eq!(stripped.text, "You sent:\n\nand then\n\n    indented()");
@@ -137,7 +137,7 @@ fn no_stored_text_ends_the_block_or_forges_a_line() {
                 text: (0..random.usize(..9)).map(|_| pieces[random.usize(..pieces.len())]).collect(),
             })
             .collect();
-        let block = render(&stored, if random.bool() { Language::English } else { Language::Chinese });
+        let block = render(&stored, if random.bool() { Language::English } else { Language::Simplified });
         assert_eq!(block.lines().count(), stored.len() + 2);
         let flat: Vec<Line> = stored.into_iter().map(|line| Line { text: flatten(&line.text), ..line }).collect();
         assert!(flat.iter().all(|line| flatten(&line.text) == line.text), "{flat:?}");
