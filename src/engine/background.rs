@@ -105,14 +105,17 @@ impl<S: Store> Engine<S> {
         self.finish_job(job, &done, now).await
     }
 
-    /// About `size` texts of the most useful work: memories, unread chats, verdicts, then excerpts and passages, the
-    /// newest first. First it runs the health check, if that is due.
+    /// About `size` texts of the most useful work: the vectors of notes and excerpts, which recall needs, then unread
+    /// chats, verdicts and passages, the newest first. First it runs the health check, if that is due.
     pub async fn next_job(&mut self, size: usize, now: Time) -> Result<Option<Job>> {
         self.brain()?;
         self.tidy_if_due(now).await?;
         self.read(async |engine| {
             if engine.memories.unembedded_count() > 0 {
                 engine.memory_vectors(size).await.map(Some)
+            } else if engine.excerpts.unembedded_count() > 0 {
+                let passages = Vec::from_iter(engine.excerpts.unembedded().take(size));
+                Ok(Some(Job::new(engine.excerpt_texts(&passages).await?, Work::ExcerptVectors(passages))))
             } else if engine.unread().next().is_some() {
                 let runs = engine.next_runs(size).await?;
                 let windows = runs.iter().flat_map(Run::windows).collect();
@@ -122,9 +125,6 @@ impl<S: Store> Engine<S> {
                 Ok(Some(Job { pairs, ..Job::new(Vec::new(), Work::Judging(ids.to_vec())) }))
             } else if let chats @ [_, ..] = &engine.overdue_chats(size, now)[..] {
                 Ok(Some(Job::new(Vec::new(), Work::Retention(chats.to_vec()))))
-            } else if engine.excerpts.unembedded_count() > 0 {
-                let passages = Vec::from_iter(engine.excerpts.unembedded().take(size));
-                Ok(Some(Job::new(engine.excerpt_texts(&passages).await?, Work::ExcerptVectors(passages))))
             } else if engine.messages.unembedded_count() > 0 {
                 engine.message_vectors(size).await.map(Some)
             } else {
