@@ -59,12 +59,17 @@ fn of_turn(said: Said, before: Option<&Message>) -> Vec<Draft> {
         own.len() < SHORTEST_ECHO || reply.as_ref().is_none_or(|reply| !reply.contains(&own))
     });
     let mut drafts = commands::find(said, &sentences);
+    drafts.retain(|draft| !text[draft.bytes.clone()].contains(REDACTED));
     let commands = drafts.len();
     for sentence in sentences.into_iter().filter(|sentence| !said.tokens.within(sentence).is_empty()) {
         let commanded = drafts[..commands].iter().map(|draft| draft.claimed.clone());
         let clauses = clauses::split(&text[sentence.clone()]).into_iter();
         let clauses = clauses.map(|clause| sentence.start + clause.start..sentence.start + clause.end);
-        let blotted = clauses.filter(|clause| is_blotted(&text[clause.clone()]));
+        let blotted = clauses.filter(|clause| is_blotted(&text[clause.clone()])).map(|clause| {
+            // A secret can swallow the stop after it, so what follows may be another sentence.
+            let secret = text[clause.clone()].rfind(REDACTED).filter(|_| !is_erased(&text[clause.clone()]));
+            clause.start..secret.map_or(clause.end, |at| clause.start + at + REDACTED.len())
+        });
         let mut cutter = Cutter::new(text, said.tokens, sentence.clone(), commanded.chain(blotted));
         for (bytes, worth) in CUTS.into_iter().flat_map(|least| cutter.cut(least, |token| token.worth)) {
             drafts.push(Draft::new(bytes, if worth >= ACTIVE { Trigger::Conclusion } else { Trigger::Guess }));

@@ -23,13 +23,12 @@ OUTPUTS = VERDICT.stop
 RANK = 64
 LAYERS = 10
 RATE = 7e-4
-TOKENS_A_BATCH = 700
+TOKENS_A_BATCH = 1100
 LONGEST_WINDOW = 256
 # A longer real turn is cut, since the middle of a paste teaches little.
 LONGEST_REAL_TURN = 500
-# The share of the single sentences, and of the real turns with no label, in each pass.
+# The share of the single sentences in each pass.
 SENTENCE_SHARE = 0.3
-PLAIN_REAL_SHARE = 0.5
 # How much each counts beside whose words they are. A verdict counts as this many tokens of a short window.
 KIND_WEIGHT, FLAG_WEIGHT, VERDICT_WEIGHT = 0.3, 0.6, 6.0
 UNKNOWN = -100
@@ -113,12 +112,9 @@ def cut(message: Message) -> Message:
 
 
 def examples(body: Body, real: Path, share: float, random: Random) -> list[Window]:
-    """`share` leaves out some of the chats that lack the marks for notes."""
+    """`share` leaves out some of the written chats that lack the marks for notes."""
     lives = [life for life in corpus.documents("lives") if not corpus.is_held_out(life)]
     chats = [chat for document in lives + corpus.documents("messages") for chat in document.chats]
-    for chat, _ in corpus.real_chats(real):
-        turns = [turn for turn in chat.messages if turn.spans or random.random() < PLAIN_REAL_SHARE]
-        chats += [Chat("", [cut(turn)]) for turn in turns]
     for path in sorted((corpus.ROOT / "extraction").glob("*.jsonl")):
         for line in corpus.records(path):
             span = Span(0, len(line["text"]), KINDS.get(line["label"], "n"))
@@ -126,6 +122,7 @@ def examples(body: Body, real: Path, share: float, random: Random) -> list[Windo
                 chats.append(Chat("", [Message("U", line["text"], [span])]))
     chats = random.sample(chats, int(share * len(chats)))
     made = [one for chat in chats for one in windows(body, chat, random)]
+    made += [window(body, [cut(turn)]) for chat, _ in corpus.real_chats(real) for turn in chat.messages]
     # These are short, and a subject may lie in any earlier message, so each is one window.
     made += [window(body, chat.messages) for document in corpus.documents("notes") for chat in document.chats]
     return [one for one in made if len(one.tokens) > 2] + [pair_window(body, one) for one in pairs.examples(random)]
