@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { cachePath } from "./lib/cache.mjs";
@@ -64,7 +65,10 @@ async function build(features, bindgen) {
   const args = ["--lib", "--crate-type", "cdylib", "--release", "--target", TARGET, "--features", features];
   // Only for wasm, where size matters: `tools/no-inventory/lib.rs` says why.
   const override = ["--config", 'paths = ["tools/no-inventory"]'];
-  await run("Compiling the core to wasm", "cargo", ["rustc", ...args, ...override]);
+  // Panic messages name their files. A store that rebuilds the source must get the same bytes in another home.
+  const remap = `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`;
+  const anywhere = ["--config", `target.${TARGET}.rustflags = ${JSON.stringify([remap])}`];
+  await run("Compiling the core to wasm", "cargo", ["rustc", ...args, ...override, ...anywhere]);
 
   const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", TARGET);
   const compiled = join(target, "release", "aforesaid.wasm");
