@@ -49,6 +49,10 @@ impl<S: Store> Engine<S> {
                 }
             }
             memories.sort_by_key(|memory| memory.at);
+            for memory in memories.iter_mut().filter(|memory| memory.is_current()) {
+                let later = Vec::from_iter(engine.tied_after(memory).await?.iter().map(|later| later.id));
+                memory.tied_to = (!later.is_empty()).then_some(later);
+            }
             Ok(memories.into_iter().map(|memory| engine.aged(memory, now)).collect())
         })
         .await

@@ -125,6 +125,7 @@ impl<'a> Sayings<'a> {
             expires: self.latest().statement.expires.filter(|expires| Some(*expires) > self.vouched_at()),
             evidence: self.claims.iter().map(|claim| claim.evidence()).collect(),
             against: Vec::new(),
+            tied_to: None,
             replaces: self.merges().filter(|(into, _)| self.holds(*into)).flat_map(|(_, from)| from).copied().collect(),
             replaced_by: self
                 .merges()

@@ -102,6 +102,9 @@ shared! {
         pub evidence: Vec<Evidence>,
         /// What was said that disagrees with it, without clearly replacing it.
         pub against: Vec<Evidence>,
+        /// Only from `history`: the later memories that may have changed it, and that it is never sent without.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub tied_to: Option<Vec<Id>>,
         pub replaces: Vec<Id>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub replaced_by: Option<Id>,

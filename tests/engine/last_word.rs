@@ -110,9 +110,10 @@ fn tied_memories_share_a_history_and_go_together_or_not_at_all() {
 
 #[test]
 fn both_hold_once_the_user_says_so() {
-    let (mut user, old, _) = tied();
+    let (mut user, old, new) = tied();
+    assert_eq!(history(&mut user, &old)[0].tied_to, Some(vec![new.id]));
     user.confirm(old.id);
-    assert_eq!(history(&mut user, &old).len(), 1);
+    assert_eq!(history(&mut user, &old)[0].tied_to, None);
     assert_eq!(user.active().len(), 2);
 }
 
