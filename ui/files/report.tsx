@@ -18,7 +18,7 @@ export function Report({ title, report, onClaim }: Props) {
   const library = useLibrary();
   const undone = useSignal<string | undefined>(undefined);
   const { start, busy, failure } = useAction();
-  const { id, previews, conversations, messages, unchanged, notes, pending, contradictions, unfiled, skipped } = report;
+  const { id, previews, conversations, messages, unchanged, notes, pending, unfiled, skipped } = report;
   if (id && undone.value === id) return <p class="notice">{words.undone}</p>;
   async function undo() {
     await library.undoImport(id);
@@ -30,7 +30,6 @@ export function Report({ title, report, onClaim }: Props) {
     conversations + messages > 0 && words.newChats(conversations, messages),
     notes > 0 && words.newNotes(notes),
     pending > 0 && words.newPending(pending),
-    contradictions > 0 && words.contradictions(contradictions),
     isNew && unchanged > 0 && words.unchanged(unchanged),
   ];
   const total = (lines: typeof skipped) => lines.reduce((sum, { count }) => sum + count, 0);

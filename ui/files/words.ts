@@ -50,11 +50,6 @@ export const words = phrases({
     "Claude 自己记下的 {0} 条记忆，经你确认才会使用。",
     "Claude 自己記下的 {0} 則記憶，經你確認才會使用。",
   ],
-  contradictions: [
-    (count: number) => `Of those, ${figure(count)} may contradict what you said.`,
-    "其中 {0} 条可能与你说过的话矛盾。",
-    "其中 {0} 則可能與你說過的話矛盾。",
-  ],
   unchanged: [(count: number) => `Already here: ${figure(count)}.`, "{0} 项已经存在。", "{0} 項已經存在。"],
   unfiled: [
     "Claude’s exports do not say which Project a chat was in. You can move chats to a scope under Chats.",
