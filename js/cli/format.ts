@@ -41,13 +41,12 @@ export function found(results: Found[]): string {
 }
 
 export function importReport(report: ImportReport): string {
-  const { conversations, messages, notes, pending, contradictions, unchanged, projects, previews, skipped } = report;
+  const { conversations, messages, notes, pending, unchanged, projects, previews, skipped } = report;
   const lines = [
     (messages > 0 || notes + pending + previews.length === 0) &&
       `Imported ${counted(messages, "new message")} in ${counted(conversations, "chat")}.`,
     notes > 0 && `Imported ${counted(notes, "note")}.`,
     pending > 0 && `${counted(pending, "memory waits", "memories wait")} for you: aforesaid list --status pending`,
-    contradictions > 0 && `Of those, ${contradictions} may contradict yours.`,
     unchanged > 0 && `${unchanged} had nothing new.`,
     ...projects.map(({ scope, name }) => `The Project ${oneLine(name)} has the scope ${scope}.`),
     ...previews.flatMap(({ name, lines, count }) => [
