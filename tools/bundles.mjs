@@ -34,7 +34,7 @@ const DESKTOP_MANIFEST = {
     { name: "recall_memories", description: "Gives the memories that help with a prompt" },
     { name: "search_memory", description: "Searches memories and earlier chats" },
     { name: "save_memory", description: "Saves something that you decided or asked to be remembered" },
-    { name: "delete_memory", description: "Erases a memory" },
+    { name: "delete_memory", description: "Takes a memory out of use; you can restore it" },
   ],
   user_config: {
     scope: { type: "string", title: "Scope", description: "Which memories Claude sees", default: "default" },

@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
+import { oneLine, printable } from "../cli/format.ts";
 import { repositoryOf } from "../node/repository.ts";
 import { type Aforesaid, AforesaidError } from "../public.ts";
 import type { HookAnswer, HookTurn, Workplace } from "../wasm/aforesaid.js";
@@ -25,6 +26,8 @@ export class Hooks {
   readonly #store: () => Promise<Aforesaid>;
   readonly #place: Workplace;
   #last: Promise<unknown> = Promise.resolve();
+  /** The storing of the last prompt. If it failed, the user is told when the turn ends. */
+  #keeping: Promise<void> = Promise.resolve();
   #told = "";
 
   constructor(store: () => Promise<Aforesaid>, account: string) {
@@ -60,10 +63,10 @@ export class Hooks {
   async #prompt(turn: HookTurn): Promise<object> {
     const answering = inTime(this.#inOrder((memory) => memory.claudeCode.answerPrompt(turn)));
     // The prompt does not wait for this. Lines that came too late were not sent, and may go with the next.
-    this.#inOrder(async (memory) => {
+    this.#keeping = this.#inOrder(async (memory) => {
       const sent = await answering.catch(() => undefined);
       await memory.claudeCode.keepPrompt(turn, sent?.context ?? "");
-    }).catch((error) => console.error(`aforesaid: ${error.message}`));
+    });
     const { context, notice }: HookAnswer = (await answering) ?? {
       context: "",
       notice: "Aforesaid was not ready in time, so this prompt went without memories.",
@@ -76,7 +79,7 @@ export class Hooks {
 
   /** The answer is empty, since any context would make Claude carry on. */
   async #record(work: (memory: Aforesaid) => Promise<void>): Promise<object> {
-    await inTime(this.#inOrder(work));
+    await inTime(Promise.all([this.#keeping, this.#inOrder(work)]));
     return {};
   }
 
@@ -92,7 +95,7 @@ export class Hooks {
     const { message } = AforesaidError.from(error);
     const isNew = message !== this.#told;
     this.#told = message;
-    return isNew ? { systemMessage: `Aforesaid is not working: ${message}` } : {};
+    return isNew ? { systemMessage: printable(`Aforesaid is not working: ${oneLine(message)}`) } : {};
   }
 }
 

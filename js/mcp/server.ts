@@ -1,6 +1,7 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { version } from "../../package.json";
+import { oneLine, printable } from "../cli/format.ts";
 import type { Aforesaid } from "../public.ts";
 import { Hooks } from "./hooks.ts";
 import { addTools, lineOf, listTools, shown } from "./tools.ts";
@@ -36,7 +37,12 @@ export async function serveMcp(open: () => Promise<Aforesaid>, { scope, claudeCo
   const create = () => createServer(store, async () => (await hooks?.scope()) ?? scope, hooks);
   const serving = serveStdio(create, { transport, onerror: complain });
   store().catch(complain);
-  await new Promise((ended) => process.stdin.once("end", ended).once("close", ended));
+  await closing(transport);
+  if (!process.stdin.readableEnded) {
+    // The transport gave up, and has said why. Input that nobody reads would hold the process open.
+    process.exitCode = 1;
+    process.stdin.destroy();
+  }
   await serving.close();
   await hooks?.settled();
   await opening?.then(
@@ -45,7 +51,15 @@ export async function serveMcp(open: () => Promise<Aforesaid>, { scope, claudeCo
   );
 }
 
-const complain = (error: Error) => console.error(`aforesaid: ${error.message}`);
+const complain = (error: Error) => console.error(printable(`aforesaid: ${oneLine(error.message)}`));
+
+/** It closes with its input, when its output fails, and at a request that is too large. */
+function closing(transport: StdioServerTransport): Promise<void> {
+  const { onclose } = transport;
+  return new Promise((closed) => {
+    transport.onclose = () => closed(onclose?.());
+  });
+}
 
 function keptInSync(memory: Aforesaid): Aforesaid {
   memory.keepSynced(complain);

@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -37,7 +38,7 @@ test("a model saves, finds, replaces and deletes memories, and other processes s
   assert.ok(memory.tags.includes("ticket:42") && memory.tags.includes("conversation:c1"));
   assert.ok(saved.content[0].text.includes(`BullMQ (id: ${memory.id})`));
 
-  await cli(store, "remember", "I live in Lisbon");
+  await call("save_memory", { content: "I live in Lisbon" });
   const moved = await call("save_memory", { content: "I moved to Porto" });
   assert.deepEqual(
     moved.structuredContent.replaced.map(({ content }) => content),
@@ -59,9 +60,33 @@ test("a model saves, finds, replaces and deletes memories, and other processes s
     assert.equal(structuredContent.guidance, content[0].text.split("\n")[0]);
   }
 
-  assert.equal((await call("delete_memory", { memory_id: memory.id })).structuredContent.deleted.id, memory.id);
+  const { deleted, guidance } = (await call("delete_memory", { memory_id: memory.id })).structuredContent;
+  assert.equal(deleted.id, memory.id);
   assert.doesNotMatch(JSON.stringify(await search("任务队列用的是什么", 5)), /BullMQ/);
-  assert.match((await cli(store, "list", "--status", "dismissed")).out, /BullMQ/);
+  await cli(store, ...guidance.match(/`aforesaid (.*?)` restores it/)[1].split(" "));
+  assert.equal((await search("任务队列用的是什么", 1))[0].id, memory.id);
+});
+
+test("what a model saves can question the user's word, and never retires it", async (t) => {
+  const store = newPath();
+  const [memory, { call }] = [await opened(t, { store }), await connect(t, store)];
+  const changes = [
+    ["I am allergic to peanuts", "I am no longer allergic to peanuts", { tier: "core" }],
+    ["I live in Lisbon", "I moved to Porto"],
+    ["我的预算是五千元", "我的预算改成三千元了"],
+  ];
+  for (const [said, content, options] of changes) {
+    const own = await memory.remember(said, options);
+    const { replaced, disputed, guidance } = (await call("save_memory", { content })).structuredContent;
+    const { status, tier } = await memory.get(own.id);
+    assert.deepEqual([status, tier, replaced], ["active", own.tier, []]);
+    assert.deepEqual(
+      disputed.map((note) => note.content),
+      [said],
+    );
+    assert.match(guidance, /Tell the user/);
+  }
+  assert.equal((await memory.review()).conflicts.length, changes.length);
 });
 
 test("what a model saves is core only once the user says so, and what it reads is masked and in its scope", async (t) => {
@@ -150,7 +175,7 @@ test("a search also gives passages, masked and with their speakers, and none tha
   const messages = [
     said("user", "Remember: the loft builder is Okafor and Sons"),
     said("assistant", "Serve the party wall notice on Ada Quill two months before the builder starts on the loft."),
-    said("user", "Great, I'll do that."),
+    said("user", "Thanks. Who pays for the surveyor?"),
   ];
   await memory.observe({ id: "loft", title: "Wall with Ada Quill", messages });
   await memory.observe({ id: "work", scope: "work", messages: [said("user", "My loft office has a party wall too")] });
@@ -176,7 +201,22 @@ test("a search also gives passages, masked and with their speakers, and none tha
 
 test("a huge request gets an error, and the server goes on", async (t) => {
   const { client, call } = await connect(t, newPath());
-  const refusal = await call("save_memory", { content: "word ".repeat(2_500_000) });
+  const content = "word ".repeat(2_500_000);
+  const refusal = await call("save_memory", { content });
   assert.ok(refusal.isError && /at most/.test(refusal.content[0].text));
-  assert.equal((await client.listTools()).tools.length, 3);
+  for (const [name, input] of [
+    ["search_memory", { query: content }],
+    ["recall_memories", { prompt: content }],
+  ]) {
+    assert.match((await call(name, input)).structuredContent.guidance, /^No memor/);
+  }
+  assert.equal((await client.listTools()).tools.length, 4);
+});
+
+test("a request past the transport's limit ends the server, which says why", async () => {
+  const server = spawn(process.execPath, [CLI, "mcp", "--store", newPath()]);
+  server.stdin.on("error", () => {}).write(Buffer.alloc(65 << 20, "x"));
+  const [said, [status]] = await Promise.all([text(server.stderr), once(server, "exit")]);
+  assert.equal(status, 1);
+  assert.match(said, /^aforesaid: .*maximum size/);
 });
