@@ -21,7 +21,7 @@ const browsers: Client = {
   async examine(folder) {
     const { browsers, command } = registered(folder);
     if (command.length === 0) return NOT_CONNECTED;
-    const finding = examineCommand(command);
+    const finding = examineCommand(command, folder);
     return finding.state === "ok" && browsers.length > 0
       ? { ...finding, detail: `registered with ${browsers.join(", ")}` }
       : finding;

@@ -41,7 +41,10 @@ export function addFileCommands(): void {
         format.importReport({ ...report, skipped: report.skipped.filter((skipped) => !isFailure(skipped)) });
       await run(async (memory, scope) => {
         let secret: string | undefined;
-        const read = () => showImport((onProgress) => memory.import(files, { scope, author: mine ? "user" : undefined, passphrase: secret, onProgress }));
+        const read = () =>
+          showImport((onProgress) =>
+            memory.import(files, { scope, author: mine ? "user" : undefined, passphrase: secret, onProgress }),
+          );
         let report = await read().catch(async (error) => {
           if (error.code !== "passphrase_needed") throw error;
           secret = await passphrase();
@@ -56,8 +59,12 @@ export function addFileCommands(): void {
       }, describe);
     });
 
-  command("undo-import [id]", "take out what the latest import added, or the one with this id", "aforesaid undo-import").action(
-    (id?: string) => runWithoutModel(async (memory) => ({ removed: await memory.undoImport(id) }), format.importUndone),
+  command(
+    "undo-import [id]",
+    "take out what the latest import added, or the one with this id",
+    "aforesaid undo-import",
+  ).action((id?: string) =>
+    runWithoutModel(async (memory) => ({ removed: await memory.undoImport(id) }), format.importUndone),
   );
 
   command(

@@ -1,4 +1,4 @@
-import type { Checkup, Forgotten, Mention, Found, ImportReport, Memory, Settings, Verified } from "../public.ts";
+import type { Checkup, Forgotten, Found, ImportReport, Memory, Mention, Settings, Verified } from "../public.ts";
 
 const EXCERPT_CHARACTERS = 300;
 const SKIPPED_SHOWN = 20;
@@ -59,7 +59,8 @@ export function importReport(report: ImportReport): string {
       .map(({ name, reason, count }) => oneLine(`Skipped ${name}${count > 1 ? ` (${count})` : ""}: ${reason}`)),
     skipped.length > SKIPPED_SHOWN && `Skipped ${skipped.length - SKIPPED_SHOWN} more.`,
     report.bars.length > 0 && "To bring in what you forgot as well, import again with --forgotten.",
-    report.retention && `That store dropped old text. To do so here too: aforesaid settings retention=${report.retention}`,
+    report.retention &&
+      `That store dropped old text. To do so here too: aforesaid settings retention=${report.retention}`,
   ];
   return lines.filter(Boolean).join("\n");
 }

@@ -45,7 +45,7 @@ export const claudeCode: Client = {
     rmSync(pluginIn(folder), { recursive: true, force: true });
   },
 
-  async examine() {
+  async examine(folder) {
     const plugin = await installed();
     if (!plugin) return NOT_CONNECTED;
     if (plugin.errors?.length) return { state: "wrong", detail: plugin.errors.join("; ") };
@@ -57,7 +57,7 @@ export const claudeCode: Client = {
       };
     }
     const { command, args } = readJson(plugin.installPath, ".mcp.json").mcpServers.memory;
-    return examineCommand([command, ...args]);
+    return examineCommand([command, ...args], folder);
   },
 };
 
@@ -91,7 +91,9 @@ async function claude(words: string[], cwd = homedir()): Promise<string> {
   const line = ["claude", "plugin", ...words].join(" ");
   const [program, args] = process.platform === "win32" ? [line, []] : ["claude", ["plugin", ...words]];
   try {
-    const options = { cwd, shell: process.platform === "win32", timeout: TIMEOUT_MILLIS };
+    // These commands need no network, and running them must not make Claude Code report to its maker.
+    const env = { ...process.env, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" };
+    const options = { cwd, env, shell: process.platform === "win32", timeout: TIMEOUT_MILLIS };
     return (await promisify(execFile)(program, args, options)).stdout;
   } catch (error) {
     const { code, stderr, stdout, message } = Object(error);

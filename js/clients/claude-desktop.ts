@@ -27,9 +27,9 @@ export const claudeDesktop: Client = {
     if (old.mcpServers?.aforesaid) write({ ...old, mcpServers: { ...old.mcpServers, aforesaid: undefined } });
   },
 
-  async examine() {
+  async examine(folder) {
     const entry = read().mcpServers?.aforesaid;
-    if (entry) return examineCommand([entry.command, ...(entry.args ?? [])]);
+    if (entry) return examineCommand([entry.command, ...(entry.args ?? [])], folder);
     const isBundled = namesIn(join(appFolder(), "Claude Extensions")).some((name) => name.endsWith("aforesaid"));
     return isBundled ? { state: "ok", detail: "the bundle is installed" } : NOT_CONNECTED;
   },

@@ -26,8 +26,9 @@ export interface Client {
 export const NOT_CONNECTED: Finding = { state: "off", detail: "not connected: `aforesaid setup` connects it" };
 
 /** An update of Node, or a move of the package, takes away what a client was told to run. */
-export function examineCommand(words: string[]): Finding {
+export function examineCommand(words: string[], folder: string): Finding {
   const gone = words.slice(0, 2).find((word) => /^(\/|\w:\\)/.test(word) && !existsSync(word));
   if (gone) return { state: "wrong", detail: `it runs ${gone}, which is gone: run \`aforesaid setup\` again` };
-  return { state: "ok", detail: "connected" };
+  const store = words.find((_, index) => words[index - 1] === "--store") ?? folder;
+  return { state: "ok", detail: store === folder ? "connected" : `connected, but to the store in ${store}` };
 }

@@ -37,6 +37,8 @@ test("Claude Desktop gets a server that runs, keeps its other settings, and is e
   assert.equal(well.status, 0, well.out);
   assert.match(well.out, /^ok +Store: .*memories: 1\n.*^off +Claude Code: not found.*^ok +Claude Desktop/ms);
 
+  assert.match((await cli("doctor", "--store", newPath())).out, /Claude Desktop: connected, but to the store in .*家/);
+
   connected.mcpServers.aforesaid.command = newPath();
   writeFileSync(file, JSON.stringify(connected));
   const unwell = await cli("doctor", "--model", newPath());
