@@ -46,6 +46,8 @@ test("the library shows the store, follows it, and changes it", async ({ page, s
 
   await library.forget(NOTE);
   await expect.poll(() => computer.run("list")).not.toContain(NOTE);
+  // Otherwise the browser would log that the command had stopped.
+  await page.close();
 });
 
 test("the store answers only with the key, and only under its own address", async ({ served: { computer, url } }) => {

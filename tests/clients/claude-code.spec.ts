@@ -52,15 +52,21 @@ test("a decision typed in one session is in the next, and a killed server costs 
   await terminal.shows("Compacted");
   expect(blockIn(await terminal.say(WHICH))).toContain("BullMQ");
 
+  await terminal.paste(
+    Array.from({ length: 30 }, (_, line) => `Line ${line} of a letter, in which I am a pilot.`).join("\n"),
+  );
+  await terminal.say("Who wrote this?");
+  expect(await terminal.aforesaid("export")).toContain("> Line 29 of a letter");
+
   await terminal.say("/aforesaid:pause");
   await terminal.shows("Aforesaid is paused in this session");
-  await terminal.say("This is off the record.");
+  await terminal.say("This is said in the pause.");
   await terminal.say("/aforesaid:resume");
   await terminal.exit();
   await terminal.start("--continue", "--fork-session");
   await terminal.say("This is a fork.");
   expect(await terminal.aforesaid("import", "--claude-code")).toMatch(/^Imported 0 new messages.*\n4 had nothing new/);
-  expect(await terminal.aforesaid("export")).not.toContain("off the record");
+  expect(await terminal.aforesaid("export")).not.toContain("in the pause");
 
   process.kill(await terminal.serverId(), "SIGKILL");
   expect(await terminal.say("Is anybody there?")).toContain("Is anybody there?");
@@ -104,7 +110,7 @@ test("claude.ai and Claude Code share their memories through connect", async ({ 
 
   await terminal.start();
   expect(blockIn(await terminal.say(WHICH))).toContain("BullMQ");
-  await terminal.say(NOTE);
+  await terminal.say(`Remember: ${NOTE}`);
   await new LibraryPage(reopened).open("Memories");
   await expect(new LibraryPage(reopened).memories.filter({ hasText: "PostgreSQL" })).toHaveCount(1);
   const chat = await extension.openChat();

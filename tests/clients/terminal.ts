@@ -76,6 +76,12 @@ export class Terminal {
     await this.tmux("send-keys", "Enter");
   }
 
+  async paste(text: string) {
+    await this.tmux("set-buffer", text);
+    await this.tmux("paste-buffer", "-p");
+    await this.shows("[Pasted text");
+  }
+
   /** Types a prompt and waits for the reply. Gives the texts of the turn, as the API got them. */
   async say(prompt: string): Promise<string[]> {
     const reply = `Noted as ${crypto.randomUUID().slice(0, 6)}.`;

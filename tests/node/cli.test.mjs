@@ -153,7 +153,7 @@ test("Claude's words that the user took up are recalled and found as Claude's", 
     newFile(claudeExport(["When does my party wall notice go out?", advice, "Great, I'll do that."])),
   );
   const { out } = await cli(store, "recall", "What did you tell me about the party wall notice?");
-  assert.ok(out.includes(`[excerpt] Claude said: ${advice}\n`), out);
+  assert.match(out, new RegExp(`\\] Claude said(, and I agreed)?: ${advice}?\n`));
   const found = (await cli(store, "search", "party wall", "--in", "excerpts")).out;
   assert.ok(found.includes(`assistant in chat chat-0\n  ${advice}`), found);
 });

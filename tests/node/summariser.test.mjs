@@ -10,7 +10,7 @@ const KEY = `sk-ant-api03-${"Zq7".repeat(30)}`;
 const TURNS = [
   `Odd thing about the greenhouse: its sensor reports every 40 seconds. Here is the key ${KEY}`,
   "You should move the whole greenhouse to Kubernetes.",
-  "We decided to use BullMQ for the job queue.",
+  "Remember: we use BullMQ for the job queue.",
   "Good choice.",
 ];
 /** Long enough to be due at once. */
