@@ -51,7 +51,7 @@ export interface ClaudeChat {
 type Given = Pick<Turn<ApiMessage>, "parts" | "items" | "error">;
 
 const NOTHING: Given = { parts: { profile: "", preferences: "", recall: "" }, items: [] };
-const BLOCK_START = /^\[(Known memories|已知记忆)\] /;
+const BLOCK_START = /^\[(Known memories|已知记忆|已知記憶)\] /;
 const EXCERPT = /^- [^[]*\[(excerpt|摘录)\]/;
 const RECENT_TURNS = 2;
 
