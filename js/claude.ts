@@ -111,7 +111,9 @@ export function claudeChat(memory: Aforesaid, chat: { id: string; title?: string
       }
       const upToNow = messages.slice(0, position + 1);
       const said = upToNow.flatMap(saidIn);
-      const newFrom = upToNow.slice(0, upToNow.findLastIndex(({ role }) => role === "assistant") + 1).flatMap(saidIn).length;
+      const newFrom = upToNow
+        .slice(0, upToNow.findLastIndex(({ role }) => role === "assistant") + 1)
+        .flatMap(saidIn).length;
       return {
         ...(given ?? NOTHING),
         messages: messages as Turn<Message>["messages"],

@@ -1,3 +1,5 @@
+import type { ErrorReason } from "./wasm/aforesaid.js";
+
 export type ErrorCode =
   | "invalid_argument"
   | "invalid_file"
@@ -15,20 +17,25 @@ export type ErrorCode =
   | "closed"
   | "internal";
 
-/** What every call rejects with. `code` is stable; `message` names the cause. */
+/** What every call rejects with. `code` and `reason` are stable; `message` names the cause in English. */
 export class AforesaidError extends Error {
   override name = "AforesaidError";
   readonly code: ErrorCode;
+  /** Narrows the code, for a failure that a person can mend. */
+  readonly reason: ErrorReason | undefined;
 
-  constructor(code: ErrorCode, message: string) {
+  constructor(code: ErrorCode, message: string, reason?: ErrorReason) {
     super(message);
     this.code = code;
+    this.reason = reason;
   }
 
   /** Keeps the code of an error from Rust or from another thread, and gives any other `fallback`. */
   static from(error: unknown, fallback: ErrorCode = "internal"): AforesaidError {
-    const { name, code, message = String(error) }: Partial<AforesaidError> = Object(error);
-    return new AforesaidError(name === "AforesaidError" && code ? code : fallback, message);
+    const { name, code, reason, message = String(error) }: Partial<AforesaidError> = Object(error);
+    return name === "AforesaidError" && code
+      ? new AforesaidError(code, message, reason)
+      : new AforesaidError(fallback, message);
   }
 }
 

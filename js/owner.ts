@@ -7,6 +7,7 @@ import type { Pool } from "./pool.ts";
 import { Queue } from "./queue.ts";
 import { summariserOwner } from "./summariser.ts";
 import { syncOwner } from "./sync/owner.ts";
+import { verify } from "./verifying.ts";
 import { Call, Engine, type Model, type Request, Store } from "./wasm/aforesaid.js";
 
 /** The longest text that `embed` takes whole. */
@@ -113,15 +114,28 @@ export async function own({ place, embedding, setback, repositoryOf, onChange, o
     }
   }
 
+  let verifying: Promise<unknown> | undefined;
+  /** While the store is verified, reads go on and writes wait. */
+  async function answer(request: string, writes: boolean) {
+    while (writes && verifying) await verifying;
+    if (!request.startsWith('{"verify"')) return inParts(request);
+    const report = verify(desk, request);
+    verifying = Promise.allSettled([report]).then(() => {
+      verifying = undefined;
+    });
+    background.holdFor(report);
+    return report;
+  }
+
   const owner = {
     async call(request: string, writes: boolean): Promise<unknown> {
       desk.calledAt = performance.now();
       if (request.startsWith('{"recall"')) desk.recalledAt = desk.calledAt;
-      const answering = inParts(request);
+      const answering = answer(request, writes);
       underWay.add(answering);
-      const answer = await answering.finally(() => underWay.delete(answering));
+      const result = await answering.finally(() => underWay.delete(answering));
       if (writes) wake();
-      return answer;
+      return result;
     },
 
     /** Code and rules are compiled on first use. This has that done before the user's first prompt. */

@@ -48,7 +48,7 @@ export function serve<Events extends object = object>(port: Port, functions: obj
     serialize(message) {
       if (!message.e) return message;
       const error = AforesaidError.from(message.e);
-      return { ...message, e: { name: error.name, code: error.code, message: error.message } };
+      return { ...message, e: { name: error.name, code: error.code, reason: error.reason, message: error.message } };
     },
   }) as Remote<Events>;
 }

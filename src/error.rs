@@ -1,4 +1,6 @@
-//! The one error type. Its codes are part of the public API, and survive every hop to the caller.
+//! The one error type. Its codes and reasons are part of the public API, and survive every hop to the caller.
+
+use crate::record::shared;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -7,11 +9,9 @@ pub enum Error {
     #[error("{0}")]
     InvalidArgument(String),
     #[error("{0}")]
-    InvalidFile(String),
-    #[error("{0}")]
     NotFound(String),
-    #[error("{0}")]
-    LimitExceeded(String),
+    #[error("{1}")]
+    Refused(ErrorReason, String),
     #[error("the model cannot be used: {0}")]
     Model(String),
     #[error("the store failed: {0}")]
@@ -27,13 +27,68 @@ pub enum Error {
     Conflict,
 }
 
+shared! {
+    /// A failure that a person can meet and mend, so that an interface can put it in their language.
+    #[derive(Copy, Eq)]
+    pub enum ErrorReason {
+        TextTooLong,
+        TooManyTags,
+        CoreFull,
+        ChatTooLarge,
+        FileTooLarge,
+        FileUnreadable,
+        FileManifest,
+        FileUnrelated,
+        NoText,
+        DifferentScopes,
+        OutOfRange,
+        BadAddress,
+        SummariserNeedsText,
+        NoSummariser,
+        NothingToUndo,
+        StoreFull,
+        StoreNewer,
+    }
+}
+
+impl ErrorReason {
+    pub(crate) fn saying(self, message: impl Into<String>) -> Error {
+        Error::Refused(self, message.into())
+    }
+
+    fn code(self) -> &'static str {
+        match self {
+            Self::TextTooLong | Self::TooManyTags | Self::CoreFull | Self::ChatTooLarge | Self::FileTooLarge => {
+                "limit_exceeded"
+            }
+            Self::FileUnreadable | Self::FileManifest | Self::FileUnrelated => "invalid_file",
+            Self::NoText
+            | Self::DifferentScopes
+            | Self::OutOfRange
+            | Self::BadAddress
+            | Self::SummariserNeedsText
+            | Self::NoSummariser => "invalid_argument",
+            Self::NothingToUndo => "not_found",
+            Self::StoreFull | Self::StoreNewer => "storage_failed",
+        }
+    }
+}
+
 impl Error {
+    pub fn reason(&self) -> Option<ErrorReason> {
+        match self {
+            Self::Refused(reason, _) => Some(*reason),
+            Self::Full => Some(ErrorReason::StoreFull),
+            Self::Newer => Some(ErrorReason::StoreNewer),
+            _ => None,
+        }
+    }
+
     pub fn code(&self) -> &'static str {
         match self {
             Self::InvalidArgument(_) => "invalid_argument",
-            Self::InvalidFile(_) => "invalid_file",
             Self::NotFound(_) => "not_found",
-            Self::LimitExceeded(_) => "limit_exceeded",
+            Self::Refused(reason, _) => reason.code(),
             Self::Model(_) => "model_unavailable",
             Self::Storage(_) | Self::Full | Self::Newer => "storage_failed",
             Self::Damaged { .. } => "store_damaged",

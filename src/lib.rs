@@ -17,4 +17,4 @@ pub mod text;
 mod wasm;
 
 pub use engine::Engine;
-pub use error::{Error, Result};
+pub use error::{Error, ErrorReason, Result};

@@ -31,7 +31,11 @@ export async function decrypt(file: Blob, key: Key): Promise<Blob> {
   } catch (error) {
     const { message } = AforesaidError.from(error);
     if (message.startsWith(NO_MATCH)) throw new AforesaidError("wrong_passphrase", "the passphrase does not open it");
-    throw new AforesaidError("invalid_file", `the encrypted file is truncated or damaged (${message})`);
+    throw new AforesaidError(
+      "invalid_file",
+      `the encrypted file is truncated or damaged (${message})`,
+      "fileUnreadable",
+    );
   }
 }
 

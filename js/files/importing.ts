@@ -3,14 +3,19 @@
 import { AforesaidError, check } from "../errors.ts";
 import { toJson } from "../json.ts";
 import type { Owner } from "../owner.ts";
-import type { Author, ImportReport, SkipCode, Skipped } from "../wasm/aforesaid.js";
+import type { Author, ErrorReason, ImportReport, SkipCode, Skipped } from "../wasm/aforesaid.js";
 import { neverOpenedAmong } from "./names.ts";
 import { CHUNK_BYTES, nameOf, type Part, partsOf, Refusal } from "./parts.ts";
 
 /** Of an import's time, as measured. */
 const CHECKING_SHARE = 0.1;
 /** When no file can be read, the fault that is most worth mending is the one to tell. */
-const GRAVEST_FIRST: SkipCode[] = ["unreadable", "limit", "manifest", "unrelated"];
+const GRAVEST_FIRST = new Map<SkipCode, ErrorReason>([
+  ["unreadable", "fileUnreadable"],
+  ["limit", "fileTooLarge"],
+  ["manifest", "fileManifest"],
+  ["unrelated", "fileUnrelated"],
+]);
 
 export interface ImportProgress {
   /** Every file is checked before any is stored. */
@@ -28,6 +33,8 @@ export interface ImportOptions {
   scope?: string;
   /** Whose a text is that names no speaker. Unless given, notes are taken for the user's, and prose is only previewed. */
   author?: Author;
+  /** When a conversation as text was held; now unless given. */
+  at?: string;
   /** For files that are encrypted with age. */
   passphrase?: string;
   onProgress?: (progress: ImportProgress) => void;
@@ -107,7 +114,7 @@ export async function importFiles(owner: Owner, chosen: Blob | Blob[], options: 
         sound.push(part);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        if (phase === "storing") throw new AforesaidError("invalid_file", error.message);
+        if (phase === "storing") throw new AforesaidError("invalid_file", error.message, GRAVEST_FIRST.get(error.code));
         refused.push(error.of(part.name));
       }
       before += part.size;
@@ -135,12 +142,15 @@ export async function importFiles(owner: Owner, chosen: Blob | Blob[], options: 
     }
     await pass("storing", await pass("checking", parts));
     const report = await owner.reportImport(id, toJson(refused));
-    const [gravest] = GRAVEST_FIRST.flatMap((code) => refused.find((skipped) => skipped.code === code) ?? []);
+    const [gravest] = [...GRAVEST_FIRST.keys()].flatMap(
+      (code) => refused.find((skipped) => skipped.code === code) ?? [],
+    );
     if (report.formats.length > 0 || !gravest) return report;
     // The caller knows the name of a lone file, but not of what a zip holds.
     const isLone = files.length === 1 && parts.every((part) => part.zip === undefined) && refused.length === 1;
     const message = isLone || !gravest.name ? gravest.reason : `${gravest.name}: ${gravest.reason}`;
-    throw new AforesaidError(gravest.code === "limit" ? "limit_exceeded" : "invalid_file", message);
+    const code = gravest.code === "limit" ? "limit_exceeded" : "invalid_file";
+    throw new AforesaidError(code, message, GRAVEST_FIRST.get(gravest.code));
   } finally {
     await owner.endImport(id);
   }

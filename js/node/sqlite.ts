@@ -68,7 +68,7 @@ function openFile(folder: string) {
     // Even reading takes room, for the log's index.
     const isFull = codeOf(error) === "SQLITE_IOERR_SHMSIZE";
     const cause = isFull ? "the disk has no room left: free some, and try again" : withAdvice(error);
-    throw new AforesaidError("storage_failed", `cannot open ${path}: ${cause}`);
+    throw new AforesaidError("storage_failed", `cannot open ${path}: ${cause}`, isFull ? "storeFull" : undefined);
   }
 }
 

@@ -6,14 +6,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Engine,
-    tables::{CHATS, PAGES, SENT, SHELF, TOMBSTONES},
+    importing::PASTED,
+    tables::{CHATS, PAGES, SENT, SHELF, TOMBSTONES, page_id},
     transcripts::Transcript,
 };
 use crate::{
     Error, Result,
+    extract::summarise,
     record::{Conversation, Id, Message, Origin, Scope, Time, shared},
     store::{Cursor, Store},
+    text::ends,
 };
+
+const TITLE_END_BYTES: usize = 60;
 
 shared! {
     #[derive(Default)]
@@ -81,12 +86,21 @@ impl<S: Store> Engine<S> {
             for record in records {
                 let last = engine.records.get_all(&PAGES, record.page_ids().last().as_slice()).await?;
                 let at = last.iter().flatten().filter_map(|message| message.at).max();
-                let Conversation { id, title, scope, origin, .. } = record.conversation;
+                let Conversation { id, title, scope, origin, .. } = engine.titled(record.conversation).await?;
                 chats.push(ChatEntry { id, title, scope, origin, at, messages: record.length as u32 });
             }
             Ok(Chats { total: keys.len() as u32, chats })
         })
         .await
+    }
+
+    /// A pasted chat with no title goes by what it set out to do. That is never stored, so it goes when its sentence does.
+    pub(super) async fn titled(&mut self, mut chat: Conversation) -> Result<Conversation> {
+        if chat.title.is_none() && chat.id.starts_with(PASTED) {
+            let opening = self.records.get(&PAGES, page_id(chat.key(), 0)).await?.unwrap_or_default();
+            chat.title = summarise(&opening, &[]).background.pop().map(|line| ends(&line.text, TITLE_END_BYTES));
+        }
+        Ok(chat)
     }
 
     /// A page of a chat, without the branches that an edit or a retry left behind.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Engine, notes::memory_text};
 use crate::{
-    Error, Result,
+    Error, ErrorReason, Result,
     embed::{PASSAGE_TOKENS, Space},
     lifecycle::{CORE_LIMIT, derive},
     record::{Deed, Edit, Id, Memory, Scope, Status, Tier, Time},
@@ -44,8 +44,7 @@ impl<S: Store> Engine<S> {
     pub(super) async fn edit_memory(&mut self, id: Id, edit: &Edit, now: Time) -> Result<()> {
         let edit = Edit { text: edit.text.as_deref().map(memory_text).transpose()?, ..edit.clone() };
         let memory = self.memory(id).await?;
-        self.apply(&memory, edit, now).await?;
-        self.embed_now(&Vec::from_iter(memory.statements())).await
+        self.apply(&memory, edit, now).await
     }
 
     /// Returns the id of the one that is kept.
@@ -61,12 +60,11 @@ impl<S: Store> Engine<S> {
             return Err(too_few());
         }
         if others.iter().any(|other| other.scope != kept.scope) {
-            return Err(Error::InvalidArgument("merge: these memories are in different scopes".to_owned()));
+            return Err(ErrorReason::DifferentScopes.saying("merge: these memories are in different scopes"));
         }
         let all = Vec::from_iter(memories.iter().map(|memory| memory.id));
         self.apply(kept, Edit { text, status: Some(Status::Active), ..Edit::default() }, now).await?;
         self.act(&all, Deed::Merge { into: kept.id, from: all[1..].to_vec() }, now).await?;
-        self.embed_now(&Vec::from_iter(kept.statements())).await?;
         Ok(kept.id)
     }
 
@@ -148,7 +146,9 @@ impl<S: Store> Engine<S> {
         let others_in_core = self.core_of(scope).iter().filter(|entry| entry.id != memory.id).count();
         if edit.tier == Some(Tier::Core) && others_in_core >= CORE_LIMIT {
             let advice = "move one to the reference tier first";
-            return Err(Error::LimitExceeded(format!("{scope} already has {CORE_LIMIT} core memories: {advice}")));
+            return Err(
+                ErrorReason::CoreFull.saying(format!("{scope} already has {CORE_LIMIT} core memories: {advice}"))
+            );
         }
         // Choosing core for a pending memory confirms it.
         if edit.tier == Some(Tier::Core) && memory.status == Status::Pending {
@@ -169,6 +169,7 @@ impl<S: Store> Engine<S> {
         if let Some(text) = text {
             self.scrub_edited_out(memory, &text).await?;
         }
+        self.embed_now(&ids).await?;
         self.keep_retired(&retired, now).await
     }
 

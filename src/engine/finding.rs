@@ -99,8 +99,11 @@ impl<S: Store> Engine<S> {
     }
 
     pub async fn conversation(&mut self, id: &str) -> Result<Option<Conversation>> {
-        let record = self.read(async |engine| engine.records.get(&CHATS, Id::of_conversation(id)).await).await?;
-        Ok(record.map(|record| record.conversation))
+        self.read(async |engine| match engine.records.get(&CHATS, Id::of_conversation(id)).await? {
+            Some(record) => engine.titled(record.conversation).await.map(Some),
+            None => Ok(None),
+        })
+        .await
     }
 
     /// The scopes that hold anything.

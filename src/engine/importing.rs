@@ -18,6 +18,8 @@ use crate::{
 
 /// When a file is imported whole.
 const MESSAGES_A_STEP: usize = 8192;
+/// How the id of a pasted chat starts.
+pub const PASTED: &str = "pasted-";
 
 impl<S: Store> Engine<S> {
     /// Imports a whole file. Nothing is written unless all of it can be read. The user's time zone is that of `now`.
@@ -43,13 +45,13 @@ impl<S: Store> Engine<S> {
         self.write(now, async |engine| {
             let traces = engine.traces().await?;
             engine.fetch_chats(items).await?;
-            let (mut report, mut proposed) = (report.clone(), Vec::new());
+            let mut report = report.clone();
             for item in items {
                 match item {
                     Item::Format(format) => report.start(*format),
                     Item::Chat(chat) => engine.import_chat(chat, scope, &traces, &mut report, now).await?,
                     Item::Pasted(chat) => {
-                        let id = format!("pasted-{}", Id::of(&[chat.id.as_bytes(), scope.to_string().as_bytes()]));
+                        let id = format!("{PASTED}{}", Id::of(&[chat.id.as_bytes(), scope.to_string().as_bytes()]));
                         engine.import_chat(&Chat { id, ..chat.clone() }, scope, &traces, &mut report, now).await?;
                     }
                     Item::Session(session) => engine.import_session(session, scope, &traces, &mut report, now).await?,
@@ -62,7 +64,7 @@ impl<S: Store> Engine<S> {
                         }
                         // Undated it would count as oldest, and a memory that disagrees would retire it unseen.
                         let proposal = Proposal { text: text.clone(), at: at.or(Some(now)) };
-                        proposed.extend(engine.take_proposals(&[proposal], &home, now).await?);
+                        report.pending += engine.take_proposals(&[proposal], &home, now).await?.len() as u32;
                     }
                     Item::Project { id, name } => engine.name_project(id, name, scope, &mut report),
                     Item::Backup(line) => engine.restore(line, &mut report, now).await?,
@@ -72,10 +74,6 @@ impl<S: Store> Engine<S> {
             }
             engine.settle(now).await?;
             engine.note_import(&mut report.id, now).await?;
-            for memory in engine.load_memories(&proposed, now).await? {
-                report.pending += 1;
-                report.contradictions += u32::from(!memory.against.is_empty());
-            }
             Ok(report)
         })
         .await
@@ -232,9 +230,9 @@ fn home(scope: &Scope, project: Option<&str>) -> Scope {
 
 /// An error that is one item's own skips that item. Any other stops the import.
 fn refusal(name: &str, error: Error) -> Result<Skipped> {
-    match error {
-        Error::InvalidArgument(reason) => Ok(Skipped::new(SkipCode::Malformed, name, reason)),
-        Error::LimitExceeded(reason) => Ok(Skipped::new(SkipCode::Limit, name, reason)),
-        error => Err(error),
+    match error.code() {
+        "invalid_argument" => Ok(Skipped::new(SkipCode::Malformed, name, error.to_string())),
+        "limit_exceeded" => Ok(Skipped::new(SkipCode::Limit, name, error.to_string())),
+        _ => Err(error),
     }
 }

@@ -60,6 +60,17 @@ impl<S: Store> Engine<S> {
         Ok(report)
     }
 
+    /// A second engine, to verify on while this one goes on answering. `share` gives it its way to the same store.
+    pub fn verifier(&self, share: impl FnOnce(&S) -> S) -> Self {
+        Self::unloaded(share(&self.records.store))
+    }
+
+    /// Takes over what a verifier found.
+    pub fn heed(&mut self, verifier: &Self) {
+        self.condition.set(NoticeKind::Damaged, verifier.condition.damage());
+        self.revision = None;
+    }
+
     /// Empties the store, of tombstones and settings too, so that a backup restores whole.
     pub async fn clear(&mut self) -> Result<()> {
         self.overhaul(async |engine| {

@@ -114,7 +114,13 @@ struct Brain {
 impl<S: Store> Engine<S> {
     /// Until [`Engine::use_model`], chats are stored and found by keyword, and nothing is extracted.
     pub async fn open(store: S) -> Result<Self> {
-        let mut engine = Self {
+        let mut engine = Self::unloaded(store);
+        engine.catch_up_if_sound().await?;
+        Ok(engine)
+    }
+
+    fn unloaded(store: S) -> Self {
+        Self {
             messages: Index::new(MESSAGE_INDEX),
             memories: Index::new(MEMORY_INDEX),
             excerpts: Index::new(EXCERPT_INDEX),
@@ -127,9 +133,7 @@ impl<S: Store> Engine<S> {
             screens: Screens::default(),
             brain: None,
             last_query: None,
-        };
-        engine.catch_up_if_sound().await?;
-        Ok(engine)
+        }
     }
 
     pub fn use_model(&mut self, model: Rc<dyn Model>) {

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::{Engine, transcripts::Transcript};
 use crate::{
-    Error, Result,
+    Error, ErrorReason, Result,
     exchange::When,
     extract,
     reading::Tokens,
@@ -62,7 +62,7 @@ impl<S: Store> Engine<S> {
             statement.subject = Some(clean("a subject", subject, LONGEST_LABEL)?);
         }
         if options.tags.len() > MOST_TAGS {
-            return Err(Error::LimitExceeded(format!("a memory has at most {MOST_TAGS} tags")));
+            return Err(ErrorReason::TooManyTags.saying(format!("a memory has at most {MOST_TAGS} tags")));
         }
         for tag in &options.tags {
             statement.tags.push(clean("a tag", tag, LONGEST_LABEL)?);
@@ -88,7 +88,6 @@ impl<S: Store> Engine<S> {
             let edit = Edit { kind, tier: options.tier, ..Edit::default() };
             if edit != Edit::default() {
                 engine.apply(&memory, edit, now).await?;
-                engine.embed_now(&Vec::from_iter(memory.statements())).await?;
             }
             engine.settled(memory.id, now).await
         })
@@ -155,11 +154,11 @@ pub(super) fn memory_text(text: &str) -> Result<String> {
 
 fn clean(what: &str, text: &str, longest: usize) -> Result<String> {
     if text.chars().nth(longest).is_some() {
-        return Err(Error::LimitExceeded(format!("{what} has at most {longest} characters")));
+        return Err(ErrorReason::TextTooLong.saying(format!("{what} has at most {longest} characters")));
     }
     let text = redact(block::strip(text).text.trim()).into_owned();
     if canonical(&text).is_empty() {
-        return Err(Error::InvalidArgument(format!("{what} needs some text")));
+        return Err(ErrorReason::NoText.saying(format!("{what} needs some text")));
     }
     Ok(text)
 }

@@ -15,7 +15,7 @@ use super::{
     transcripts::Transcript,
 };
 use crate::{
-    Error, Result,
+    Error, ErrorReason, Result,
     exchange::{Chat, ChatMessage},
     record::{Conversation, Id, Message, Origin, Role, Scope, Time, Tombstone, shared},
     store::Store,
@@ -111,7 +111,8 @@ impl<S: Store> Engine<S> {
         let from_export = origin == Origin::Imported;
         identify(key, &before.messages, &mut arrivals, from_export);
         let keys: Vec<Id> = arrivals.iter().map(|arrival| arrival.message.key).collect();
-        let tombstone = self.records.get(&TOMBSTONES, key).await?.unwrap_or_default();
+        let tombstone = self.records.get(&TOMBSTONES, key).await?;
+        let (has_lost_any, tombstone) = (tombstone.is_some(), tombstone.unwrap_or_default());
         outlive_forgetting(&mut arrivals, &tombstone, now);
         arrivals.retain(|arrival| !arrival.is_barred_by(&tombstone));
         let forgotten = (keys.len() - arrivals.len()) as u32;
@@ -154,6 +155,9 @@ impl<S: Store> Engine<S> {
         }
         self.mark_lines_used(&sent, &chat.id, &scope, now).await?;
         let added = keys.iter().filter(|key| is_added(key)).count() as u32;
+        if has_lost_any && added > 0 {
+            self.withhold_retold(key, is_added).await?;
+        }
         Ok(Observed { messages, added, forgotten, off_record, refused })
     }
 
@@ -174,7 +178,7 @@ fn bytes_of(chat: &Transcript) -> usize {
 fn check_size(messages: usize, bytes: usize) -> Result<()> {
     if messages > MOST_MESSAGES || bytes > LARGEST_CHAT * MEGABYTE {
         let limits = format!("{MOST_MESSAGES} messages and {LARGEST_CHAT} MB of text");
-        return Err(Error::LimitExceeded(format!("a chat has at most {limits}: go on under another id")));
+        return Err(ErrorReason::ChatTooLarge.saying(format!("a chat has at most {limits}: go on under another id")));
     }
     Ok(())
 }

@@ -43,16 +43,20 @@ impl Screen {
         self.redactor.follow(before);
         let (mut is_off, mut reaching_back) = (off_record::is_stand_in(before), Vec::new());
         for (index, Arrival { message, .. }) in arrivals.iter_mut().enumerate() {
+            // A caller may hand back a message as it was stored, which shows none of its secrets.
+            let is_handed_back = message.text.contains(REDACTED) && stored.iter().any(|old| old.text == message.text);
             message.text = self.redactor.redact_message(&message.text).into_owned();
-            if message.role == Role::User {
-                let request = off_record::request(&message.text);
-                reaching_back.extend((request == Some(Request::TurnBefore)).then_some(index));
-                is_off = request.is_some();
+            if message.text.contains(REDACTED) && !is_handed_back {
+                self.seen.insert(digest(message));
             }
-            match message.role {
-                Role::User if is_off => message.text = off_record::stand_in(&message.text),
-                Role::Assistant if is_off => message.text = off_record::REPLY.to_owned(),
-                _ => {}
+            if message.role == Role::User {
+                if let Some(request) = off_record::request(&message.text) {
+                    reaching_back.extend((request == Request::TurnBefore).then_some(index));
+                    message.text = off_record::stand_in(&message.text);
+                }
+                is_off = off_record::is_stand_in(&message.text);
+            } else if is_off {
+                message.text = off_record::REPLY.to_owned();
             }
         }
         self.reconcile(stored, arrivals);
@@ -61,11 +65,9 @@ impl Screen {
 
     /// Two calls may know different secrets. A message that comes again takes the text that it was stored with, and a
     /// new one loses whatever could be a secret that only the store's gaps still tell of.
-    fn reconcile(&mut self, stored: &[Message], arrivals: &mut [Arrival]) {
+    fn reconcile(&self, stored: &[Message], arrivals: &mut [Arrival]) {
         let hides = |message: &Message| message.text.contains(REDACTED) || is_erased(&message.text);
-        let messages = || arrivals.iter().map(|arrival| &arrival.message);
-        self.seen.extend(messages().filter(|message| hides(message)).map(digest));
-        if stored.is_empty() || !stored.iter().chain(messages()).any(hides) {
+        if stored.is_empty() || !stored.iter().chain(arrivals.iter().map(|arrival| &arrival.message)).any(hides) {
             return;
         }
         let is_unseen = |old: &&Message| old.text.contains(REDACTED) && !self.seen.contains(&digest(old));

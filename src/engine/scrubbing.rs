@@ -13,11 +13,11 @@ use super::{
 use crate::{
     Error, Result,
     exchange::SavedChat,
-    record::{Deed, Edit, Id, Memory, Span},
+    record::{Action, Deed, Edit, Id, Memory, Span, Tombstone},
     store::{Cursor, Store},
     text::{
         canonical::{ERASED, bytes_of, canonical, is_erased},
-        secrets::{RULES_VERSION, Redactor, edited_out},
+        secrets::{REDACTED, RULES_VERSION, Redactor, edited_out},
     },
 };
 
@@ -74,12 +74,10 @@ impl<S: Store> Engine<S> {
     /// Takes out of each copy of a chat what the other has had taken out, and out of theirs what the rules find.
     pub(super) async fn scrub_both(&mut self, theirs: &mut SavedChat) -> Result<()> {
         let key = theirs.conversation.key();
-        let ours = self.transcript(key).await?.map(|chat| chat.messages).unwrap_or_default();
-        let (positions, mut secrets) = (positions_of(&ours), Vec::new());
-        for other in &theirs.messages {
-            if let Some(own) = positions.get(&other.key).map(|&position| &ours[position]) {
-                secrets.extend(blotted_in(&own.text, &other.text).chain(blotted_in(&other.text, &own.text)));
-            }
+        let mut secrets = Vec::new();
+        if let Some(ours) = self.transcript(key).await? {
+            let ours = self.saved(ours).await?;
+            secrets.extend(taken_out_of(&ours, theirs).into_iter().chain(taken_out_of(theirs, &ours)));
         }
         scrub(theirs, &secrets);
         if secrets.is_empty() { Ok(()) } else { self.scrub(key, &secrets).await }
@@ -87,12 +85,20 @@ impl<S: Store> Engine<S> {
 
     async fn scrub(&mut self, key: Id, secrets: &[String]) -> Result<()> {
         let Some(before) = self.transcript(key).await? else { return Ok(()) };
-        let mut chat = self.saved(before.clone()).await?;
+        let old = self.saved(before.clone()).await?;
+        let mut chat = old.clone();
         if !scrub(&mut chat, secrets) {
             return Ok(());
         }
-        let ids = before.record.statements.clone();
-        self.unindex_statements(&ids).await?;
+        let statements =
+            old.statements.iter().zip(&chat.statements).filter(|(old, new)| old != new).map(|(old, _)| old.id);
+        let edited = old.actions.iter().zip(&chat.actions).filter(|(old, new)| old != new).map(|(old, _)| old.target);
+        let ids = Vec::from_iter(BTreeSet::from_iter(statements.chain(edited)));
+        self.unindex_keeping_verdicts(&ids).await?;
+        if !self.meta.journal_readers.is_empty() {
+            let scrubbed = self.tombstone(key).await?.scrubbed.saturating_add(1);
+            self.add_to_tombstone(Tombstone { scrubbed, ..Tombstone::of(key) }).await?;
+        }
         chat.statements.iter().for_each(|statement| self.records.put(&STATEMENTS, statement.id, statement));
         for actions in chat.actions.chunk_by(|one, other| one.target == other.target) {
             self.records.put(&ACTIONS, actions[0].target, actions);
@@ -128,6 +134,23 @@ fn scrub(chat: &mut SavedChat, secrets: &[String]) -> bool {
     }
     chat.version = chat.version.saturating_add(u32::from(has_changed));
     has_changed
+}
+
+/// The secrets that one copy of a chat has lost, from its messages or its edits, and that `other` still has.
+fn taken_out_of(copy: &SavedChat, other: &SavedChat) -> Vec<String> {
+    fn wording(action: &Action) -> &str {
+        if let Deed::Edit(Edit { text: Some(text), .. }) = &action.deed { text } else { "" }
+    }
+    let (positions, mut secrets) = (positions_of(&other.messages), Vec::new());
+    for message in &copy.messages {
+        let whole = positions.get(&message.key).map(|&position| &other.messages[position].text);
+        secrets.extend(whole.into_iter().flat_map(|whole| blotted_in(&message.text, whole)));
+    }
+    for edit in copy.actions.iter().filter(|action| wording(action).contains(REDACTED)) {
+        let same = other.actions.iter().filter(|action| (action.target, action.clock) == (edit.target, edit.clock));
+        secrets.extend(same.flat_map(|whole| edited_out(wording(whole), wording(edit))).map(str::to_owned));
+    }
+    secrets
 }
 
 /// The words of `whole` that are blotted out in `blotted`, which is another copy of that message.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Engine, chats::no_such_chat, marks, proposing::proposed, tables::SUMMARISED};
 use crate::{
-    Error, Result,
+    ErrorReason, Result,
     record::{Id, Memory, Message, Time, shared},
     search::Attributes,
     store::Store,
@@ -89,7 +89,7 @@ impl<S: Store> Engine<S> {
     }
 
     fn requests_about(&self, conversation: &str, messages: &[Message], most: usize) -> Result<Vec<SummaryRequest>> {
-        let unnamed = || Error::InvalidArgument("no summariser is named in the settings".to_owned());
+        let unnamed = || ErrorReason::NoSummariser.saying("no summariser is named in the settings");
         let named = self.meta.device.summariser.as_ref().ok_or_else(unnamed)?;
         let url = format!("{}/chat/completions", named.url.trim_end_matches('/').trim_end_matches("/chat/completions"));
         let readable: Vec<Message> = messages.iter().filter(|message| message.is_readable()).cloned().collect();

@@ -141,6 +141,13 @@ impl<S: Store> Engine<S> {
         Ok(())
     }
 
+    /// For statements that are about to lose some words and mean what they did. `index_statements` comes after.
+    pub(super) async fn unindex_keeping_verdicts(&mut self, ids: &[Id]) -> Result<()> {
+        self.unsettle_topics(ids).await?;
+        ids.iter().for_each(|&id| self.memories.remove(id));
+        Ok(())
+    }
+
     /// Takes away the statements of messages that are gone or abandoned, and their lines in the summary.
     async fn withdraw_statements(&mut self, before: &Transcript, after: &mut Transcript) -> Result<()> {
         if before.messages.is_empty() {

@@ -25,6 +25,7 @@ shared! {
 #[derive(Default)]
 pub struct Export {
     format: ExportFormat,
+    preferences: Option<String>,
     cursor: BackupCursor,
     /// The store's, at the first piece.
     revision: Option<u64>,
@@ -34,6 +35,11 @@ pub struct Export {
 impl Export {
     pub fn new(format: ExportFormat) -> Self {
         Self { format, ..Self::default() }
+    }
+
+    /// A backup carries this text unread, and its import's report gives it back.
+    pub fn with_preferences(self, preferences: Option<String>) -> Self {
+        Self { preferences, ..self }
     }
 
     pub fn format(&self) -> ExportFormat {
@@ -66,7 +72,7 @@ impl<S: Store> Engine<S> {
                 let piece = async |engine: &mut Self| {
                     export.revision = export.revision.or(engine.revision);
                     export.is_stale |= export.revision != engine.revision;
-                    engine.back_up_piece(&mut export.cursor, emit).await
+                    engine.back_up_piece(&mut export.cursor, export.preferences.as_deref(), emit).await
                 };
                 return self.read_once(piece).await;
             }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::{Engine, tables::ACTIONS};
 use crate::{
-    Error, Result,
+    ErrorReason, Result,
     record::{Action, Clock, Deed, Edit, Id, Status, Time, shared},
     store::Store,
 };
@@ -86,7 +86,7 @@ impl<S: Store> Engine<S> {
                 }
             }
             let cause = "there is nothing to undo: it was undone already, or has been forgotten";
-            is_any.then_some(()).ok_or_else(|| Error::NotFound(cause.to_owned()))
+            is_any.then_some(()).ok_or_else(|| ErrorReason::NothingToUndo.saying(cause))
         })
         .await
     }

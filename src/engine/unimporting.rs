@@ -8,7 +8,7 @@ use super::{
     tables::{CHATS, PAGES, TOMBSTONES},
 };
 use crate::{
-    Error, Result,
+    ErrorReason, Result,
     record::{Id, Message, Time, Tombstone, shared},
     store::{Cursor, Store, Table, from_json},
 };
@@ -46,7 +46,7 @@ impl<S: Store> Engine<S> {
             let prefix = RECEIPTS.key(format!("{id}/"));
             let steps = engine.records.store.range(&prefix, &format!("{prefix}~"), 2).await?;
             let (key, step) =
-                steps.first().ok_or_else(|| Error::NotFound("there is no such import to undo".to_owned()))?;
+                steps.first().ok_or_else(|| ErrorReason::NothingToUndo.saying("there is no such import to undo"))?;
             let receipts: Vec<Receipt> = from_json(key, step)?;
             receipts.iter().for_each(|receipt| engine.want_chat(receipt.chat));
             let mut removed = 0;
@@ -109,7 +109,7 @@ impl<S: Store> Engine<S> {
         if after.messages.is_empty() && !self.meta.journal_readers.is_empty() {
             let until = before.messages.iter().map(|message| message.at).fold(Some(now), Option::max);
             let messages = added.into_iter().collect();
-            self.bury(Tombstone { conversation: chat, until, messages, ..Tombstone::default() }).await?;
+            self.bury_anew(Tombstone { conversation: chat, until, messages, ..Tombstone::default() }).await?;
         } else {
             self.save(&before, after).await?;
         }

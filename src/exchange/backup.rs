@@ -9,7 +9,7 @@ use crate::record::{
 };
 
 /// The version of the store's rows and of the backup.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 
 /// The scope of each claude.ai organisation.
 pub type Accounts = BTreeMap<String, Scope>;
@@ -38,6 +38,9 @@ pub struct Header {
     /// In backups alone. A restore reports it, and never sets it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retention: Option<Retention>,
+    /// In backups alone: the program's own, such as the extension's modes and pauses. A restore reports them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub preferences: Option<String>,
     /// In sync's files alone, where it shows up a wrong clock.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub written_at: Option<Time>,

@@ -1,6 +1,6 @@
 //! What a file is read into, whatever its format.
 
-use super::{BackupLine, Chat, Preview, SkipCode, Skipped, claude_code::Session};
+use super::{BackupLine, Chat, Preview, SkipCode, Skipped, When, claude_code::Session};
 use crate::record::{Id, Kind, Scope, Time, shared};
 
 /// This much text is about the work of storing one short message.
@@ -75,12 +75,21 @@ impl Item {
 
     /// Puts an export's times in the user's zone, whose offset in seconds `zone` gives for each.
     pub fn localise(&mut self, zone: impl Fn(Time) -> i32) {
-        let Self::Chat(chat) = self else { return };
+        let (Self::Chat(chat) | Self::Session(Session { chat, .. })) = self else { return };
         for message in &mut chat.messages {
             if let Some(at) = message.at.stated().filter(|at| at.is_utc()) {
                 message.at = Some(at.with_offset(zone(at))).into();
             }
         }
+    }
+
+    /// Dates a pasted chat, which is otherwise of the moment when it is stored.
+    pub fn date(&mut self, at: Time) {
+        let Self::Pasted(chat) = self else { return };
+        chat.messages
+            .iter_mut()
+            .filter(|message| message.at == When::Now)
+            .for_each(|message| message.at = When::At(at));
     }
 
     /// The key of the chat that it holds.

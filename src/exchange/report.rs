@@ -1,5 +1,9 @@
 //! What an import did.
 
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
 use super::{FileFormat, Preview, SkipCode, Skipped, skipped::excerpt};
 use crate::record::{Id, Retention, Scope, shared};
 
@@ -21,8 +25,8 @@ shared! {
         pub notes: u32,
         /// Pending memories, from an assistant's memory or a Project's instructions.
         pub pending: u32,
-        /// How many of those disagree with a memory that is here.
-        pub contradictions: u32,
+        /// Active memories that a backup brought.
+        pub memories: u32,
         /// Chats of a Claude export that gained a message, and whose Project it does not name.
         pub unfiled: u32,
         pub projects: Vec<Project>,
@@ -36,6 +40,12 @@ shared! {
         /// A backup's store dropped old text, and this one does not. Ask the user whether it should.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub retention: Option<Retention>,
+        /// The statements that were here when the latest backup began.
+        #[serde(skip)]
+        pub(crate) known: Rc<FxHashSet<Id>>,
+        /// What a backup was given as `preferences` when it was exported.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub preferences: Option<String>,
     }
 
     pub struct Project {

@@ -1,6 +1,6 @@
 //! What an import left out, and why.
 
-use crate::{Error, record::shared};
+use crate::{Error, ErrorReason, record::shared};
 
 shared! {
     pub struct Skipped {
@@ -91,10 +91,13 @@ impl Skipped {
 
 impl From<Skipped> for Error {
     fn from(refusal: Skipped) -> Self {
-        match refusal.code {
-            SkipCode::Limit => Self::LimitExceeded(refusal.reason),
-            _ => Self::InvalidFile(refusal.reason),
-        }
+        let reason = match refusal.code {
+            SkipCode::Limit => ErrorReason::FileTooLarge,
+            SkipCode::Manifest => ErrorReason::FileManifest,
+            SkipCode::Unrelated => ErrorReason::FileUnrelated,
+            _ => ErrorReason::FileUnreadable,
+        };
+        reason.saying(refusal.reason)
     }
 }
 

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Scope, shared};
-use crate::{Error, Result};
+use crate::{Error, ErrorReason, Result};
 
 shared! {
     #[serde(default, deny_unknown_fields)]
@@ -114,22 +114,27 @@ impl Configuration {
     pub fn with(&self, changes: &Value) -> Result<Self> {
         let mut merged = serde_json::to_value(self).expect("settings have string keys only");
         patch(&mut merged, changes);
-        let Value::Object(shared) = &mut merged else { return invalid("expected an object of settings") };
+        let Value::Object(shared) = &mut merged else {
+            return Err(Error::InvalidArgument("expected an object of settings".to_owned()));
+        };
         let device = ["retention", "summariser"].into_iter().filter_map(|name| shared.remove_entry(name)).collect();
         let changed = Self { device: parse(Value::Object(device))?, shared: parse(merged)? };
         let Ageing { option, progress, todo, fact, imported } = changed.ageing;
         if !(0.0..=1.0).contains(&changed.threshold) {
-            return invalid("threshold: expected a probability from 0 to 1");
+            return Err(ErrorReason::OutOfRange.saying("threshold: expected a probability from 0 to 1"));
         }
         if [option, progress, todo, fact, imported].iter().any(|days| !(days.is_finite() && *days > 0.0)) {
-            return invalid("ageing: expected a number of days above 0");
+            return Err(ErrorReason::OutOfRange.saying("ageing: expected a number of days above 0"));
         }
         let is_web = |url: &str| ["http://", "https://"].iter().any(|scheme| url.starts_with(scheme));
         if changed.device.summariser.as_ref().is_some_and(|summariser| !is_web(&summariser.url)) {
-            return invalid("summariser.url: expected an address such as http://localhost:11434/v1");
+            return Err(
+                ErrorReason::BadAddress.saying("summariser.url: expected an address such as http://localhost:11434/v1")
+            );
         }
         if changed.device.summariser.is_some() && changed.device.retention == Retention::Never {
-            return invalid("a summariser reads the text of messages, and a retention of \"never\" keeps none");
+            return Err(ErrorReason::SummariserNeedsText
+                .saying("a summariser reads the text of messages, and a retention of \"never\" keeps none"));
         }
         Ok(changed)
     }
@@ -137,10 +142,6 @@ impl Configuration {
 
 fn parse<T: DeserializeOwned>(value: Value) -> Result<T> {
     serde_path_to_error::deserialize(value).map_err(|error| Error::InvalidArgument(error.to_string()))
-}
-
-fn invalid<T>(cause: &str) -> Result<T> {
-    Err(Error::InvalidArgument(cause.to_owned()))
 }
 
 fn patch(target: &mut Value, changes: &Value) {

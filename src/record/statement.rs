@@ -122,6 +122,13 @@ impl Source {
 }
 
 impl Statement {
+    /// Takes out the heading that it was given to stand alone, and returns whether it had that one.
+    pub fn drop_heading(&mut self, heading: &str) -> bool {
+        let headings = [": ", ", ", "：", "，"].map(|mark| format!("{heading}{mark}"));
+        let found = headings.iter().find(|whole| self.text.contains(*whole) && !self.quote.contains(heading));
+        found.inspect(|whole| self.text = self.text.replacen(*whole, "", 1)).is_some()
+    }
+
     /// Its subject and topic, as far as the text does not already name them.
     pub fn context(&self) -> String {
         let text = self.text.to_lowercase();

@@ -27,6 +27,9 @@ pub struct Tombstone {
     /// Excerpts that the user never wants sent.
     #[serde(default, skip_serializing_if = "Switches::is_unused")]
     pub dismissed: Switches,
+    /// How often secrets were taken out of its stored text. Sync removes each file that has another tombstone.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub scrubbed: u32,
 }
 
 /// Short hashes of a forgotten memory's most distinctive words, by which an import knows it in other words.
@@ -77,6 +80,7 @@ impl Tombstone {
         if self.is_lifted() {
             self.trace = None;
         }
+        self.scrubbed = self.scrubbed.max(other.scrubbed);
         self.mentions.absorb(other.mentions);
         self.dismissed.absorb(other.dismissed);
     }
@@ -109,4 +113,8 @@ impl Switches {
             *own = turns.max(*own);
         }
     }
+}
+
+fn is_zero(count: &u32) -> bool {
+    *count == 0
 }

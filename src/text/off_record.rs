@@ -49,7 +49,7 @@ mod tests {
     fn only_the_writers_own_request_counts() {
         for text in [
             "Translate “Fine. Off the record, I agree.”",
-            "```\n// Note: don't log this.\n```",
+            "```\n// Note: don't store this.\n```",
             "> Well, off the record: no",
         ] {
             assert_eq!(request(text), None, "{text}");

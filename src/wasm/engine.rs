@@ -1,7 +1,10 @@
 //! The engine, for JavaScript. Calls must not overlap: `js/queue.ts` sees to that.
 
-use js_sys::{Float32Array, Function, WebAssembly::RuntimeError};
+use std::rc::Rc;
+
+use js_sys::{Float32Array, Function, Promise, WebAssembly::RuntimeError};
 use wasm_bindgen::{prelude::*, throw_val};
+use wasm_bindgen_futures::JsFuture;
 
 use super::{
     model::Model,
@@ -35,7 +38,20 @@ impl Engine {
         #[wasm_bindgen(unchecked_optional_param_type = "(records: boolean) => void")] on_commit: Option<Function>,
     ) -> Result<Engine> {
         drop(std::hint::black_box(Vec::<u8>::with_capacity(HEADROOM_BYTES)));
-        engine::Engine::open(Watched { store, on_commit }).await.map(Self)
+        engine::Engine::open(Watched { store: store.into(), on_commit, pause: None }).await.map(Self)
+    }
+
+    /// A second engine on this store, whose `verify` may overlap this one's calls. It awaits `pause` before each read.
+    pub fn verifier(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "() => Promise<void> | undefined")] pause: Function,
+    ) -> Engine {
+        Self(self.0.verifier(|own| Watched { pause: Some(pause), ..own.clone() }))
+    }
+
+    /// Takes over what a verifier found.
+    pub fn heed(&mut self, verifier: &Engine) {
+        self.0.heed(&verifier.0);
     }
 
     #[wasm_bindgen(js_name = useModel)]
@@ -112,9 +128,20 @@ impl Job {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Watched {
-    store: AnyStore,
+    store: Rc<AnyStore>,
     on_commit: Option<Function>,
+    pause: Option<Function>,
+}
+
+impl Watched {
+    async fn give_way(&self) {
+        let waiting = self.pause.as_ref().and_then(|pause| pause.call0(&JsValue::UNDEFINED).ok());
+        if let Some(waiting) = waiting.and_then(|waiting| waiting.dyn_into::<Promise>().ok()) {
+            JsFuture::from(waiting).await.ok();
+        }
+    }
 }
 
 impl Store for Watched {
@@ -123,10 +150,12 @@ impl Store for Watched {
     }
 
     async fn get(&self, keys: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
+        self.give_way().await;
         self.store.get(keys).await
     }
 
     async fn range(&self, start: &str, end: &str, limit: u32) -> Result<Vec<Row>> {
+        self.give_way().await;
         self.store.range(start, end, limit).await
     }
 

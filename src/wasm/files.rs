@@ -19,7 +19,10 @@ use crate::{
 #[wasm_bindgen]
 impl Engine {
     #[wasm_bindgen(js_name = importStep)]
-    pub async fn import_step(&mut self, import: &mut Import, step: ImportStep, now: String) -> Result<()> {
+    pub async fn import_step(&mut self, import: &mut Import, mut step: ImportStep, now: String) -> Result<()> {
+        if let Some(at) = import.at {
+            step.0.iter_mut().for_each(|item| item.date(at));
+        }
         import.report = self.0.import_step(&step.0, &import.scope, &import.report, now.parse()?).await?;
         Ok(())
     }
@@ -45,8 +48,8 @@ impl Export {
     /// `options` is an `ExportOptions` as JSON.
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str) -> Result<Export> {
-        let ExportOptions { format } = from_json(options)?;
-        Ok(Self(engine::Export::new(format)))
+        let ExportOptions { format, preferences } = from_json(options)?;
+        Ok(Self(engine::Export::new(format).with_preferences(preferences)))
     }
 
     #[wasm_bindgen(getter, unchecked_return_type = "ExportFormat")]
@@ -64,6 +67,8 @@ impl Export {
 #[serde(default, deny_unknown_fields, expecting = "an object of options")]
 pub struct ExportOptions {
     format: ExportFormat,
+    /// Your program's own settings, which a backup carries unread and its import's report gives back.
+    preferences: Option<String>,
 }
 
 /// Where the files of one import go, and what has come of them.
@@ -71,6 +76,7 @@ pub struct ExportOptions {
 pub struct Import {
     scope: Scope,
     author: Option<Author>,
+    at: Option<Time>,
     report: ImportReport,
 }
 
@@ -79,14 +85,15 @@ pub struct Import {
 struct ImportOptions {
     scope: Scope,
     author: Option<Author>,
+    at: Option<Time>,
 }
 
 #[wasm_bindgen]
 impl Import {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str) -> Result<Import> {
-        let ImportOptions { scope, author } = from_json(options)?;
-        Ok(Self { scope, author, report: ImportReport::default() })
+        let ImportOptions { scope, author, at } = from_json(options)?;
+        Ok(Self { scope, author, at, report: ImportReport::default() })
     }
 
     /// A reader for one of its files.

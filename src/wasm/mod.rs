@@ -14,7 +14,10 @@ impl From<crate::Error> for JsValue {
     fn from(error: crate::Error) -> Self {
         let thrown = js_sys::Error::new(&error.to_string());
         thrown.set_name("AforesaidError");
-        js_sys::Reflect::set(&thrown, &"code".into(), &error.code().into()).expect("a new error takes properties");
+        let reason = error.reason().map_or(JsValue::UNDEFINED, |reason| request::to_js(&reason));
+        for (name, value) in [("code", error.code().into()), ("reason", reason)] {
+            js_sys::Reflect::set(&thrown, &name.into(), &value).expect("a new error takes properties");
+        }
         thrown.into()
     }
 }

@@ -69,7 +69,7 @@ fn claudes_memory_waits_and_is_flagged_where_it_contradicts_ours() {
     user.import(&fixture("claude-conversations.json"));
     let active = user.active();
     let report = user.import(&fixture("claude-memories.json"));
-    assert_eq!((report.pending, report.contradictions, user.list(Status::Pending).len()), (6, 1, 6));
+    assert_eq!((report.pending, user.list(Status::Pending).len()), (6, 6));
     assert_eq!(user.active(), active);
     assert!(user.memory("PayPal").against[0].quote.contains("Stripe"));
     assert_eq!(user.memory("wholesale").text, "ines: handles the wholesale orders");
@@ -90,8 +90,10 @@ fn claudes_third_person_is_the_user() {
     ] {
         let mut user = User::new();
         user.remember(ours);
-        let report = user.import(&serde_json::json!({ "conversations_memory": claudes }).to_string());
-        assert_eq!((report.pending, report.contradictions), (pending, contradictions), "{claudes}");
+        let said_at = user.memory(ours).at;
+        user.import(&serde_json::json!({ "conversations_memory": claudes }).to_string());
+        let (own, waiting) = (user.memory(ours), user.list(Status::Pending).len());
+        assert_eq!((waiting, own.against.len(), own.at), (pending, contradictions, said_at), "{claudes}");
         assert!(user.list(Status::Pending).iter().all(|memory| memory.text == claudes));
     }
 }
@@ -303,6 +305,22 @@ fn a_pasted_conversation_is_dated_when_it_is_first_pasted() {
     user.now = day(5);
     user.import(paste);
     assert_eq!(user.memory("Porto").at.unwrap().date(), day(0).date());
+}
+
+#[test]
+fn a_pasted_conversation_goes_by_what_it_set_out_to_do_until_that_is_forgotten() {
+    let mut user = User::new();
+    for said in ["How do I prune a quince?", "Remember: my tutor is Brannigar"] {
+        user.import(&format!("You: Hi\nClaude: Hello!\nYou: {said}\nClaude: Well."));
+    }
+    let titles = |user: &mut User| {
+        Vec::from_iter(wait(user.engine.chats(&<_>::default())).unwrap().chats.into_iter().map(|chat| chat.title))
+    };
+    let quince = Some("How do I prune a quince?".to_owned());
+    assert_eq!(titles(&mut user), [Some("Remember: my tutor is Brannigar".to_owned()), quince.clone()]);
+    let id = user.memory("Brannigar").id;
+    user.forget(Forget::Memory(id));
+    assert_eq!(titles(&mut user), [None, quince]);
 }
 
 #[test]

@@ -193,3 +193,17 @@ fn a_large_import_sees_what_is_stored_and_what_was_forgotten() {
     let report = user.import(&claude_export(&chats));
     assert_eq!((report.conversations, report.unchanged, report.skipped.len()), (0, 39, 1));
 }
+
+#[test]
+fn a_restore_counts_chats_and_memories_and_knows_at_once_what_was_replaced() {
+    let mut user = User::new();
+    user.observe(&chat("bins", &["Remember: bins go out on Tuesdays", "OK."]));
+    ["I live in Ghent", "I moved to Lille"].iter().for_each(|text| _ = user.remember(text));
+    wait(user.engine.keep("Bio", "Bakes bread.", &Scope::default(), user.now)).unwrap();
+    let (backup, mut restored) = (user.backup(), User::new());
+    for expected in [(1, 2, 2), (0, 0, 0)] {
+        let report = wait(restored.engine.import(backup.as_bytes(), &Scope::default(), day(1))).unwrap();
+        assert_eq!((report.conversations, report.messages, report.memories), expected);
+        assert_eq!(restored.active(), user.active());
+    }
+}

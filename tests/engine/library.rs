@@ -134,3 +134,12 @@ fn what_the_assistant_saves_is_never_core_and_undoes_no_dismissal() {
     let core = RememberOptions { tier: Some(Tier::Core), ..by_assistant };
     assert!(wait(user.engine.remember("Always be brief", &core, user.now)).is_err());
 }
+
+#[test]
+fn the_users_own_line_is_stored_though_it_looks_like_one_of_a_block() {
+    let (mut user, line) = (User::new(), "- 2025-11-20 [todo] Descale the kettle");
+    assert_eq!(user.remember(line).text, line);
+    assert_eq!(wait(user.engine.keep("Log", line, &scope("default"), user.now)).unwrap().text, line);
+    user.observe(&chat("c", &[line]));
+    assert_eq!(user.transcript("c"), [line]);
+}

@@ -20,6 +20,7 @@ mod recalling;
 mod reference;
 mod retention;
 mod secrets;
+mod sessions;
 mod support;
 mod survival;
 mod sync;

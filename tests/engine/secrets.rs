@@ -128,3 +128,15 @@ fn the_profile_is_masked() {
     let profile = format!("{:?}", wait(user.engine.profile(&Scope::default(), user.now)).unwrap());
     assert!(profile.contains("[USER_NAME], at [EMAIL]") && !profile.to_lowercase().contains("noor"), "{profile}");
 }
+
+#[test]
+fn a_secret_that_one_edit_put_in_and_another_took_out_does_not_come_back_with_a_backup() {
+    let mut user = User::new();
+    let id = user.remember("The shed tablet is slow").id;
+    let reworded = |text: &str| Edit { text: Some(text.to_owned()), ..Edit::default() };
+    user.edit(id, reworded("The shed tablet takes Fakeword88 to start"));
+    let backup = user.backup();
+    user.edit(id, reworded("The shed tablet takes the usual to start"));
+    user.import(&backup);
+    assert!(backup.contains("Fakeword88") && !user.holds("Fakeword88"));
+}

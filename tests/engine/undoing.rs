@@ -1,6 +1,7 @@
 //! An undo takes back the action itself.
 
 use aforesaid::{
+    ErrorReason,
     engine::{Alteration, Forget, Receipt, ReviewOptions, SearchIn},
     record::{Deed, Edit, Id, Memory, Status, Tier},
 };
@@ -95,12 +96,23 @@ fn taking_back_what_was_said_does_not_confirm_the_guess_before_it() {
 }
 
 #[test]
+fn undoing_an_edit_brings_back_what_the_new_wording_had_retired() {
+    let mut user = quick_user();
+    let [home, other] = ["I live in Ghent", "Bins go out on Tuesdays"].map(|text| user.remember(text).id);
+    let (before, changes) = (user.active(), Edit { text: Some("I moved to Lille".to_owned()), ..Edit::default() });
+    let receipt = change(&mut user, Alteration::Edit { id: other, changes });
+    assert_eq!(wait(user.engine.get(home, user.now)).unwrap().status, Status::Superseded);
+    undo(&mut user, &receipt);
+    assert_eq!(user.active(), before);
+}
+
+#[test]
 fn an_undo_that_takes_nothing_back_says_so() {
     let mut user = quick_user();
     let id = user.remember("Bins go out on Tuesdays").id;
     let [first, second] = [true, false].map(|helpful| change(&mut user, Alteration::Rate { id, helpful }));
     undo(&mut user, &first);
-    assert_eq!(wait(user.engine.undo(&first, user.now)).unwrap_err().code(), "not_found");
+    assert_eq!(wait(user.engine.undo(&first, user.now)).unwrap_err().reason(), Some(ErrorReason::NothingToUndo));
     user.forget(Forget::Memory(id));
     assert_eq!(wait(user.engine.undo(&second, user.now)).unwrap_err().code(), "not_found");
 }

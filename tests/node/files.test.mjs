@@ -237,7 +237,11 @@ test("calls are answered while a backup is written, and it is still of one momen
 });
 
 test("notes in a zip are read beside settings and attachments", async (t) => {
-  const entries = { "hives.md": "- I keep bees", "layout.json": '{"wide": true}', "photos.zip": await zip("", { "a.png": "" }) };
+  const entries = {
+    "hives.md": "- I keep bees",
+    "layout.json": '{"wide": true}',
+    "photos.zip": await zip("", { "a.png": "" }),
+  };
   assert.equal((await (await opened(t)).import(await zip("vault.zip", entries))).notes, 1);
 });
 
@@ -251,7 +255,9 @@ test("prose is previewed until the user claims it, and the import can be undone"
 
 test("an import of many steps is undone whole", async (t) => {
   const memory = await opened(t);
-  const { id } = await memory.import(new Blob([claudeExport(...Array.from({ length: 1500 }, (_, n) => [`Question ${n}`]))]));
+  const { id } = await memory.import(
+    new Blob([claudeExport(...Array.from({ length: 1500 }, (_, n) => [`Question ${n}`]))]),
+  );
   assert.deepEqual([await memory.undoImport(id), await memory.scopes()], [1500, []]);
 });
 
@@ -291,4 +297,31 @@ test("the age program opens our backups, and we open its files", { skip: !hasAge
     await copy.import(new Blob([age(flags, plain)]), { passphrase: PASSPHRASE });
     assert.ok((await backup(copy)) === plain, flags);
   }
+});
+
+test("a conversation as text is of the day that the caller gives", async (t) => {
+  const memory = await opened(t, { store: ":memory:", model: null });
+  const at = "2026-02-03T12:00:00+01:00";
+  await memory.import(new Blob(["You: How do I prune a quince?\nClaude: In winter."]), { at });
+  const [chat] = (await memory.chats()).chats;
+  assert.deepEqual([chat.at, chat.title], [at, "How do I prune a quince?"]);
+});
+
+test("a refusal has a reason that an interface can translate", async (t) => {
+  const memory = await opened(t, { store: ":memory:", model: null });
+  for (const [call, code, reason] of [
+    [() => memory.import(new Blob(["{}"])), "invalid_file", "fileUnrelated"],
+    [() => memory.remember("x".repeat(10_001)), "limit_exceeded", "textTooLong"],
+    [() => memory.configure({ threshold: 5 }), "invalid_argument", "outOfRange"],
+    [() => memory.undoImport(), "not_found", "nothingToUndo"],
+    [() => memory.list({ scop: "work" }), "invalid_argument", undefined],
+  ]) {
+    await assert.rejects(call, { code, reason });
+  }
+});
+
+test("a backup carries a program's own preferences to its restore", async (t) => {
+  const memory = await opened(t, { store: ":memory:", model: null });
+  const preferences = '{"mode":"ask"}';
+  assert.equal((await memory.import(await memory.export({ preferences }))).preferences, preferences);
 });

@@ -27,11 +27,13 @@ test("a recall goes ahead of a long call, and closing waits for one", async (t) 
   const memory = await opened(t, { store: ":memory:", model: null });
   const notes = numbers(1100).map((number) => `- Crate q${number}z holds item w${number}x`);
   await memory.import(new Blob([notes.join("\n")]), { scope: "depot" });
-  for (const call of [() => memory.review(), () => memory.check()]) {
+  for (const call of [() => memory.review(), () => memory.check(), () => memory.verify()]) {
     const long = call().then(() => "long");
     assert.equal(await Promise.race([long, memory.recall("Hello").then(() => "recall")]), "recall");
     await long;
   }
+  const [verified] = await Promise.all([memory.verify(), memory.remember("Hello")]);
+  assert.deepEqual([verified.memories, verified.rebuilt, await memory.count()], [notes.length, [], notes.length + 1]);
   const forgetting = memory.forget({ scope: "depot" });
   assert.equal(await Promise.race([forgetting, memory.recall("Hello").then(() => "recall")]), "recall");
   await memory.close();

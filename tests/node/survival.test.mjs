@@ -141,7 +141,7 @@ test("a damaged model pack is named, and harms no store", async () => {
   assert.match(found[0], /Hugo/);
 });
 
-test("a format 1 store opens whole, and is format 2 from its first write", async () => {
+test("a format 1 store opens whole, and is format 3 from then on, without the names of forgotten scopes", async () => {
   const store = newPath();
   cpSync(fixture("format-1/aforesaid.sqlite"), fileOf(store));
   const parse = (backup) => backup.trim().split("\n").map(JSON.parse);
@@ -163,14 +163,18 @@ test("a format 1 store opens whole, and is format 2 from its first write", async
   const { meta } = inFile(store, (database) =>
     database.prepare("SELECT CAST(value AS TEXT) AS meta FROM rows WHERE key = 'meta/'").get(),
   );
-  assert.equal(JSON.parse(meta).format, 2);
+  assert.equal(JSON.parse(meta).format, 3);
+  assert.doesNotMatch(readFileSync(fileOf(store), "latin1"), /old-job/);
 });
 
 test("a format 2 store opens whole, and is read again without undoing what the user did", async (t) => {
   const store = newPath();
   cpSync(fixture("format-2/aforesaid.sqlite"), fileOf(store));
   const parse = (backup) => backup.trim().split("\n").map(JSON.parse);
-  const stored = (lines) => lines.filter(({ type }) => type !== "memory");
+  const stored = (lines) =>
+    lines.map(({ format, forgottenScopes, forgottenNames, ...line }) =>
+      line.type === "memory" ? [line.id, line.text, line.status, line.replacedBy, line.against] : line,
+    );
   const frozen = parse(readFileSync(fixture("format-2/backup.jsonl"), "utf8"));
   await using(store, async (memory) => {
     assert.deepEqual(stored(parse(await (await memory.export()).text())), stored(frozen));

@@ -1,13 +1,16 @@
 //! Keeping what was forgotten out of an import, in whatever words, until the user lifts the bar.
 
+use std::cell::LazyCell;
+
 use crate::{
     Result,
     engine::{
         Engine,
+        importing::PASTED,
         tables::{TOMBSTONES, TRACED},
     },
     lifecycle::traced_in,
-    record::{Id, Time, Tombstone},
+    record::{Id, Role, Time, Tombstone},
     store::Store,
 };
 
@@ -50,9 +53,31 @@ impl<S: Store> Engine<S> {
     pub(in crate::engine) async fn withhold_traced(&mut self, key: Id, traces: &Traces) -> Result<()> {
         let Some(last) = traces.0.iter().filter_map(Tombstone::bar).max() else { return Ok(()) };
         let Some(chat) = self.transcript(key).await? else { return Ok(()) };
-        let mut tombstone = self.tombstone(key).await?;
-        let mut ids = chat.mentions(|at| at <= Some(last), |text| !traces.barring(text).is_empty());
-        // The user has kept some already.
+        // A pasted chat may be much older than its date.
+        let is_pasted = chat.record.conversation.id.starts_with(PASTED);
+        let ids =
+            chat.mentions(|message| is_pasted || message.at <= Some(last), |text| !traces.barring(text).is_empty());
+        self.withhold(key, ids).await
+    }
+
+    /// Claude can still read a chat from which something was forgotten. Withholds what the `new` messages of Claude's
+    /// say of that, unless the user has brought it up again.
+    pub(in crate::engine) async fn withhold_retold(&mut self, key: Id, new: impl Fn(&Id) -> bool) -> Result<()> {
+        let (mut traces, Some(chat)) = (self.traces().await?, self.transcript(key).await?) else { return Ok(()) };
+        traces.0.retain(|trace| trace.bar() >= chat.messages[0].at);
+        if traces.0.is_empty() {
+            return Ok(());
+        }
+        let turns = chat.messages.iter().filter(|message| message.role == Role::User);
+        let said_anew = LazyCell::new(|| Vec::from_iter(turns.flat_map(|turn| traces.barring(&turn.text))));
+        let is_retold = |text: &str| traces.barring(text).iter().any(|bar| !said_anew.contains(bar));
+        let ids = chat.mentions(|message| message.role == Role::Assistant && new(&message.key), is_retold);
+        self.withhold(key, ids).await
+    }
+
+    /// Makes mentions of these, unless the user has kept them already.
+    async fn withhold(&mut self, chat: Id, mut ids: Vec<Id>) -> Result<()> {
+        let mut tombstone = self.tombstone(chat).await?;
         ids.retain(|&id| !tombstone.mentions.was_ever_on(id) && tombstone.mentions.turn(id, true));
         if !ids.is_empty() {
             self.add_to_tombstone(tombstone).await?;

@@ -72,6 +72,16 @@ impl<S: Store> Engine<S> {
             .collect();
         self.remove_statements(&erased).await?;
         after.record.statements.retain(|id| !erased.contains(id));
+        let title = before.record.conversation.title.as_ref().filter(|_| tombstone.title);
+        let mut headed = Vec::new();
+        for mut statement in statements.into_iter().filter(|statement| !erased.contains(&statement.id)) {
+            if title.is_some_and(|title| statement.drop_heading(title)) {
+                self.unindex_keeping_verdicts(&[statement.id]).await?;
+                self.records.put(&STATEMENTS, statement.id, &statement);
+                headed.push(statement.id);
+            }
+        }
+        self.index_statements(&headed).await?;
         self.records.batch.erases |= after != before;
         self.save(&before, after).await
     }

@@ -13,7 +13,7 @@ use crate::{
         transcripts::Transcript,
     },
     lifecycle::{Likeness, Nearness, sentences_where},
-    record::{Deed, Edit, Id, Memory, Origin, Statement, Status, Time, Tombstone, shared},
+    record::{Deed, Edit, Id, Memory, Message, Origin, Statement, Status, Time, Tombstone, shared},
     store::Store,
     text::{
         canonical::{bytes_of, erase},
@@ -147,7 +147,9 @@ impl<S: Store> Engine<S> {
             let nearness = if said_it { Nearness::SameChat } else { Nearness::Elsewhere };
             let mut ids = BTreeSet::new();
             // A note that is withheld is pending, which every list, block and search respects.
-            for Statement { id, source, text, .. } in self.standing_statements(&chat).await? {
+            for statement in self.standing_statements(&chat).await? {
+                let (text, Statement { id, source, .. }) =
+                    (format!("{} {}", statement.context(), statement.text), statement);
                 if likeness.is_in(&text, nearness) {
                     ids.insert(Id::of_excerpt(source.message, source.span));
                     if self.find_memory(id).await?.is_some_and(|other| other.status == Status::Active) {
@@ -208,14 +210,17 @@ impl<S: Store> Engine<S> {
     /// `None` if nothing is left of it.
     async fn mention(&mut self, chat: &Transcript, id: Id) -> Result<Option<Found>> {
         let (conversation, message) = (&chat.record.conversation, chat.message_of(id));
-        let memory = match self.statements_under(chat, id).await?.first() {
+        let statement = self.statements_under(chat, id).await?.into_iter().next();
+        let is_headed =
+            statement.as_ref().is_some_and(|one| one.source.span == id.span() && one.text.len() > one.quote.len());
+        let memory = match statement {
             Some(statement) => self.find_memory(statement.id).await?,
             None => None,
         };
         let said = message.map(|message| message.text[bytes_of(&message.text, &[id.span()]).remove(0)].to_owned());
         let said = if id == chat.key() { conversation.title.clone() } else { said };
         let is_legible = |text: &String| text.contains(char::is_alphanumeric);
-        let reworded = memory.as_ref().filter(|memory| memory.pinned).map(|memory| memory.text.clone());
+        let reworded = memory.as_ref().filter(|memory| memory.pinned || is_headed).map(|memory| memory.text.clone());
         let text = reworded.or(said.filter(is_legible)).or(memory.as_ref().map(|memory| memory.text.clone()));
         Ok(text.map(|text| Found {
             id: (memory.as_ref().map(|memory| memory.id.to_string()))
@@ -252,11 +257,11 @@ impl<S: Store> Engine<S> {
 }
 
 impl Transcript {
-    /// The ids of the title and the sentences that `wanted` picks, of the messages whose time is `in_time`.
-    pub(super) fn mentions(&self, in_time: impl Fn(Option<Time>) -> bool, wanted: impl Fn(&str) -> bool) -> Vec<Id> {
+    /// The ids of the title and the sentences that `wanted` picks, of the messages that `which` picks.
+    pub(super) fn mentions(&self, which: impl Fn(&Message) -> bool, wanted: impl Fn(&str) -> bool) -> Vec<Id> {
         let title = self.record.conversation.title.as_deref().filter(|title| wanted(title));
-        let mut ids = Vec::from_iter(title.filter(|_| in_time(self.messages[0].at)).map(|_| self.key()));
-        for message in self.messages.iter().filter(|message| in_time(message.at)) {
+        let mut ids = Vec::from_iter(title.filter(|_| which(&self.messages[0])).map(|_| self.key()));
+        for message in self.messages.iter().filter(|message| which(message)) {
             ids.extend(sentences_where(message, &wanted).into_iter().map(|span| Id::of_excerpt(message.key, span)));
         }
         ids

@@ -21,7 +21,7 @@ use super::{
 use crate::{
     Result,
     lifecycle::{Likeness, Nearness, echoes},
-    record::{Deed, Id, Memory, Scope, Status, Time, Tombstone, shared},
+    record::{Deed, Id, Memory, Scope, Status, Time, Tombstone, Why, shared},
     store::Store,
 };
 
@@ -183,7 +183,10 @@ impl<S: Store> Engine<S> {
             let said_it = chat.record.statements.iter().any(|id| ids.contains(id));
             let nearness = if said_it { Nearness::SameChat } else { Nearness::Elsewhere };
             let (mut own, mut spared) = (Vec::new(), Vec::new());
-            for statement in self.claims(&chat.record.statements).await?.into_iter().map(|claim| claim.statement) {
+            let title = conversation.title.as_deref().filter(|title| likeness.is_in(title, nearness));
+            for mut statement in self.claims(&chat.record.statements).await?.into_iter().map(|claim| claim.statement) {
+                // A note that names it only by the title that heads it loses that heading, and stays.
+                title.inspect(|title| _ = statement.drop_heading(title));
                 let is_about_it = said_it && likeness.is_in(&statement.text, nearness);
                 if ids.contains(&statement.id) || (is_about_it && self.is_mere_guess(statement.id).await?) {
                     own.push(statement);
@@ -192,7 +195,7 @@ impl<S: Store> Engine<S> {
                 }
             }
             tombstone.spans = echoes(likeness, &chat.messages, &own, &spared);
-            tombstone.title = conversation.title.as_deref().is_some_and(|title| likeness.is_in(title, nearness));
+            tombstone.title = title.is_some();
             plan.tombstones.push(tombstone);
             plan.statements.extend(own.iter().map(|statement| statement.id));
         }
@@ -202,8 +205,12 @@ impl<S: Store> Engine<S> {
 
     /// Any other memory is erased only at the user's word.
     async fn is_mere_guess(&mut self, id: Id) -> Result<bool> {
-        let is_pending = self.find_memory(id).await?.is_none_or(|memory| memory.status == Status::Pending);
-        Ok(is_pending && self.actions_on(&[id]).await?.is_empty())
+        let is_guess = |memory: Memory| {
+            memory.status != Status::Active
+                && matches!(memory.why, Why::Unsure | Why::Proposed | Why::Repeated | Why::SetAside)
+        };
+        let is_touched = self.actions_on(&[id]).await?.iter().any(|action| action.deed.is_the_users());
+        Ok(!is_touched && self.find_memory(id).await?.is_none_or(is_guess))
     }
 
     /// A memory, and those that the user merged into it: they are the same thing in other words.

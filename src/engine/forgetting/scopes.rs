@@ -121,6 +121,7 @@ impl<S: Store> Engine<S> {
             let actions = self.records.get(&ACTIONS, old.id).await?.unwrap_or_default().into_iter().map(|action| {
                 let deed = match action.deed {
                     Deed::Edit(edit) => Deed::Edit(Edit { scope: None, ..edit }),
+                    Deed::Merge { into, from } if into == old.id => Deed::Merge { into: target, from },
                     deed => deed,
                 };
                 Action { target, deed, ..action }

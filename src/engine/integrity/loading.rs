@@ -7,12 +7,13 @@ use crate::{
     Error, Result,
     engine::{
         Engine,
-        tables::{META, STATEMENTS},
+        tables::{MEMORIES, META, STATEMENTS},
         transaction::MOST_ATTEMPTS,
     },
     exchange::FORMAT,
+    record::Memory,
     search::OTHER_VERSION,
-    store::Store,
+    store::{Cursor, Store},
 };
 
 impl<S: Store> Engine<S> {
@@ -71,7 +72,12 @@ impl<S: Store> Engine<S> {
         self.load_meta().await?;
         let is_rebuilt = match self.load_indexes().await {
             Err(error @ Error::Damaged { .. }) if self.store_revision().await? == revision => {
+                let old = self.memories_of_older_format().await?;
                 self.derive_again(false).await?;
+                for memory in &old {
+                    self.presume_verdicts(memory).await?;
+                }
+                self.derive_unsettled().await?;
                 if !matches!(&error, Error::Damaged { cause, .. } if cause == OTHER_VERSION) {
                     self.condition.set_rebuilt(&error);
                 }
@@ -93,6 +99,17 @@ impl<S: Store> Engine<S> {
         }
         self.align_vectors();
         Ok(())
+    }
+
+    /// Those that can be read. They are all that such a store knows of what replaced what.
+    async fn memories_of_older_format(&mut self) -> Result<Vec<Memory>> {
+        let (mut memories, mut cursor) = (Vec::new(), Cursor::default());
+        while self.meta.format < FORMAT
+            && let Some(rows) = self.records.next_rows(&MEMORIES.key(""), &mut cursor).await?
+        {
+            memories.extend(rows.iter().filter_map(|(_, row)| serde_json::from_slice::<Memory>(row).ok()));
+        }
+        Ok(memories)
     }
 
     async fn load_indexes(&mut self) -> Result<()> {
@@ -120,10 +137,12 @@ impl<S: Store> Engine<S> {
         Ok(())
     }
 
-    /// Format 2 only adds to format 1, so migrating is raising the number, in the first commit that could add anything.
+    /// Each format reads the records of those before it, so migrating is raising the number, in the first commit that
+    /// could add anything. Before format 3, this row also had the names of forgotten scopes.
     pub(in crate::engine) fn stage_format(&mut self) {
         if self.meta.format < FORMAT {
             self.meta.format = FORMAT;
+            self.records.batch.erases = true;
             self.records.put(&META, "", &self.meta);
         }
     }

@@ -51,6 +51,10 @@ impl Condition {
         };
     }
 
+    pub(super) fn damage(&self) -> Option<&String> {
+        self.unstored.get(&NoticeKind::Damaged)
+    }
+
     pub(super) fn set_rebuilt(&mut self, cause: &Error) {
         let message = format!("what is derived was rebuilt from the records, and nothing was lost ({cause})");
         self.set(NoticeKind::Rebuilt, Some(message));

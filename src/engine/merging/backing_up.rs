@@ -33,6 +33,7 @@ impl<S: Store> Engine<S> {
     pub(in crate::engine) async fn back_up_piece(
         &mut self,
         cursor: &mut BackupCursor,
+        preferences: Option<&str>,
         mut emit: impl FnMut(&str),
     ) -> Result<bool> {
         let mut write = |line: BackupLine| emit(&line.to_line());
@@ -40,7 +41,8 @@ impl<S: Store> Engine<S> {
         match cursor.part {
             Part::Header => {
                 let retention = Some(self.meta.device.retention).filter(|kept| *kept != Retention::Forever);
-                write(BackupLine::Aforesaid(Header { retention, ..self.header() }.into()));
+                let preferences = preferences.map(str::to_owned);
+                write(BackupLine::Aforesaid(Header { retention, preferences, ..self.header() }.into()));
                 *cursor = from(Part::Tombstones);
             }
             Part::Tombstones => match self.records.next_page(&TOMBSTONES, &mut cursor.rows).await? {
@@ -73,6 +75,7 @@ impl<S: Store> Engine<S> {
             accounts: self.meta.accounts.clone(),
             forgotten_names: self.meta.forgotten_names.clone(),
             retention: None,
+            preferences: None,
             written_at: None,
         }
     }

@@ -2,7 +2,10 @@
 
 mod backing_up;
 mod joining;
+mod presuming;
 mod renaming;
+
+use std::rc::Rc;
 
 pub use backing_up::BackupCursor;
 pub(super) use joining::{digest, shape};
@@ -20,7 +23,7 @@ use crate::{
     Result,
     exchange::{BackupLine, Header, SavedChat},
     lifecycle::derive,
-    record::{Action, Clock, Deed, Edit, Id, Memory, Retention, Time, Tombstone},
+    record::{Action, Clock, Deed, Edit, Id, Memory, Retention, Status, Time, Tombstone},
     store::Store,
 };
 
@@ -29,17 +32,29 @@ impl<S: Store> Engine<S> {
         match line {
             BackupLine::Aforesaid(header) => {
                 self.merge_header(header)?;
+                // Sync's files have no memories to count.
+                if header.written_at.is_none() {
+                    report.known = Rc::new(self.memories.entries().map(|entry| entry.id).collect());
+                }
                 let keeps_all = self.meta.device.retention == Retention::Forever;
                 report.retention = report.retention.or(header.retention.filter(|_| keeps_all));
+                report.preferences = header.preferences.clone().or(report.preferences.take());
             }
             BackupLine::Tombstone(tombstone) => self.merge_tombstone(tombstone, now).await?,
             BackupLine::Chat(saved) => {
                 let renamed = Renaming::between(&saved.accounts, &self.meta.accounts).chat(saved);
                 let (added, forgotten) = self.merge_chat(renamed).await?;
-                report.count(&saved.conversation.id, added, forgotten);
+                // A note is stored as a chat, and is counted as the memory that it is.
+                if !saved.conversation.origin.is_note() || added == 0 {
+                    report.count(&saved.conversation.id, added, forgotten);
+                }
             }
-            // What replaced it there may be forgotten here.
             BackupLine::Memory(memory) => {
+                let is_new =
+                    self.memories.get(memory.id).is_some() && !memory.statements().any(|id| report.known.contains(&id));
+                report.memories += u32::from(is_new && memory.status == Status::Active);
+                self.presume_verdicts(memory).await?;
+                // What replaced it there may be forgotten here.
                 if memory.replaced_by.is_some_and(|successor| self.memories.get(successor).is_none()) {
                     self.keep_retired(std::slice::from_ref(&**memory), now).await?;
                 }
@@ -170,6 +185,7 @@ impl<S: Store> Engine<S> {
 }
 
 fn less_forgotten(chat: SavedChat, tombstone: &Tombstone) -> SavedChat {
+    let title = chat.conversation.title.clone().filter(|_| tombstone.title);
     let mut transcript = Transcript { messages: chat.messages, ..Transcript::new(chat.conversation) };
     transcript.messages.retain(|message| !Arrival::stored(message.clone()).is_barred_by(tombstone));
     transcript.erase(tombstone);
@@ -177,6 +193,9 @@ fn less_forgotten(chat: SavedChat, tombstone: &Tombstone) -> SavedChat {
     let messages: FxHashSet<Id> = chat.messages.iter().map(|message| message.key).collect();
     chat.statements
         .retain(|statement| messages.contains(&statement.source.message) && !tombstone.covers(&statement.source));
+    if let Some(title) = title {
+        chat.statements.iter_mut().for_each(|statement| _ = statement.drop_heading(&title));
+    }
     let statements: FxHashSet<Id> = chat.statements.iter().map(|statement| statement.id).collect();
     chat.actions.retain(|action| statements.contains(&action.target));
     chat

@@ -113,6 +113,8 @@ fn login_pairs_and_codes_go() {
         "the passwrod is ⟦fake1234⟧",
         "my password is ⟦Fake Otter 12⟧.",
         "the code for the side gate is ⟦0042⟧, and the padlock combo is ⟦00-11-22⟧",
+        "Would ⟦Fakeword88⟧ be a good password? The wifi code is ⟦fakeword88⟧",
+        "平板锁屏是⟦004200⟧",
         "checking account number ⟦000123456⟧, routing ⟦000000000⟧",
         "send it to ⟦GB82 WEST 1234 5698 7654 32⟧ today",
         "recovery codes:\n⟦0a0a0-fake0\n0b0b0-fake0⟧",

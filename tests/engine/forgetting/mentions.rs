@@ -144,6 +144,68 @@ fn an_imported_chat_that_repeats_a_forgotten_memory_makes_no_note_and_is_not_quo
 }
 
 #[test]
+fn a_pasted_chat_that_repeats_a_forgotten_memory_may_be_an_old_one() {
+    let mut user = quick_user();
+    let id = user.remember("I am allergic to Vorlatide").id;
+    user.forget(Forget::Memory(id));
+    user.import("You: Remember: I must avoid Vorlatide\nClaude: Noted.");
+    assert_eq!((user.all(), listed(&mut user).len()), (vec![], 1));
+}
+
+#[test]
+fn what_claude_says_of_it_later_in_that_chat_is_withheld_until_the_user_brings_it_up() {
+    let turns = [
+        "Remember: I am allergic to Vorlatide",
+        "Noted.",
+        "Which cough syrup is best?",
+        "Take one without Vorlatide. Honey helps too.",
+        "And what is Vorlatide made from?",
+        "Vorlatide comes from bark.",
+    ];
+    let mut user = quick_user();
+    user.observe(&chat("pills", &turns[..2]));
+    let id = user.memory("Vorlatide").id;
+    user.forget(Forget::Memory(id));
+    user.observe(&chat("pills", &turns[..4]));
+    let texts = outgoing(&mut user, &["pills"], "Vorlatide", &[]);
+    assert!(!texts.contains("Vorlatide") && texts.contains("Honey"), "{texts}");
+    user.observe(&chat("pills", &turns));
+    assert_eq!(listed(&mut user).len(), 1);
+}
+
+#[test]
+fn a_note_that_the_title_heads_stays_without_it_in_every_copy() {
+    let mut writer = quick_user();
+    let turns = ["Remember: I am allergic to Vorlatide", "OK.", "Remember: two glasses at most"];
+    writer.observe(&titled("pills", "Cider and Vorlatide", &turns));
+    // As the reader words a note that leans on its chat.
+    let backup = writer.backup().replace("Cider and Vorlatide: ", "");
+    let backup = backup.replace(r#""text":"two glasses"#, r#""text":"Cider and Vorlatide: two glasses"#);
+    let mut user = quick_user();
+    wait(user.engine.import(backup.as_bytes(), &scope("default"), day(1))).unwrap();
+    assert_eq!(user.memory("glasses").text, "Cider and Vorlatide: two glasses at most");
+    let id = user.memory("allergic").id;
+    assert_eq!(user.forget(Forget::Memory(id)).lookalikes, []);
+    assert!(!user.holds("Vorlatide"));
+    user.import(&backup);
+    assert_eq!((user.holds("Vorlatide"), user.active()), (false, vec!["two glasses at most".to_owned()]));
+}
+
+#[test]
+fn no_brief_or_recap_quotes_an_amount_that_was_edited_or_dismissed() {
+    let turns = ["Remember: the rent is 1450 a month", "So 1450 it is.", "Is 1450 a lot for Ghent?", "It is fair."];
+    let reworded = Edit { text: Some("The rent is 1275 a month".to_owned()), ..Edit::default() };
+    for edit in [reworded, Edit { status: Some(Status::Dismissed), ..Edit::default() }] {
+        let mut user = quick_user();
+        user.observe(&chat("flat", &turns));
+        let (id, is_reworded) = (user.memory("the rent").id, edit.text.is_some());
+        user.edit(id, edit);
+        let texts = outgoing(&mut user, &["flat"], "the rent", &[]);
+        assert_eq!((texts.contains("1450"), texts.contains("1275")), (false, is_reworded), "{texts}");
+    }
+}
+
+#[test]
 fn a_planted_word_goes_nowhere_once_its_memory_is_forgotten_unticked_edited_or_moved() {
     const WORDS: [&str; 3] = ["Ozmarine", "Kelvaxol", "Thrundle"];
     const FACTS: [&str; 3] = ["I am allergic to _.", "I work at _.", "We decided to use _ for the blog."];

@@ -3,7 +3,7 @@
 use aforesaid::{
     engine::{ExportFormat, Forget, RememberOptions, ScopeForgetting},
     exchange::Chat,
-    record::{Edit, Scope, Tier},
+    record::{Edit, Scope, Status, Tier},
 };
 use serde_json::json;
 
@@ -18,9 +18,13 @@ fn a_memory_that_was_moved_out_stays_with_what_was_done_to_it() {
     let mut user = quick_user();
     user.observe(&within("agency", chat("c", &["I live in Ghent.", "OK.", "We decided to use Hugo for the blog."])));
     let id = user.memory("Ghent").id;
+    let twin =
+        user.remember_with("Home is by the canal", RememberOptions { scope: scope("agency"), ..Default::default() });
+    wait(user.engine.merge(&[id, twin.id], None, user.now)).unwrap();
     let moved = user.edit(id, Edit { scope: Some(Scope::default()), tier: Some(Tier::Core), ..Edit::default() });
-    assert_eq!(user.forget(Forget::Scope(scope("agency"))).memories, 1);
+    assert_eq!(user.forget(Forget::Scope(scope("agency"))).memories, 2);
     let kept = user.memory("Ghent");
+    assert_eq!(kept.status, Status::Active);
     assert_eq!((kept.text, kept.tier, kept.scope, kept.at), (moved.text, Tier::Core, moved.scope, moved.at));
     assert!(!user.holds("Hugo") && !user.holds("agency"));
     assert_sound(&mut user);
@@ -34,6 +38,10 @@ fn a_forgotten_scope_bars_nothing_that_it_never_held() {
     user.forget(Forget::Scope(Scope::default()));
     let report = user.import(&claude_export(&[dated(chat("old", &["I live in Ghent.", "OK."]), day(1))]));
     assert_eq!((report.messages, report.skipped), (2, vec![]));
+
+    let mut behind = quick_user();
+    behind.import(&user.backup());
+    assert_eq!(behind.observe(&chat("new", &["Hello"])).added, 1);
 }
 
 #[test]

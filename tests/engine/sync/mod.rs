@@ -287,3 +287,17 @@ fn history_that_the_user_kept_from_an_organisation_never_reaches_it_through_an_o
     settle(&mut devices);
     assert_eq!(devices[1].user.memory("bluegrass").scope, scope("default"));
 }
+
+#[test]
+fn a_secret_that_is_edited_out_leaves_the_folder_and_every_device() {
+    let mut devices = linked::<2>();
+    let id = devices[0].user.remember("The shed tablet takes Fakeword88 to start").id;
+    settle(&mut devices);
+    let [laptop, mut desktop] = devices;
+    desktop
+        .user
+        .edit(id, Edit { text: Some("The shed tablet takes the usual to start".to_owned()), ..Edit::default() });
+    let mut devices = [desktop, laptop];
+    settle(&mut devices);
+    assert!(devices.iter_mut().all(|device| !device.folder_holds("Fakeword88") && !device.user.holds("Fakeword88")));
+}
