@@ -73,6 +73,10 @@ test("the plugin", async (t) => {
     assert.match(context, /^\[Known memories\].*\n.*BullMQ/);
     assert.match(systemMessage, /^Aforesaid added .*\n- .*BullMQ/);
     assert.equal((await next.say(QUESTION)).context, "");
+    assert.match(
+      (await session().say("我们的 BullMQ 任务队列是怎么定的？")).systemMessage,
+      /^前情附上了 .*\n- .*BullMQ/,
+    );
     await next.compact();
     assert.match((await next.say(QUESTION)).context, /BullMQ/);
     assert.deepEqual((await textsOf(memory, next.chat)).slice(2), [QUESTION, "Noted.", QUESTION, "Noted."]);
@@ -105,6 +109,21 @@ test("the plugin", async (t) => {
     assert.doesNotMatch((await session().say("Am I allergic to peanuts? Do I live in Oslo?")).context, /peanuts|Oslo/);
   });
 
+  await t.test("secrets and what is off the record are kept neither by the hooks nor by a later import", async () => {
+    const own = session();
+    await own.say("My staging password is Blu3Whale9", { reply: "I will log in with Blu3Whale9." });
+    await own.say("Keep this out of your memory. My salary is 91500.", { reply: "So it is 91500 a year." });
+    assert.equal((await imported(own)).messages, 0);
+    assert.equal((await textsOf(memory, own.chat)).length, 4);
+    assert.doesNotMatch(await (await memory.export()).text(), /Blu3Whale9|salary|91500 a year/);
+  });
+
+  await t.test("a prompt that could not be stored is reported when its turn ends", async () => {
+    const ids = { session_id: "long".repeat(200), prompt_id: "p1" };
+    await fire("UserPromptSubmit", { ...ids, prompt: "Rename the file." });
+    assert.match((await fire("Stop", ids)).systemMessage, /not working: a chat's id/);
+  });
+
   await t.test("an interrupted prompt is kept, and so is one that is typed during a turn", async () => {
     const ids = { session_id: "hasty", prompt_id: "p1" };
     for (const prompt of ["Rename the file.", "And its test."]) await fire("UserPromptSubmit", { ...ids, prompt });
@@ -115,17 +134,17 @@ test("the plugin", async (t) => {
   await t.test("a pause stops the hooks and the tools, and keeps its turns out of a later import", async () => {
     const [own, other] = [session(), session()];
     assert.match((await own.say("/aforesaid:pause")).systemMessage, /paused in this session/);
-    assert.equal((await own.say(`${QUESTION} Off the record.`)).context, "");
+    assert.equal((await own.say(`${QUESTION} I am asking in the pause.`)).context, "");
     assert.equal((await client.callTool({ name: "search_memory", arguments: { query: "queue" } })).isError, true);
     assert.match((await other.say(QUESTION)).context, /BullMQ/);
     await other.say("/aforesaid:pause repository");
     assert.match((await own.say("/aforesaid:resume")).systemMessage, /paused in this repository/);
-    await own.say("Still off the record.");
+    await own.say("It is still paused.");
     assert.equal((await project(store, repository, "--resume")).paused, false);
-    await own.say("Back on the record.");
+    await own.say("The pause is over.");
     const { messages, skipped } = await imported(own);
     assert.deepEqual([messages, skipped.map(({ code, count }) => [code, count])], [0, [["private", 2]]]);
-    assert.deepEqual(await textsOf(memory, own.chat), ["Back on the record.", "Noted."]);
+    assert.deepEqual(await textsOf(memory, own.chat), ["The pause is over.", "Noted."]);
   });
 
   await t.test("a model is not told of the hooks' tools, and its own work in the repository", async () => {
@@ -197,6 +216,8 @@ test("an import takes the typed prompts and last replies, each once, and nothing
     ])
     .user("NEVER", { isMeta: true })
     .reply("It needs Redis.")
+    .user("NEVER", { isMeta: true, promptSource: "system", wakeupSource: "schedule_wakeup" })
+    .reply("NEVER, since this answers a scheduled prompt.")
     .add({ type: "attachment", attachment: queued })
     .reply("API Error: NEVER", { isApiErrorMessage: true })
     .user("<command-name>/NEVER</command-name>")

@@ -12,7 +12,7 @@ use crate::{
     },
     record::{Id, Message, Origin, Role, Scope, Time, shared},
     store::Store,
-    text::ELLIPSIS,
+    text::{ELLIPSIS, Language},
 };
 
 /// Claude Code takes 10,000 characters from a hook.
@@ -77,7 +77,7 @@ impl<S: Store> Engine<S> {
         let max_tokens = Some(self.meta.settings.max_tokens.min(MOST_TOKENS));
         let options = RecallOptions { scope: Some(scope), conversation: Some(chat), max_tokens, ..Default::default() };
         let block = self.recall(&words, &options, now).await?.block;
-        Ok(HookAnswer { notice: notice_of(&block), context: block })
+        Ok(HookAnswer { notice: notice_of(&block, Language::of(&words)), context: block })
     }
 
     /// Stores a prompt at once, since a turn that is interrupted has no end. `sent` is the context that went with it.
@@ -186,15 +186,18 @@ fn continuing(stored: &[Message], new: ChatMessage) -> Chat {
     Chat { messages: last.into_iter().chain([new]).collect(), ..Chat::default() }
 }
 
-fn notice_of(block: &str) -> String {
+fn notice_of(block: &str, language: Language) -> String {
     let shortened = |line: &str| match line.char_indices().nth(SHOWN_CHARACTERS) {
         Some((end, _)) => format!("{}{ELLIPSIS}", &line[..end]),
         None => line.to_owned(),
     };
     let lines = Vec::from_iter(block.lines().filter(|line| line.starts_with("- ")).map(shortened));
-    match lines.len() {
-        0 => String::new(),
-        1 => format!("Aforesaid added 1 memory:\n{}", lines[0]),
-        count => format!("Aforesaid added {count} memories:\n{}", lines.join("\n")),
-    }
+    let heading = match (lines.len(), language) {
+        (0, _) => return String::new(),
+        (1, Language::English) => "Aforesaid added 1 memory:".to_owned(),
+        (count, Language::English) => format!("Aforesaid added {count} memories:"),
+        (count, Language::Simplified) => format!("前情附上了 {count} 条记忆："),
+        (count, Language::Traditional) => format!("前情附上了 {count} 條記憶："),
+    };
+    format!("{heading}\n{}", lines.join("\n"))
 }

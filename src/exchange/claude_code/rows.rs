@@ -78,7 +78,7 @@ impl Row<'_> {
     pub fn said(&self) -> Option<Said> {
         let message = || serde_json::from_str::<Message>(self.message?.get()).ok();
         match self.r#type.as_str() {
-            "user" if !self.is_compact_summary && (!self.is_meta || self.origin.is_some()) => {
+            "user" if !self.is_compact_summary && !self.is_reminder() => {
                 let text = text_of(message()?.content)?;
                 Some(Said::Prompt((!self.is_meta && self.is_typed(self.origin.as_ref())).then_some(text)))
             }
@@ -96,6 +96,11 @@ impl Row<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Claude Code's own text within a turn. If it names a sender, as a scheduled prompt does, it opens a turn.
+    fn is_reminder(&self) -> bool {
+        self.is_meta && self.origin.is_none() && self.prompt_source.is_none()
     }
 
     /// Older files name no origin.
