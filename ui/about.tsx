@@ -15,6 +15,7 @@ const en = {
   undated: "date unknown",
   note: "your note",
   notes: "Your notes",
+  claudes: "Claude’s note",
   untitled: "an earlier chat",
   userSaid: "You said: ",
   assistantSaid: "Claude said: ",
@@ -37,6 +38,7 @@ export const WORDS: Record<Language, typeof en> = {
     undated: "日期不详",
     note: "你的笔记",
     notes: "你的笔记",
+    claudes: "Claude 的记录",
     untitled: "以前的对话",
     userSaid: "你说：",
     assistantSaid: "Claude 说：",
@@ -56,6 +58,7 @@ export const WORDS: Record<Language, typeof en> = {
     undated: "日期不詳",
     note: "你的筆記",
     notes: "你的筆記",
+    claudes: "Claude 的記錄",
     untitled: "以前的對話",
     userSaid: "你說：",
     assistantSaid: "Claude 說：",
@@ -76,12 +79,13 @@ export function About({ kind, at, source, language }: Props) {
   const words = WORDS[language];
   // A time keeps the offset that it was said in, so this is the date that the block shows.
   const date = at?.slice(0, 10);
+  const chat = source.title ? words.titled(source.title) : words.untitled;
   return (
     <p class="about">
       {kind && <span class="kind">{words.kinds[kind]}</span>}
       {date ? <time dateTime={date}>{date}</time> : <span>{words.undated}</span>}
       <span class="source" title={source.title}>
-        {source.isNote ? words.note : source.title ? words.titled(source.title) : words.untitled}
+        {source.isClaudes ? words.claudes : source.isNote ? words.note : chat}
       </span>
     </p>
   );

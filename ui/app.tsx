@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals";
 import type { ComponentType } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { openChat } from "./chats/sheet.tsx";
@@ -14,12 +15,15 @@ import { openMemory } from "./memories/sheet.tsx";
 import { Memories } from "./memories/view.tsx";
 import { Overview } from "./overview/view.tsx";
 import { closeDialogs } from "./parts/dialog.tsx";
+import { AboutMe } from "./profile/view.tsx";
 import { TryPrompt } from "./prompt/view.tsx";
 import { Review } from "./review/view.tsx";
+import { MAIN_SCOPE } from "./scope.tsx";
 import { Settings } from "./settings/view.tsx";
 
 const VIEWS: Record<ViewName, ComponentType> = {
   chat: ThisChat,
+  about: AboutMe,
   memories: Memories,
   review: Review,
   chats: Chats,
@@ -36,8 +40,9 @@ function App() {
   const library = useLibrary();
   const { thisChat, banner: Banner } = useHost();
   const names = (Object.keys(VIEWS) as ViewName[]).filter((name) => name !== "chat" || thisChat);
-  const name = names.find((name) => name === route.value.view) ?? (thisChat ? "chat" : "memories");
-  const View = VIEWS[name];
+  const home = useHome();
+  const name = names.find((name) => name === route.value.view) ?? home;
+  const View = name && VIEWS[name];
   useShortcuts();
   useFocusRescue();
   useDropping(library);
@@ -47,30 +52,45 @@ function App() {
     const { view, detail } = route.value;
     closeDialogs();
     if (!detail || detail === KEPT) return;
-    if (view === "memories") openMemory(detail);
-    if (view === "chats") openChat(detail);
     // So that the same link works a second time, and a reload does not reopen what was closed.
     history.replaceState(null, "", `#${view}`);
+    if (view === "memories") openMemory(detail);
+    if (view === "chats") openChat(detail);
   }, [route.value]);
 
   return (
     <div class="app">
       <Navigation views={names} current={name} />
-      <main aria-label={viewNames[name]}>
+      <main aria-label={name && viewNames[name]}>
         {Banner && <Banner library={library} />}
-        <Notices />
-        <View />
+        <Notices view={name} />
+        {View && <View />}
       </main>
     </div>
   );
 }
 
+/** The view that opens first: the open chat, or the user's profile once there is one. */
+function useHome() {
+  const library = useLibrary();
+  const { thisChat } = useHost();
+  const home = useSignal<ViewName | undefined>(thisChat && "chat");
+  useEffect(() => {
+    if (thisChat) return;
+    // The view itself tells of a store that fails.
+    const counting = library.count({ scope: MAIN_SCOPE, tier: "core" }).catch(() => 0);
+    counting.then((lines) => (home.value = lines > 0 ? "about" : "memories"));
+  }, []);
+  return home.value;
+}
+
 /** Going to a view starts at its heading, as going to a page would. */
-function useArrival(view: ViewName) {
+function useArrival(view: ViewName | undefined) {
   const last = useRef(view);
   useLayoutEffect(() => {
-    if (last.current === view) return;
+    const before = last.current;
     last.current = view;
+    if (before === view || before === undefined) return;
     scrollTo(0, 0);
     document.querySelector("h1")?.focus({ preventScroll: true });
   }, [view]);

@@ -66,7 +66,7 @@ export type Source = Awaited<ReturnType<typeof sourceOf>>;
 
 export async function sourceOf(library: Library, conversation: string | undefined) {
   const chat = conversation === undefined ? undefined : await library.conversation(conversation);
-  return { title: chat?.title, isNote: chat?.origin === "remembered" };
+  return { title: chat?.title, isNote: chat?.origin === "remembered", isClaudes: chat?.origin === "proposed" };
 }
 
 /** A line that costs more than this is a long quotation. */
@@ -102,11 +102,13 @@ export function handOff(library: Library, conversation: string) {
 
 export interface Failure {
   code: string | undefined;
+  reason?: string | undefined;
   message: string;
 }
 
 /** Whatever was thrown, as plain data. */
 export function describeFailure(error: unknown): Failure {
-  const { code, message } = Object(error);
-  return { code: typeof code === "string" ? code : undefined, message: String(message ?? error) };
+  const { code, reason, message } = Object(error);
+  const text = (value: unknown) => (typeof value === "string" ? value : undefined);
+  return { code: text(code), reason: text(reason), message: String(message ?? error) };
 }

@@ -15,7 +15,7 @@ export function chooseLanguage(choice: Language) {
   // A language in the address would win at the next load.
   const address = new URL(location.href);
   address.searchParams.delete("lang");
-  history.replaceState(null, "", address);
+  history.replaceState(history.state, "", address);
 }
 
 /** English needs a function for its plurals. Chinese takes the same values as `{0}`, `{1}`… */

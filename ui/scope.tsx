@@ -8,6 +8,12 @@ import { common } from "./words.ts";
 
 export const MAIN_SCOPE = "default";
 
+/** The engine knows the scope of the page's sample data by this start of its name. */
+export const SAMPLE_PREFIX = "aforesaid-sample-";
+
+/** Nothing of the user's own is put among the sample's data. */
+export const ownScope = (scope = MAIN_SCOPE) => (scope.startsWith(SAMPLE_PREFIX) ? MAIN_SCOPE : scope);
+
 const words = phrases({
   scope: ["Scope", "范围", "範圍"],
   all: ["All scopes", "全部范围", "全部範圍"],
@@ -57,6 +63,8 @@ export function scopeName(scope: string): string {
 const optionsWith = (...more: string[]) =>
   [...new Set([...knownScopes(), ...more])].map((scope) => [scope, scopeName(scope)] as const);
 
+const ownOptionsWith = (...more: string[]) => optionsWith(...more).filter(([scope]) => scope === ownScope(scope));
+
 /** Most people have one scope, and never see this. */
 export function ScopeFilter() {
   if (knownScopes().length === 1) return null;
@@ -64,18 +72,31 @@ export function ScopeFilter() {
   return <Choice label={words.scope} value={shownScope.value} options={options} onChange={into(shownScope)} />;
 }
 
-/** The scope for something new, which starts as the one being shown. */
-export const useTargetScope = () => useSignal(shownScope.value ?? MAIN_SCOPE);
+/** For a view that shows one scope at a time. */
+export function ShownScopePicker() {
+  if (knownScopes().length === 1) return null;
+  const choose = (scope: string) => (shownScope.value = scope === MAIN_SCOPE ? undefined : scope);
+  return (
+    <div class="filters">
+      <Choice label={words.scope} value={shownScope.value ?? MAIN_SCOPE} options={optionsWith()} onChange={choose} />
+    </div>
+  );
+}
 
-/** Nor this. */
-export function ScopePicker({ scope }: { scope: Signal<string> }) {
-  const options = optionsWith(scope.value);
+/** Where something new goes, unless it is only `forReading`. */
+export function ScopePicker({ scope, forReading }: { scope: Signal<string>; forReading?: boolean }) {
+  const options = (forReading ? optionsWith : ownOptionsWith)(scope.value);
   if (options.length === 1) return null;
   return (
     <Field label={words.scope}>
       <Choice value={scope.value} options={options} onChange={into(scope)} />
     </Field>
   );
+}
+
+/** A list that is narrowed to another scope would not show what has just been added to this one. */
+export function reveal(scope: string) {
+  if (shownScope.value !== scope) shownScope.value = undefined;
 }
 
 /** Names a row's scope where that is not plain already. */
@@ -93,13 +114,17 @@ interface MoveProps {
 
 /** A scope exists by holding something, so this is also where one is made. */
 export function MoveDialog({ what, onMove, onClose }: MoveProps) {
-  const scope = useSignal<string | undefined>(knownScopes().length > 1 ? MAIN_SCOPE : undefined);
+  const scope = useSignal<string | undefined>(ownOptionsWith().length > 1 ? MAIN_SCOPE : undefined);
   const name = useSignal("");
   const move = () => onMove(scope.value ?? `${MAIN_SCOPE}/${name.value.trim()}`);
   return (
     <FormDialog title={words.moveTo(what)} action={common.move} onSubmit={move} onClose={onClose}>
       <Field label={words.scope}>
-        <Choice value={scope.value} options={[...optionsWith(), [undefined, words.another]]} onChange={into(scope)} />
+        <Choice
+          value={scope.value}
+          options={[...ownOptionsWith(), [undefined, words.another]]}
+          onChange={into(scope)}
+        />
       </Field>
       {scope.value === undefined && (
         <Field label={words.name}>

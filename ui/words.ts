@@ -17,6 +17,8 @@ export const common = phrases({
   move: ["Move", "移动", "移動"],
   forget: ["Forget", "忘记", "忘記"],
   forgetting: ["About to be forgotten", "即将忘记", "即將忘記"],
+  importHistory: ["Import your history", "导入历史对话", "匯入歷史對話"],
+  tryAgain: ["Try again", "重试", "再試一次"],
   untitled: ["Untitled chat", "未命名对话", "未命名對話"],
   closest: ["Closest matches first", "按相关程度排序", "依相關程度排序"],
   memories: [(count: number) => counted(count, "memory", "memories"), "{0} 条记忆", "{0} 則記憶"],

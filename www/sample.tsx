@@ -3,20 +3,19 @@ import type { Library } from "../ui/library.ts";
 import { Alert } from "../ui/parts/alert.tsx";
 import { language } from "../ui/phrases.ts";
 import { prompt } from "../ui/prompt/view.tsx";
-import { knownScopes, shownScope } from "../ui/scope.tsx";
+import { knownScopes, SAMPLE_PREFIX, shownScope } from "../ui/scope.tsx";
 import { useAction } from "../ui/tasks.ts";
 import { SAMPLES } from "./samples.ts";
 import { words } from "./words.ts";
 
-const PREFIX = "aforesaid-sample-";
 const DAY_MILLIS = 86_400_000;
 
-export const sampleScope = () => knownScopes().find((scope) => scope.startsWith(PREFIX));
+export const sampleScope = () => knownScopes().find((scope) => scope.startsWith(SAMPLE_PREFIX));
 
 async function addSample(library: Pick<Aforesaid, "observe" | "configure">) {
-  const { chats, question } = SAMPLES[language.value];
+  const { chats } = SAMPLES[language.value];
   // An account of its own, so that nothing of it is suggested elsewhere. The engine knows it by its name, and its chats by their ids.
-  const scope = PREFIX + Date.now();
+  const scope = SAMPLE_PREFIX + Date.now();
   await library.configure({ scopeNames: { [scope]: words.sample } });
   for (const [daysAgo, title, ...turns] of chats) {
     const messages = turns.map((text, index) => ({
@@ -26,8 +25,13 @@ async function addSample(library: Pick<Aforesaid, "observe" | "configure">) {
     }));
     await library.observe({ id: `sample-${crypto.randomUUID()}`, title, scope, messages });
   }
-  shownScope.value = scope;
-  prompt.value ||= question;
+  focusOn(scope);
+}
+
+/** Shows the sample alone, with a prompt that it answers. */
+export function focusOn(sample: string) {
+  shownScope.value = sample;
+  prompt.value ||= SAMPLES[language.value].question;
 }
 
 /** Adds the sample, or removes it. */

@@ -13,10 +13,10 @@ import { shownScope } from "../ui/scope.tsx";
 import { LanguageChoice } from "../ui/settings/language.tsx";
 import { SyncSection } from "../ui/sync/section.tsx";
 import { useAction, useQuery } from "../ui/tasks.ts";
-import { percent } from "../ui/words.ts";
+import { common, percent } from "../ui/words.ts";
 import { ownPack } from "./model.tsx";
 import { isModelCached, update } from "./offline.ts";
-import { SampleButton, sampleScope } from "./sample.tsx";
+import { focusOn, SampleButton, sampleScope } from "./sample.tsx";
 import { words } from "./words.ts";
 
 /** From the cache the model loads sooner than this, and a banner would only flash. */
@@ -37,6 +37,10 @@ addEventListener("beforeinstallprompt", (event) => {
 
 export const Banner: Slot = ({ library }) => {
   const { failure } = useQuery(() => library.ready(), []);
+  const sample = sampleScope();
+  const isAlone = shownScope.value === sample;
+  const { view } = route.value;
+  const isListed = view === "about" ? isAlone : ["", "memories"].includes(view) && (isAlone || !shownScope.value);
   return (
     <>
       {slowLoad.value !== undefined && !failure && <p class="notice">{words.loading(percent(slowLoad.value))}</p>}
@@ -48,10 +52,14 @@ export const Banner: Slot = ({ library }) => {
           </button>
         </div>
       )}
-      {shownScope.value && shownScope.value === sampleScope() && ["", "memories"].includes(route.value.view) && (
+      {sample && isListed && (
         <div class="notice row spread">
           <p>
-            {words.sampleShown} <a href="#prompt">{words.trySample}</a>
+            {isAlone ? words.sampleShown : words.sampleAmong}{" "}
+            {/* biome-ignore lint/a11y/useValidAnchor: it goes to that view */}
+            <a href="#prompt" onClick={() => focusOn(sample)}>
+              {words.trySample}
+            </a>
           </p>
           <SampleButton library={library} look="link" />
         </div>
@@ -60,16 +68,24 @@ export const Banner: Slot = ({ library }) => {
   );
 };
 
+const PrivacyLink = () => (
+  <a href="privacy/" hrefLang="en">
+    {words.privacy}
+  </a>
+);
+
 export const Welcome: Slot = ({ library }) => (
   <Empty icon="memories" title={words.welcome}>
     <p>{words.pitch}</p>
     <div class="row">
       <a class="button primary" href="#files">
-        {words.import}
+        {common.importHistory}
       </a>
       <SampleButton library={library} />
     </div>
-    <p class="hint">{whereStored.page}</p>
+    <p class="hint">
+      {whereStored.page} <PrivacyLink />
+    </p>
     <LanguageChoice />
   </Empty>
 );
@@ -114,6 +130,7 @@ const ThisPage: Slot = ({ library }) => {
         )}
         <SampleButton library={library} />
       </div>
+      <PrivacyLink />
       <p class="hint" role="status">
         {wasRefused.value && words.refused}
       </p>

@@ -7,7 +7,6 @@ export const words = phrases({
     "导入 Claude 或 ChatGPT 的对话，按意思搜索，再把用得上的记忆复制给任何助手。不会上传任何内容。",
     "匯入 Claude 或 ChatGPT 的對話，依意思搜尋，再把用得上的記憶複製給任何助理。不會上傳任何內容。",
   ],
-  import: ["Import your history", "导入历史对话", "匯入歷史對話"],
   addSample: ["Try sample data", "试用示例数据", "試用範例資料"],
   removeSample: ["Remove the sample", "移除示例", "移除範例"],
   sample: ["Sample", "示例", "範例"],
@@ -16,6 +15,12 @@ export const words = phrases({
     "这些是虚构的示例数据，放在单独的范围里。",
     "這些是虛構的範例資料，放在單獨的範圍裡。",
   ],
+  sampleAmong: [
+    "What is tagged “Sample” is made up, and stays apart from your own memories.",
+    "标有“示例”的内容是虚构的，与你自己的记忆互不相通。",
+    "標有「範例」的內容是虛構的，與你自己的記憶互不相通。",
+  ],
+  privacy: ["Privacy policy", "隐私政策（英文）", "隱私權政策（英文）"],
   trySample: ["Try a prompt on it", "用它试一试提问", "用它試一試提問"],
 
   loading: [

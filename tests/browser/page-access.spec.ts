@@ -34,6 +34,10 @@ test("axe finds nothing in any view or dialog", async ({ www }) => {
   await www.indexed();
   await scan("Overview");
 
+  await www.open("About me");
+  await expect(www.section("Choose your profile")).toBeVisible();
+  await scan("About me");
+
   await www.open("Memories");
   await page.getByRole("searchbox").fill("booking");
   await expect(page.locator("mark").first()).toBeVisible();
@@ -52,6 +56,11 @@ test("axe finds nothing in any view or dialog", async ({ www }) => {
   await page.keyboard.press("Escape");
   await www.press("Close");
 
+  await page.evaluate(async () => {
+    const memory = await (await import("./lib/index.js")).open({ model: null });
+    await memory.propose("- The studio closes in August", { scope: (await memory.scopes())[0] });
+    await memory.close();
+  });
   await www.open("Review");
   await expect(page.getByRole("article").first()).toBeFocused();
   await scan("Review");

@@ -100,7 +100,7 @@ test("a prompt shows its block and why, which can be copied, and an unrelated on
   await expect(block).toHaveCount(0);
 });
 
-test("a near miss joins the block only when it is picked", async ({ www }) => {
+test("a near miss joins the block only when it is picked, and is not confirmed by that", async ({ www }) => {
   await www.page.evaluate(async (note) => {
     const memory = await (await import("./lib/index.js")).open({ model: null });
     await memory.propose(`- ${note}`);
@@ -110,8 +110,11 @@ test("a near miss joins the block only when it is picked", async ({ www }) => {
   await www.page.getByRole("textbox", { name: "Your prompt" }).fill(QUESTION);
   await expect(www.section("Near misses")).toContainText(NOTE);
   await expect(www.page.getByRole("figure")).toHaveCount(0);
-  await www.button("Confirm and add").click();
+  await www.button("Add").click();
   await expect(www.page.getByRole("figure")).toContainText(NOTE);
+  await www.button("Leave out").click();
+  await expect(www.page.getByRole("figure")).toHaveCount(0);
+  expect(await www.storedMemory(NOTE)).toMatchObject({ status: "pending" });
 });
 
 test("of a pasted conversation, only the user's words become memories", async ({ www }) => {

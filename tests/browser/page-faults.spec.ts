@@ -72,11 +72,51 @@ test("a full store says so, and keeps what was typed", async ({ page, context, a
   await expect(page.getByText("Storage is full")).toHaveCount(0);
 });
 
-test("a missing model is named", async ({ page, context, address, consoleErrors }) => {
-  await context.route("**/model/**", (route) => route.fulfill({ status: 404 }));
+test("a download of the model that is cut off is named, and can be tried again", async ({
+  page,
+  context,
+  address,
+  consoleErrors,
+}) => {
+  // Without its manifest the store does not open. Without its weights, it works by keyword.
+  let lost = "/model/";
+  await context.route("**/model/**", (route) =>
+    lost && route.request().url().includes(lost) ? route.abort() : route.continue(),
+  );
   await page.goto(address);
-  await expect(page.getByRole("alert").first()).toContainText("The model could not be loaded.");
-  await page.close();
-  // The browser itself logs each 404.
-  expect(consoleErrors.splice(0).filter((error) => !error.includes("404"))).toEqual([]);
+  const www = new LibraryPage(page);
+  for (const next of ["weights.bin", ""]) {
+    await expect(page.getByRole("alert")).toContainText(/The model could not be loaded.*Check the connection/);
+    lost = next;
+    await Promise.all([page.waitForEvent("load"), www.button("Try again").click()]);
+  }
+  await www.indexed();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  // The browser itself logs each failed request.
+  expect(consoleErrors.splice(0).filter((error) => !/net::ERR_|Failed to fetch/.test(error))).toEqual([]);
+});
+
+test("a folder with only a backup is new to sync, and its loss is told in every view", async ({ www }) => {
+  const { page } = www;
+  await www.addNote(NOTE);
+  await www.open("Settings");
+  await page.evaluate(async () => {
+    const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle("Cloud", { create: true });
+    await folder.getFileHandle("aforesaid-2026-05-01.jsonl", { create: true });
+    window.showDirectoryPicker = async () => folder;
+  });
+  await www.button("Choose a folder…").click();
+  await expect(www.section("Sync")).toContainText("is not in use yet");
+  for (const label of ["Passphrase", "Passphrase again"])
+    await page.getByLabel(label, { exact: true }).fill("correct horse");
+  await www.button("Turn on sync").click();
+  await expect(www.button("Sync now")).toBeVisible();
+
+  await page.evaluate(async () => (await navigator.storage.getDirectory()).removeEntry("Cloud", { recursive: true }));
+  await www.button("Sync now").click();
+  await expect(www.section("Sync").getByRole("alert")).toBeVisible();
+  for (const view of ["Memories", "Chats", "Review"] as const) {
+    await www.open(view);
+    await expect(page.getByText("Sync is not working")).toBeVisible();
+  }
 });

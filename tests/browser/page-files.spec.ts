@@ -100,7 +100,7 @@ test("a file that cannot be imported says why, and changes nothing", async ({ ww
   ] as const;
   for (const [content, cause] of files) {
     await www.import(content);
-    await expect(www.page.getByRole("alert")).toContainText("This file cannot be imported.");
+    await expect(www.page.getByRole("alert")).toContainText("conversations.json could not be imported.");
     await expect(www.page.getByRole("alert").locator("span")).toContainText(cause);
   }
   expect(await www.stored("chat")).toEqual(before);

@@ -38,6 +38,8 @@ test("search finds and highlights memories in either language, and by meaning", 
     await expect(www.memories.first()).toContainText(found);
     await expect(www.memories.first().locator("mark")).toHaveText([...marked]);
   }
+  await www.page.getByRole("searchbox").fill("qxqxvvz");
+  await expect(www.page.getByRole("heading", { name: "No memory matches" })).toBeVisible();
 });
 
 test("filters narrow the list by kind, subject, tag and scope", async ({ www }) => {

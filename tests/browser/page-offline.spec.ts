@@ -68,6 +68,14 @@ test("after one visit the page opens, imports and recalls by meaning with its ho
   await expect(offline.page.getByText("Closest matches first")).toBeVisible();
   await expect(offline.memories).toContainText(["BullMQ"]);
   expect(await offline.backup()).toContain("BullMQ");
+
+  await offline.open("Settings");
+  await offline.page.getByRole("link", { name: "Privacy policy" }).click();
+  const policy = await readFile(join(root, "docs/privacy.md"), "utf8");
+  await expect(offline.page.getByRole("heading")).toHaveText(policy.match(/(?<=^#+ ).*/gm));
+  await expect(offline.page.getByRole("row")).toHaveCount(policy.match(/^\| /gm).length);
+  await expect(offline.page.getByRole("listitem")).toHaveCount(policy.match(/^- /gm).length);
+  await expect(offline.page.getByRole("main")).not.toContainText(/\]\(|\*\*|[`|]/);
 });
 
 test("an update waits to be asked for, clears the old cache, and does not download the model again", async ({

@@ -36,6 +36,24 @@ test("a double click answers one card, and answers and forgettings are undone on
   await expect(cards).toHaveCount(3);
 });
 
+test("an undone answer leaves a memory as it was, even if Undo comes at once", async ({ www }) => {
+  await given(www, [
+    ["remember", "The spare tyre is in the loft", { kind: "fact", at: "2014-01-01T09:00:00Z" }],
+    ["propose", "- The choir meets on Mondays"],
+  ]);
+  await www.indexed();
+  const before = await www.stored("memory");
+  await www.open("Review");
+  const focused = www.page.locator("article:focus");
+  await expect(focused).toContainText("choir");
+  await www.page.keyboard.type("ynu");
+  await expect(www.toast).toContainText("Undone. Before that: Confirmed");
+  await expect(focused).toContainText("tyre");
+  await www.page.keyboard.press("u");
+  await expect(focused).toContainText("choir");
+  expect(await www.stored("memory")).toEqual(before);
+});
+
 test("mentions are erased with one click, and a kept reply is replaced only on request", async ({ www }) => {
   await given(www, [
     ["remember", "I owe money to Brannigar"],

@@ -21,6 +21,7 @@ test("sample data stays in a scope of its own, is counted, and can be removed an
   await www.button("Try sample data").click();
   await www.page.getByRole("link", { name: "Try a prompt on it" }).click();
   await expect(www.page.getByRole("figure")).toContainText("PostgreSQL");
+  await expect(www.page.getByRole("figure")).toContainText("Fly.io");
   await www.choose("Scope", "Main");
   await expect(www.page.getByText("Nothing would be added")).toBeVisible();
   await expect(www.section("Near misses")).toHaveCount(0);
@@ -36,6 +37,16 @@ test("sample data stays in a scope of its own, is counted, and can be removed an
   await www.button("Remove the sample").click();
   await www.button("Try sample data").click();
   await expect(www.memories.filter({ hasText: "PostgreSQL" })).toBeVisible();
+
+  await www.addNote("My bicycle is a Brompton");
+  expect(await www.storedMemory("Brompton")).toMatchObject({ scope: "default" });
+  await www.page.getByRole("radio", { name: "Markdown" }).check();
+  expect(String((await www.download()).bytes)).not.toMatch(/PostgreSQL|peanuts/);
+  await www.open("About me");
+  await expect(www.page.getByRole("main")).not.toContainText(/peanuts|British/);
+  await www.open("Memories");
+  await www.button("Remove the sample").click();
+  await expect(www.memories).toHaveText([/Brompton/]);
 });
 
 test("settings are kept, and change the block and what is stored", async ({ www, site, consoleErrors }) => {
@@ -48,10 +59,20 @@ test("settings are kept, and change the block and what is stored", async ({ www,
   await www.open("Settings");
   await www.page.getByRole("checkbox", { name: "Hide emails" }).click();
   await www.page.getByRole("textbox", { name: "Names to hide" }).fill("Zoë Marsh");
+  await expect(www.toast).toHaveText("Saved.");
+  await www.page.reload();
+  await expect(www.page.getByRole("textbox", { name: "Names to hide" })).toHaveValue("Zoë Marsh");
   await www.choose("Keep the text of chats", "For 90 days");
   await www.press("Erase");
   await www.page.getByText("Advanced").click();
-  await www.page.getByRole("spinbutton", { name: "Threshold" }).fill("0.45");
+  const threshold = www.page.getByRole("spinbutton", { name: "Threshold" });
+  for (const typed of ["0.5", "7"]) {
+    await threshold.fill(typed);
+    await threshold.blur();
+    await expect(www.toast).toHaveText(typed === "7" ? [] : ["Saved."]);
+  }
+  await expect(threshold).toHaveAccessibleDescription("Not saved: give a number from 0 to 1.");
+  await threshold.fill("0.45");
   await www.page.getByRole("spinbutton", { name: "To-do" }).fill("30");
   await www.page.getByRole("textbox", { name: "Address" }).fill(new URL("v1", www.page.url()).href);
   await www.page.getByRole("textbox", { name: "Model name" }).fill("small");
@@ -152,5 +173,49 @@ test.describe("in Traditional Chinese, in the dark, on a phone", () => {
     await www.choose("語言", "简体中文");
     await page.goto(address);
     await expect(www.button("添加记忆")).toBeVisible();
+  });
+
+  test("Back closes a sheet, the selection's bar leaves the last row in sight, and refusals are in Chinese", async ({
+    www,
+  }) => {
+    const { page } = www;
+    const go = (name: string) => page.getByRole("navigation").getByRole("link", { name, exact: true }).click();
+    const pick = (name: string, text: string) =>
+      page.locator("input[type=file]").setInputFiles({ name, mimeType: "", buffer: Buffer.from(text) });
+    await go("匯入與匯出");
+    await pick("壞.json", "[{");
+    await expect(page.getByRole("alert")).toHaveText(/^無法匯入 壞\.json。\s*檔案是空的[^a-z]+$/, {
+      useInnerText: true,
+    });
+    await pick("筆記.md", Array.from({ length: 9 }, (_, shelf) => `- 第 ${shelf} 層書架放第 ${shelf} 冊`).join("\n"));
+    await expect(page.locator(".report")).toContainText("9 則記憶");
+
+    await go("記憶");
+    const rows = page.getByRole("list", { name: "記憶" }).getByRole("listitem");
+    await rows.first().getByRole("button").click();
+    await www.press("編輯");
+    await www.dialog.getByRole("textbox").fill(" ");
+    await www.press("儲存");
+    await expect(www.dialog.getByRole("alert")).toHaveText(/^[^a-z]+請輸入內容。[^a-z]+$/, { useInnerText: true });
+    for (const left of [1, 0]) {
+      await page.evaluate(() => history.back());
+      await expect(page.locator("dialog[open]")).toHaveCount(left);
+    }
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("記憶");
+
+    for (const row of [0, 1]) await rows.nth(row).getByRole("checkbox").check();
+    const gap = () =>
+      page.evaluate(() => {
+        scrollTo(0, document.documentElement.scrollHeight);
+        const edges = (selector: string) => document.querySelector(selector)?.getBoundingClientRect();
+        return edges(".bulk").top - edges("[aria-posinset='9']")?.bottom;
+      });
+    await expect.poll(gap).toBeGreaterThanOrEqual(0);
+
+    // A sheet that was closed by its button costs no press of Back.
+    await rows.last().getByRole("button").click();
+    await www.press("關閉");
+    await page.evaluate(() => history.back());
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("匯入與匯出");
   });
 });

@@ -8,7 +8,7 @@ import { bound, Field } from "../parts/fields.tsx";
 import { Folded } from "../parts/folded.tsx";
 import { Section } from "../parts/section.tsx";
 import { attempt, toast } from "../parts/toast.tsx";
-import { MAIN_SCOPE, ScopePicker, ScopeTag, shownScope } from "../scope.tsx";
+import { MAIN_SCOPE, ownScope, reveal, ScopePicker, ScopeTag, shownScope } from "../scope.tsx";
 import { useQuery } from "../tasks.ts";
 import { common } from "../words.ts";
 import { words } from "./words.ts";
@@ -18,7 +18,7 @@ export const keepReply = (text: string, scope: string) =>
 
 function KeepDialog({ reply, home, onClose }: { reply: string; home: string; onClose: () => void }) {
   const library = useLibrary();
-  const [name, text, scope] = [useSignal(""), useSignal(reply), useSignal(home)];
+  const [name, text, scope] = [useSignal(""), useSignal(reply), useSignal(ownScope(home))];
 
   const { answer: kept = [] } = useQuery(() => library.snippets({ scope: scope.value }), [scope.value]);
   const alike = kept.filter((old) => old.name.localeCompare(name.value.trim(), "en", { sensitivity: "base" }) === 0);
@@ -27,6 +27,7 @@ function KeepDialog({ reply, home, onClose }: { reply: string; home: string; onC
 
   async function keep() {
     await library.keep(namesake?.name ?? name.value, text.value, { scope: scope.value });
+    reveal(scope.value);
     toast(words.didKeep);
   }
 

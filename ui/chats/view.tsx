@@ -69,7 +69,7 @@ function Browser() {
         <Empty icon="chats" title={query ? words.noMatch : words.none}>
           {!query && (
             <a class="button" href="#files">
-              {words.import}
+              {common.importHistory}
             </a>
           )}
         </Empty>

@@ -6,7 +6,6 @@ export const words = phrases({
   search: ["Search what was said", "搜索对话内容", "搜尋對話內容"],
   none: ["No chats here yet", "这里还没有对话", "這裡還沒有對話"],
   noMatch: ["No message matches", "没有匹配的消息", "沒有符合的訊息"],
-  import: ["Import your history", "导入历史对话", "匯入歷史對話"],
   didMove: [(count: number) => `Moved ${counted(count, "chat")}.`, "已移动 {0} 个对话。", "已移動 {0} 個對話。"],
   willForget: [
     (count: number) => `Forgetting ${counted(count, "chat")} for good, memories included…`,

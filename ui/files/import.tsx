@@ -9,10 +9,21 @@ import { FilePicker } from "../parts/file-picker.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Notice } from "../parts/notice.tsx";
 import { Section } from "../parts/section.tsx";
+import { ImportedProfile } from "../profile/after-import.tsx";
 import { ScopePicker } from "../scope.tsx";
-import { common, figure, listed, percent } from "../words.ts";
-import { droppedFiles } from "./dropped.ts";
-import { dropInterrupted, importScope, interrupted, outcome, running, startImport } from "./importing.ts";
+import { common, figure, percent } from "../words.ts";
+import {
+  dropInterrupted,
+  importAgain,
+  importScope,
+  interrupted,
+  type Outcome,
+  outcomes,
+  queued,
+  running,
+  startImport,
+} from "./importing.ts";
+import { isOf, named, namesOf, titleOf } from "./names.ts";
 import { Questions } from "./questions.tsx";
 import { Report } from "./report.tsx";
 import { words } from "./words.ts";
@@ -20,46 +31,43 @@ import { words } from "./words.ts";
 /** Before this, an estimate of the time left is mostly noise. */
 const SETTLING_MILLIS = 3000;
 
+/** A file that is dropped on it is taken by `useDropping`, as anywhere in the window. */
 export function Import() {
   const library = useLibrary();
   const note = interrupted.value;
-
-  function onDrag(event: DragEvent) {
-    event.preventDefault();
-    if (event.type === "drop" && event.dataTransfer) droppedFiles(event.dataTransfer).then((files) => startImport(library, files));
-  }
-
   return (
-    <Section title={words.import}>
-      {note && (
-        <Notice onClose={dropInterrupted}>
-          <p>{words.interrupted(listed(note.names), percent(note.share))}</p>
-        </Notice>
-      )}
-      {/* biome-ignore lint/a11y/noStaticElementInteractions: the button inside does the same */}
-      <div class="drop" onDragOver={onDrag} onDrop={onDrag}>
-        <Icon name="upload" />
-        <b>{words.drop}</b>
-        <p class="hint">{words.formats}</p>
-        <FilePicker
-          label={words.choose}
-          busy={running.value !== undefined}
-          onPick={(files) => startImport(library, files)}
-        />
-      </div>
-      {running.value ? <Progress {...running.value} /> : <ScopePicker scope={importScope} />}
-      <div role="status">{outcome.value && <Outcome {...outcome.value} />}</div>
-      {outcome.value?.report && <Questions files={outcome.value.files} report={outcome.value.report} />}
-      <Indexing />
-      <p class="hint">{words.howTo}</p>
-    </Section>
+    <>
+      <Section title={words.import}>
+        {note && (
+          <Notice onClose={dropInterrupted}>
+            <p>{words.interrupted(named(note.names), percent(note.share))}</p>
+          </Notice>
+        )}
+        <div class="drop">
+          <Icon name="upload" />
+          <b>{words.drop}</b>
+          <p class="hint">{words.formats}</p>
+          <FilePicker label={words.choose} onPick={(files) => startImport(library, files)} />
+        </div>
+        {running.value ? <Progress {...running.value} /> : <ScopePicker scope={importScope} />}
+        <div class="stack" role="status">
+          {queued.value.length > 0 && <p>{words.queued(named(namesOf(queued.value.flatMap(({ files }) => files))))}</p>}
+          {outcomes.value.map((outcome) => (
+            <Ended key={outcome} outcome={outcome} />
+          ))}
+        </div>
+        <Indexing />
+        <p class="hint">{words.howTo}</p>
+      </Section>
+      <ImportedProfile />
+    </>
   );
 }
 
 function Progress({ names, share, startedAt, chats, cancel }: NonNullable<typeof running.value>) {
   const spent = Date.now() - startedAt;
   const left = spent > SETTLING_MILLIS && share > 0 && words.left(duration((spent / share) * (1 - share)));
-  const title = words.importing(listed(names));
+  const title = words.importing(named(names));
   return (
     <div class="stack">
       <b>{title}</b>
@@ -81,21 +89,25 @@ function duration(millis: number) {
   return figure(count, { style: "unit", unit, unitDisplay: "long" });
 }
 
-function Outcome({ files, report, failure }: NonNullable<typeof outcome.value>) {
+function Ended({ outcome }: { outcome: Outcome }) {
   const library = useLibrary();
-  const names = listed(files.map(({ name }) => name));
+  const { files, report, failure } = outcome;
+  const names = named(namesOf(files));
   if (report) {
-    const isPreviewed = ({ name }: File) => report.previews.some((text) => text.name === name || text.name.startsWith(`${name}/`));
-    const onClaim = () => startImport(library, files.filter(isPreviewed), { author: "user" });
-    const isWaiting = report.previews.length > 0 && !report.id;
-    return <Report title={isWaiting ? undefined : words.imported(names)} report={report} onClaim={onClaim} />;
+    const previewed = files.filter((file) => report.previews.some(({ name }) => isOf(file, name)));
+    const onClaim = () => importAgain(library, outcome, { files: previewed, author: "user" });
+    return (
+      <Report title={titleOf(files, report)} report={report} onClaim={onClaim}>
+        <Questions report={report} onLifted={() => importAgain(library, outcome)} />
+      </Report>
+    );
   }
   switch (failure?.code) {
     case "cancelled":
       return (
         <div class="row spread">
           <p>{words.stopped(names)}</p>
-          <button type="button" onClick={() => startImport(library, files)}>
+          <button type="button" onClick={() => importAgain(library, outcome)}>
             {words.resume}
           </button>
         </div>
@@ -103,12 +115,12 @@ function Outcome({ files, report, failure }: NonNullable<typeof outcome.value>) 
     case "passphrase_needed":
     case "wrong_passphrase":
       return (
-        <Unlock names={names} onUnlock={(passphrase) => startImport(library, files, { passphrase })}>
+        <Unlock names={names} onUnlock={(passphrase) => importAgain(library, outcome, { passphrase })}>
           {failure.code === "wrong_passphrase" && <Alert failure={failure} />}
         </Unlock>
       );
     default:
-      return <Alert failure={failure} />;
+      return <Alert failure={failure} lead={words.notImported(names)} />;
   }
 }
 

@@ -1,10 +1,11 @@
-// The one import of this page. It belongs to no view, so it goes on while the user looks at what has arrived.
+// The imports of this page, one at a time. They belong to no view, so they go on while the user looks at what has arrived.
 
 import { signal } from "@preact/signals";
 import type { ImportOptions, ImportReport } from "../../js/index.ts";
 import { describeFailure, type Failure, type Library } from "../library.ts";
-import { MAIN_SCOPE, shownScope } from "../scope.tsx";
+import { MAIN_SCOPE, reveal } from "../scope.tsx";
 import { refresh } from "../tasks.ts";
+import { namesOf } from "./names.ts";
 
 /** Names the lock that an import holds, and the note that it leaves until it ends. */
 const KEY = "aforesaid-import";
@@ -16,17 +17,25 @@ interface Note {
   share: number;
 }
 
-interface Outcome {
+interface Job extends Pick<ImportOptions, "passphrase" | "author"> {
   files: File[];
+  scope: string;
+}
+
+export interface Outcome extends Job {
   report?: ImportReport;
   failure?: Failure;
 }
 
 export const importScope = signal(MAIN_SCOPE);
 export const running = signal<(Note & { startedAt: number; chats: number; cancel: () => void }) | undefined>(undefined);
-export const outcome = signal<Outcome | undefined>(undefined);
+export const queued = signal<Job[]>([]);
+/** Of the last import, and of those that ran just before it. */
+export const outcomes = signal<Outcome[]>([]);
 /** An import whose page was closed or killed. */
 export const interrupted = signal<Note | undefined>(undefined);
+
+let working: Promise<void> | undefined;
 
 export const isImporting = () => running.peek() !== undefined;
 
@@ -41,26 +50,63 @@ export function dropInterrupted() {
   interrupted.value = undefined;
 }
 
-export async function startImport(library: Library, files: File[], options: Pick<ImportOptions, "passphrase" | "author"> = {}) {
-  if (isImporting() || files.length === 0) return;
+export function startImport(library: Library, files: File[]) {
+  if (files.length === 0) return;
+  if (!working) outcomes.value = [];
+  enqueue(library, { files, scope: importScope.value });
+}
+
+/** Runs an import again with the user's answer. The report of what it did store stays, so that it can be undone. */
+export function importAgain(library: Library, earlier: Outcome, answer: Partial<Job> = {}) {
+  const { report, failure: _, ...job } = earlier;
+  const settled = report && (answer.author ? { previews: [] } : { bars: [], previews: [] });
+  const kept = report?.id ? [{ ...earlier, report: { ...report, ...settled } }] : [];
+  outcomes.value = outcomes.value.flatMap((outcome) => (outcome === earlier ? kept : [outcome]));
+  enqueue(library, { ...job, ...answer });
+}
+
+/** Resolves when no import is writing any more. */
+export async function abandonImports() {
+  queued.value = [];
+  running.value?.cancel();
+  await working;
+  outcomes.value = [];
+}
+
+function enqueue(library: Library, job: Job) {
+  queued.value = [...queued.value, job];
+  working ??= work(library);
+}
+
+async function work(library: Library) {
+  for (let [job] = queued.value; job; [job] = queued.value) {
+    queued.value = queued.value.slice(1);
+    const outcome = await run(library, job);
+    outcomes.value = [...outcomes.value, outcome];
+    reveal(job.scope);
+    refresh();
+  }
+  [working, running.value] = [undefined, undefined];
+}
+
+async function run(library: Library, job: Job): Promise<Outcome> {
   const stopper = new AbortController();
-  const [names, scope, startedAt] = [files.map(({ name }) => name), importScope.value, Date.now()];
+  const { files, ...options } = job;
+  const [names, scope, startedAt] = [namesOf(files), job.scope, Date.now()];
 
   function onProgress({ share, conversations }: { share: number; conversations: number }) {
     localStorage.setItem(KEY, JSON.stringify({ names, scope, share } satisfies Note));
     running.value = { names, scope, share, startedAt, chats: conversations, cancel: () => stopper.abort() };
   }
 
-  [outcome.value, interrupted.value] = [undefined, undefined];
-  onProgress({ share: 0, conversations: 0 });
-  const importing = () => library.import(files, { ...options, scope, onProgress, signal: stopper.signal });
-  outcome.value = await navigator.locks.request(KEY, { mode: "shared" }, importing).then(
-    (report) => ({ files, report }),
-    (error) => ({ files, failure: describeFailure(error) }),
-  );
-  localStorage.removeItem(KEY);
-  running.value = undefined;
-  // A list narrowed to another scope would show none of what has just arrived.
-  if (shownScope.value !== scope) shownScope.value = undefined;
-  refresh();
+  try {
+    interrupted.value = undefined;
+    onProgress({ share: 0, conversations: 0 });
+    const importing = () => library.import(files, { ...options, onProgress, signal: stopper.signal });
+    return { ...job, report: await navigator.locks.request(KEY, { mode: "shared" }, importing) };
+  } catch (error) {
+    return { ...job, failure: describeFailure(error) };
+  } finally {
+    localStorage.removeItem(KEY);
+  }
 }

@@ -38,12 +38,17 @@ export const words = phrases({
   unlock: ["Decrypt and import", "解密并导入", "解密並匯入"],
 
   imported: [(names: string) => `Imported ${names}`, "已导入 {0}", "已匯入 {0}"],
+  importedInPart: [(names: string) => `Imported part of ${names}`, "已导入 {0} 的一部分", "已匯入 {0} 的一部分"],
+  notImported: [(names: string) => `${names} could not be imported.`, "无法导入 {0}。", "無法匯入 {0}。"],
+  others: [(count: number) => `${figure(count)} more files`, "另外 {0} 个文件", "另外 {0} 個檔案"],
+  queued: [(names: string) => `Next: ${names}`, "接下来导入：{0}", "接下來匯入：{0}"],
   nothingNew: ["Nothing in it is new.", "里面没有新内容。", "裡面沒有新內容。"],
   newChats: [
     (chats: number, messages: number) => `New: ${counted(chats, "chat")} and ${counted(messages, "message")}.`,
     "新增 {0} 个对话、{1} 条消息。",
     "新增 {0} 個對話、{1} 則訊息。",
   ],
+  restored: [(count: number) => `${memories(count)} restored.`, "恢复了 {0} 条记忆。", "還原了 {0} 則記憶。"],
   newNotes: [(count: number) => `${memories(count)} from notes.`, "从笔记新增 {0} 条记忆。", "從筆記新增 {0} 則記憶。"],
   newPending: [
     (count: number) => `${memories(count)} that Claude kept, to be used only if you confirm them.`,

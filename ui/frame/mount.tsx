@@ -5,7 +5,6 @@ import { isImporting } from "../files/importing.ts";
 import { type Host, Surroundings } from "../host.ts";
 import { describeFailure, type Library } from "../library.ts";
 import { progressed } from "../overview/indexing.tsx";
-import { Alert } from "../parts/alert.tsx";
 import { dialogs, RaisedDialogs } from "../parts/dialog.tsx";
 import { Logo } from "../parts/icon.tsx";
 import { Toaster } from "../parts/toast.tsx";
@@ -14,6 +13,7 @@ import { useKnownScopes } from "../scope.tsx";
 import { refresh, throttled } from "../tasks.ts";
 import { common } from "../words.ts";
 import { route } from "./route.ts";
+import { StartFailure } from "./starting.tsx";
 import "../app.css";
 
 /** Background work reports many times a second. */
@@ -41,7 +41,10 @@ export async function mount(opening: Promise<Library>, host: Host, Content: Comp
       document.body,
     );
   } catch (error) {
-    render(<Splash status={<Alert failure={describeFailure(error)} />} />, document.body);
+    render(
+      <Splash status={<StartFailure failure={describeFailure(error)} isPage={host.kind === "page"} />} />,
+      document.body,
+    );
   }
 }
 

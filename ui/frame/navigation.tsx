@@ -5,6 +5,7 @@ import { common } from "../words.ts";
 
 export const viewNames = phrases({
   chat: ["This chat", "当前对话", "目前對話"],
+  about: ["About me", "关于我", "關於我"],
   memories: ["Memories", "记忆", "記憶"],
   review: ["Review", "回顾", "回顧"],
   chats: ["Chats", "对话", "對話"],
@@ -37,7 +38,7 @@ export type ViewName = keyof typeof viewNames;
 /** In a narrow window these are icons at the top, and the others are tabs at the bottom. */
 const OCCASIONAL: ViewName[] = ["overview", "files", "settings"];
 
-export function Navigation({ views, current }: { views: ViewName[]; current: ViewName }) {
+export function Navigation({ views, current }: { views: ViewName[]; current: ViewName | undefined }) {
   const { kind } = useHost();
   const links = (look: string, views: ViewName[]) => (
     <ul class={look}>

@@ -2,17 +2,20 @@ import type { ComponentChildren } from "preact";
 import type { Forgotten } from "../../js/index.ts";
 import { aftermath } from "../delayed.ts";
 import { interrupted, running } from "../files/importing.ts";
-import { useLibrary } from "../host.ts";
+import { useHost, useLibrary } from "../host.ts";
 import { counted } from "../language.ts";
 import { sourceOf } from "../library.ts";
-import { Alert } from "../parts/alert.tsx";
+import { TechnicalDetails } from "../parts/cause.tsx";
 import { Notice } from "../parts/notice.tsx";
 import { attempt } from "../parts/toast.tsx";
 import { phrases } from "../phrases.ts";
+import { ProfileNotice } from "../profile/after-import.tsx";
+import { SyncNotice } from "../sync/state.tsx";
 import { useQuery } from "../tasks.ts";
 import { common, listed, percent } from "../words.ts";
 import { Mentions } from "./mentions.tsx";
-import { route } from "./route.ts";
+import type { ViewName } from "./navigation.tsx";
+import { StartFailure } from "./starting.tsx";
 
 const troubles = phrases({
   rebuilt: [
@@ -53,7 +56,8 @@ const words = phrases({
 });
 
 /** What the user should know, whichever view is open. */
-export function Notices() {
+export function Notices({ view }: { view: ViewName | undefined }) {
+  const { kind: host } = useHost();
   const library = useLibrary();
   const model = useQuery(() => library.ready(), []);
   const { answer: notices = [] } = useQuery(() => library.notices(), []);
@@ -68,24 +72,24 @@ export function Notices() {
   const share = running.value && percent(running.value.share);
   return (
     <div class="notices" role="status">
-      <Alert failure={model.failure} />
+      <StartFailure failure={model.failure} isPage={host === "page"} />
       {notices.map(({ kind, message }) => (
         <Notice key={kind} warning={kind !== "rebuilt"} onClose={() => attempt(() => library.dismissNotices())}>
           <p>
             {troubles[kind]} {remedies[kind]}
           </p>
-          <p class="hint" lang="en">
-            {message}
-          </p>
+          <TechnicalDetails text={message} />
         </Notice>
       ))}
-      {route.value.view !== "files" && (share || interrupted.value) && (
+      {view !== "files" && (share || interrupted.value) && (
         <Notice>
           <p aria-live="off">
             {share ? words.importing(share) : words.unfinished} {link("files", words.show)}
           </p>
         </Notice>
       )}
+      {view !== "settings" && <SyncNotice library={library} />}
+      {view !== "files" && view !== "about" && <ProfileNotice />}
       {aftermath.value.length > 0 && <Aftermath outcomes={aftermath.value} />}
       <Mentions />
     </div>

@@ -35,32 +35,46 @@ interface Props {
   memory: Memory;
   source: Source | undefined;
   ranges?: Ranges | undefined;
-  /** The question over it already says what it waits for. */
-  underReview?: boolean | undefined;
+  /** The heading over it already says what state it is in. */
+  bare?: boolean | undefined;
 }
 
 /** A memory's text, which opens it, over its small print. */
-export function MemorySummary({ memory, source, ranges, underReview }: Props) {
+export function MemorySummary({ memory, source, ranges, bare }: Props) {
   return (
     <div class="summary" data-doomed={doomed.value.has(memory.id) || undefined}>
       <button type="button" class="opener said" onClick={() => openMemory(memory.id)}>
         <Marked {...excerpt(memory.text, LONGEST_SHOWN, ranges)} />
       </button>
-      <SmallPrint memory={memory} source={source} underReview={underReview} />
+      <SmallPrint memory={memory} source={source} bare={bare} />
     </div>
   );
 }
 
-export function SmallPrint({ memory, source, underReview }: Props) {
+export function SmallPrint({ memory, source, bare }: Props) {
+  const { kind, at, why } = memory;
+  // What Claude saves with a tool is stored as a note.
+  const origin = source && { ...source, isClaudes: source.isClaudes || why === "saved" };
   return (
     <div class="small-print">
-      {source && <About kind={memory.kind} at={memory.at} source={source} language={language.value} />}
+      {origin && <About kind={kind} at={at} source={origin} language={language.value} />}
+      {why === "agreed" && <span class="tag">{words.agreed}</span>}
+      {why === "proposed" && origin && !origin.isClaudes && <span class="tag">{words.summarised}</span>}
       {doomed.value.has(memory.id) && <span class="tag warning">{common.forgetting}</span>}
-      {!underReview && memory.status !== "active" && <span class="tag">{statuses[memory.status]}</span>}
-      {!underReview && memory.toVerify && <span class="tag warning">{words.toVerify}</span>}
-      {memory.tier === "core" && <span class="tag accent">{words.core}</span>}
+      {!bare && <State memory={memory} />}
       {memory.pinned && <span class="tag accent">{words.pinned}</span>}
       <ScopeTag scope={memory.scope} />
     </div>
+  );
+}
+
+function State({ memory: { status, why, toVerify, tier } }: { memory: Memory }) {
+  const isSetAside = status === "archived" && why === "setAside";
+  return (
+    <>
+      {status !== "active" && <span class="tag">{isSetAside ? words.setAside : statuses[status]}</span>}
+      {toVerify && <span class="tag warning">{words.toVerify}</span>}
+      {tier === "core" && <span class="tag accent">{words.core}</span>}
+    </>
   );
 }

@@ -3,7 +3,7 @@
 import type { Alteration, Edit, Memory, Receipt } from "../../js/index.ts";
 import { delay } from "../delayed.ts";
 import type { Library } from "../library.ts";
-import { toast } from "../parts/toast.tsx";
+import { beforeUndo, toast } from "../parts/toast.tsx";
 import { common } from "../words.ts";
 import { words } from "./words.ts";
 
@@ -11,7 +11,9 @@ import { words } from "./words.ts";
 const CHANGES_A_CALL = 25;
 
 export function changesTo(library: Library) {
-  async function apply(alterations: Alteration[], saying: string) {
+  const apply = (alterations: Alteration[], saying: string) => beforeUndo(applyInSteps(alterations, saying));
+
+  async function applyInSteps(alterations: Alteration[], saying: string) {
     const receipts: Receipt[] = [];
     for (let done = 0; done < alterations.length; done += CHANGES_A_CALL) {
       if (done > 0) toast(words.working(done, alterations.length));
@@ -35,6 +37,16 @@ export function changesTo(library: Library) {
     archive: (memories: Memory[]) => editAll(memories, { status: "archived" }, words.didArchive),
     dismiss: (memories: Memory[]) => editAll(memories, { status: "dismissed" }, words.didDismiss),
     restore: (memories: Memory[]) => editAll(memories, { status: "active" }, words.didRestore),
+
+    /** To choose an old line for the profile is to say that it is still true. */
+    makeCore(memories: Memory[], saying: string) {
+      const doubted = memories.filter(({ toVerify }) => toVerify !== undefined);
+      return apply([...editing(memories, { tier: "core" }), ...confirming(doubted)], saying);
+    },
+    leaveOutOfCore: (memories: Memory[], saying: string) => apply(editing(memories, { tier: "reference" }), saying),
+
+    /** Nothing said so far counts against a memory that the user has put in use. */
+    bothHold: (pair: [Memory, Memory], saying: string) => apply(editing(pair, { status: "active" }), saying),
 
     /** Settles a conflict. */
     prefer: (kept: Memory, other: Memory) =>

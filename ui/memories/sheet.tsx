@@ -15,7 +15,8 @@ import { MemoryActions } from "./actions.tsx";
 import { SmallPrint, useSource } from "./card.tsx";
 import { changesTo } from "./changes.ts";
 import { Timeline } from "./timeline.tsx";
-import { words } from "./words.ts";
+import { Topic } from "./topic.tsx";
+import { doubtOf, whyKept, words } from "./words.ts";
 import { rewordMemory } from "./writing.tsx";
 
 const CONTEXT_LENGTH = 300;
@@ -34,7 +35,9 @@ function MemorySheet({ id, onClose }: { id: string; onClose: () => void }) {
 }
 
 function Details({ memory, onClose }: { memory: Memory; onClose: () => void }) {
-  const changes = changesTo(useLibrary());
+  const library = useLibrary();
+  const changes = changesTo(library);
+  const { answer: actions = [] } = useQuery(() => library.actions(memory.id), [memory.id]);
   const edit = (edit: Edit) => attempt(() => changes.edit(memory, edit));
   const source = useSource(memory);
   const evidence = memory.evidence.at(-1);
@@ -44,7 +47,8 @@ function Details({ memory, onClose }: { memory: Memory; onClose: () => void }) {
         <p class="said lead">{memory.text}</p>
         <SmallPrint memory={memory} source={source} />
       </div>
-      {memory.toVerify && <p class="notice said">{memory.toVerify}</p>}
+      <p class="hint">{whyKept[memory.why]}</p>
+      {memory.toVerify && <p class="notice said">{doubtOf(memory)}</p>}
       <div class="row">
         <button type="button" onClick={() => rewordMemory(memory)}>
           {common.edit}
@@ -66,9 +70,10 @@ function Details({ memory, onClose }: { memory: Memory; onClose: () => void }) {
           onChange={(accountWide) => edit({ accountWide })}
         />
       )}
-      {evidence && source && !source.isNote && <Context evidence={evidence} />}
+      <Topic memory={memory} actions={actions} />
+      {evidence && source && !source.isNote && !source.isClaudes && <Context evidence={evidence} />}
       <Section title={words.history}>
-        <Timeline memory={memory} />
+        <Timeline memory={memory} actions={actions} />
       </Section>
     </>
   );

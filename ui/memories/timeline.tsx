@@ -1,16 +1,15 @@
 import type { Action, Edit, Memory } from "../../js/index.ts";
-import { useLibrary } from "../host.ts";
-import { Alert } from "../parts/alert.tsx";
 import { phrases } from "../phrases.ts";
 import { scopeName } from "../scope.tsx";
-import { useQuery } from "../tasks.ts";
 import { kinds, statuses, tiers } from "../words.ts";
-import { openMemory } from "./sheet.tsx";
 
 const words = phrases({
   said: ["Said", "提到", "提到"],
   saidAgain: ["Said again", "再次提到", "再次提到"],
   claudes: ["Taken from Claude’s notes", "取自 Claude 的记录", "取自 Claude 的記錄"],
+  agreed: ["Said by Claude, and agreed to", "Claude 提出，你同意了", "Claude 提出，你同意了"],
+  saved: ["Saved by Claude", "由 Claude 保存", "由 Claude 儲存"],
+  merged: ["Merged", "合并", "合併"],
   confirmed: ["Confirmed", "已确认", "已確認"],
   demoted: ["Set aside as out of date", "因过时而搁置", "因過時而擱置"],
   unsaid: ["Taken back", "已撤回", "已撤回"],
@@ -30,56 +29,35 @@ interface Moment {
   at: string | undefined;
   label: string;
   text?: string | undefined;
-  /** The other memory of the topic that it tells of. */
-  other?: Memory;
 }
 
-/** What was said of a memory's topic and what the user did to it, newest first. */
-export function Timeline({ memory }: { memory: Memory }) {
-  const library = useLibrary();
-  const { answer, failure } = useQuery(
-    () => Promise.all([library.history(memory.id), library.actions(memory.id)]),
-    [memory.id],
-  );
-  const [topic, actions] = answer ?? [[], []];
-  const others = topic.filter(({ id }) => id !== memory.id);
+/** Each time that a memory was said, and what was done to it, newest first. */
+export function Timeline({ memory, actions }: { memory: Memory; actions: Action[] }) {
   const millis = ({ at }: Moment) => (at ? Date.parse(at) : 0);
-  const moments: Moment[] = [
-    ...others.map((other) => ({ at: other.at, label: sayingOf(other.evidence.at(-1)?.conversation, 0), text: other.text, other })),
-    ...memory.evidence.map(({ at, quote, conversation }, index) => ({
-      at,
-      label: sayingOf(conversation, index),
-      text: quote,
-    })),
-    ...actions.map(describe),
-  ];
+  const sayings = memory.evidence.map(({ at, quote, conversation }, earlier) => ({
+    at,
+    label: sayingOf(memory, conversation, earlier),
+    text: quote,
+  }));
+  const moments: Moment[] = [...sayings, ...actions.map(describe)];
   moments.sort((one, other) => millis(one) - millis(other)).reverse();
   return (
-    <>
-      <Alert failure={failure} />
-      <ol class="timeline">
-        {moments.map(({ at, label, text, other }, index) => (
-          <li key={moments.length - index} class={other && "other"}>
-            <b>{label}</b> {at && <time dateTime={at}>{at.slice(0, 10)}</time>}{" "}
-            {other && <span class="tag">{statuses[other.status]}</span>}
-            {other ? (
-              <button type="button" class="opener said" onClick={() => openMemory(other.id)}>
-                {text}
-              </button>
-            ) : (
-              text && <p class="said">{text}</p>
-            )}
-          </li>
-        ))}
-      </ol>
-    </>
+    <ol class="timeline">
+      {moments.map(({ at, label, text }, index) => (
+        <li key={moments.length - index}>
+          <b>{label}</b> {at && <time dateTime={at}>{at.slice(0, 10)}</time>}
+          {text && <p class="said">{text}</p>}
+        </li>
+      ))}
+    </ol>
   );
 }
 
 /** A line of Claude's own memory is dated by its import, and the user never said it. */
-function sayingOf(conversation: string | undefined, earlier: number) {
-  if (conversation?.startsWith("proposal-")) return words.claudes;
-  return earlier > 0 ? words.saidAgain : words.said;
+function sayingOf({ why }: Memory, conversation: string, earlier: number) {
+  if (conversation.startsWith("proposal-") || why === "proposed") return words.claudes;
+  if (earlier > 0) return words.saidAgain;
+  return why === "agreed" || why === "saved" ? words[why] : words.said;
 }
 
 function describe({ at, deed }: Action): Moment {
@@ -88,6 +66,7 @@ function describe({ at, deed }: Action): Moment {
   if (deed === "unsay") return { at, label: words.unsaid };
   if ("upkeep" in deed) return { at, label: words.automatic(describeEdit(deed.upkeep)) };
   if ("rate" in deed) return { at, label: deed.rate.helpful ? words.helpful : words.unhelpful };
+  if ("merge" in deed) return { at, label: words.merged };
   if ("edit" in deed) return { at, label: describeEdit(deed.edit), text: deed.edit.text };
   return { at, label: words.used };
 }

@@ -25,7 +25,7 @@ export function Memories() {
   return (
     <>
       <ViewTitle title={words.title}>
-        <button type="button" class="primary" aria-label={words.addTitle} onClick={addMemory}>
+        <button type="button" class="primary" aria-label={words.addTitle} onClick={() => addMemory()}>
           <Icon name="add" />
           {words.add}
         </button>
@@ -41,7 +41,7 @@ function NoMemories() {
     <Empty icon="memories" title={words.none}>
       <p>{words.noneHint}</p>
       <a class="button" href="#files">
-        {words.import}
+        {common.importHistory}
       </a>
     </Empty>
   );
@@ -56,6 +56,7 @@ function Browser() {
   const selection = useSelection<Memory>(inputs);
   const find = (range: Range) => findMemories(library, query, { ...filter.value, scope }, range);
   const { answer: pending = 0 } = useQuery(() => library.count({ status: "pending", scope }), [scope]);
+  const { answer: archived = 0 } = useQuery(() => library.count({ status: "archived", scope }), [scope]);
 
   // One page overlaps the next, and many memories share a chat.
   const known = useMemo(() => new Map<string | undefined, Promise<Source>>(), [revision.value]);
@@ -89,12 +90,21 @@ function Browser() {
   }
 
   function heading(total: number) {
-    const review = pending > 0 && <a href="#review">{words.waiting(pending)}</a>;
+    const elsewhere = (
+      <>
+        {pending > 0 && <a href="#review">{words.waiting(pending)}</a>}
+        {archived > 0 && filter.value.status === "active" && (
+          <button type="button" class="link" onClick={() => (filter.value = { status: "archived" })}>
+            {words.shelved(archived)}
+          </button>
+        )}
+      </>
+    );
     if (total === 0) {
       const isNarrowed = query !== "" || filter.value !== UNFILTERED || scope !== undefined;
       return (
         <Empty icon="search" title={isNarrowed ? words.noMatch : words.none}>
-          {review}
+          {elsewhere}
           {isNarrowed && (
             <button type="button" onClick={reset}>
               {words.clearFilters}
@@ -108,7 +118,7 @@ function Browser() {
         selection={selection}
         total={total}
         summary={query ? common.closest : common.memories(total)}
-        aside={review}
+        aside={elsewhere}
         loadAll={query ? undefined : async (limit) => (await find({ offset: 0, limit })).rows}
       >
         <MemoryActions memories={selection.rows} onDone={selection.clear} />

@@ -13,10 +13,15 @@ export function progressed() {
   steps.value++;
 }
 
+export function useBacklog() {
+  const library = useLibrary();
+  return useQuery(() => library.backlog(), [steps.value]).answer;
+}
+
 /** The work that follows an import, which may take minutes. Unless `always`, it says nothing when there is little. */
 export function Indexing({ always }: { always?: boolean }) {
   const library = useLibrary();
-  const { answer: left } = useQuery(() => library.backlog(), [steps.value]);
+  const left = useBacklog();
   const model = useQuery(() => library.ready().then(() => true), []);
   const most = useRef(0);
   if (!left || model.failure) return null;

@@ -1,5 +1,7 @@
+import type { ComponentChildren } from "preact";
 import type { Failure } from "../library.ts";
 import { phrases } from "../phrases.ts";
+import { Cause, TechnicalDetails } from "./cause.tsx";
 
 const failures: Record<string, string> = phrases({
   invalid_argument: ["That was not accepted.", "输入的内容无效。", "輸入的內容無效。"],
@@ -24,16 +26,26 @@ const failures: Record<string, string> = phrases({
     "另一个标签页正在使用这些记忆，请重试。",
     "另一個分頁正在使用這些記憶，請再試一次。",
   ],
+  sync_failed: ["Sync did not finish.", "同步没有完成。", "同步沒有完成。"],
   other: ["That did not work.", "操作没有成功。", "操作沒有成功。"],
 });
 
-/** What went wrong in the user's language, then the engine's own account of the cause. */
-export function Alert({ failure, lead }: { failure: Failure | undefined; lead?: string }) {
+interface Props {
+  failure: Failure | undefined;
+  lead?: string;
+  /** What to do about it, which takes the place of the cause. */
+  children?: ComponentChildren;
+}
+
+/** What went wrong, and why. */
+export function Alert({ failure, lead, children }: Props) {
   if (!failure) return null;
+  const { code, message } = failure;
   return (
-    <p class="alert" role="alert">
-      <b>{lead ?? failures[failure.code ?? "other"] ?? failures.other}</b>
-      <span lang="en">{failure.message}</span>
-    </p>
+    <div class="alert" role="alert">
+      <b>{lead ?? failures[code ?? "other"] ?? failures.other}</b>
+      {children ?? <Cause failure={failure} />}
+      {children && <TechnicalDetails text={message} />}
+    </div>
   );
 }

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { type ComponentChildren, Fragment } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { catchBack } from "../frame/back.ts";
 import { useAction } from "../tasks.ts";
 import { common } from "../words.ts";
 import { Alert } from "./alert.tsx";
@@ -26,6 +27,7 @@ export function Dialog({ title, sheet, onClose, children }: Props) {
   useLayoutEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
     element.current?.showModal();
+    catchBack();
     element.current?.querySelector<HTMLElement>("form :is(input, textarea, select, button)")?.focus();
     dialogs.value = [...dialogs.value, id];
     return () => {

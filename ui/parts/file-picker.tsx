@@ -2,7 +2,7 @@ import { useRef } from "preact/hooks";
 
 interface Props {
   label: string;
-  busy: boolean | undefined;
+  busy?: boolean | undefined;
   onPick: (files: File[]) => void;
 }
 

@@ -72,7 +72,11 @@ export function SelectionBar<Row extends { id: string }>(props: BarProps<Row>) {
         <p role="status">{summary}</p>
         {aside}
         {loadAll && (
-          <button type="button" class="link" onClick={() => attempt(async () => selection.set(await loadAll(MOST)))}>
+          <button
+            type="button"
+            class="link select-all"
+            onClick={() => attempt(async () => selection.set(await loadAll(MOST)))}
+          >
             {total > MOST ? words.first(MOST) : words.all}
           </button>
         )}

@@ -17,16 +17,15 @@ interface Undoable {
 const shown = signal<Partial<Undoable> & { failure?: Failure }>({});
 /** What was done in a row, the latest last. It can all be undone for as long as a toast is up. */
 let undoable: Undoable[] = [];
+/** The changes and undos that are under way. */
+let settling: Promise<unknown> = Promise.resolve();
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 function show(next: typeof shown.value) {
   clearTimeout(timer);
   shown.value = next;
-  if (!next.text) return;
-  timer = setTimeout(() => {
-    undoable = [];
-    show({});
-  }, UNDO_MILLIS);
+  if (next.text) timer = setTimeout(() => show({}), UNDO_MILLIS);
+  else undoable = [];
 }
 
 /** Says what was done, for a few seconds. */
@@ -51,13 +50,23 @@ export async function attempt(change: () => unknown) {
   refresh();
 }
 
+/** An Undo that is pressed while this change is still being made is meant for it, and not for the one before. */
+export function beforeUndo(change: Promise<void>) {
+  settling = Promise.allSettled([settling, change]);
+  return change;
+}
+
 export function undoLast() {
+  settling = settling.then(undoShown);
+}
+
+async function undoShown() {
   const last = shown.value.undo && undoable.pop();
   if (!last) return;
   const next = undoable.at(-1);
   show(next ?? {});
   const before = shown.value;
-  attempt(async () => {
+  await attempt(async () => {
     await last.undo();
     // The user may have gone on to do something else.
     if (shown.value === before) show({ ...next, text: next ? common.undoneAfter(next.text) : common.undone });

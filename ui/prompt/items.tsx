@@ -6,10 +6,10 @@ import type { SourcedItem } from "../library.ts";
 import { openMemory } from "../memories/sheet.tsx";
 import { Section } from "../parts/section.tsx";
 import { language } from "../phrases.ts";
-import { words } from "./words.ts";
+import { reasons, words } from "./words.ts";
 
 interface Actions {
-  action: (item: SourcedItem) => string;
+  action: string;
   onAct: (item: SourcedItem) => void;
 }
 
@@ -21,6 +21,9 @@ interface Props extends Actions {
 
 /** A time keeps the offset that it was said in, so this is the date that the block shows. */
 const dateOf = ({ at }: SourcedItem) => at?.slice(0, 10) ?? WORDS[language.value].undated;
+
+const whyOf = ({ reason, words: shared }: SourcedItem) =>
+  reason === "words" ? words.matched(shared.join(words.comma)) : reasons[reason];
 
 /** Lines under the chat that they come from. */
 export function Items({ title, items, onLeaveOutChat, ...actions }: Props) {
@@ -35,7 +38,8 @@ export function Items({ title, items, onLeaveOutChat, ...actions }: Props) {
           <div key={chat} class="from-chat">
             <div class="row spread">
               <h3 id={heading}>
-                {source.isNote ? about.notes : source.title || about.untitled} <span>{date}</span>
+                {source.isClaudes ? about.claudes : source.isNote ? about.notes : source.title || about.untitled}{" "}
+                <span>{date}</span>
               </h3>
               {chat && onLeaveOutChat && (
                 <button type="button" class="quiet" aria-describedby={heading} onClick={() => onLeaveOutChat(chat)}>
@@ -68,7 +72,7 @@ function Line({ item, groupDate, action, onAct }: { item: SourcedItem; groupDate
           {(!isWhole.value && brief) || (excerpt?.quote ?? item.text)}
         </button>
         <div class="small-print">
-          <span class="why">{item.why}</span>
+          <span class="why">{whyOf(item)}</span>
           <p class="about">
             {kind && <span class="kind">{about.kinds[kind]}</span>}
             {date !== groupDate && <span>{date}</span>}
@@ -89,7 +93,7 @@ function Line({ item, groupDate, action, onAct }: { item: SourcedItem; groupDate
         </div>
       </div>
       <button type="button" class="quiet" aria-describedby={name} onClick={() => onAct(item)}>
-        {action(item)}
+        {action}
       </button>
     </li>
   );

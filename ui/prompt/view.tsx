@@ -7,9 +7,8 @@ import { recallWithSources } from "../library.ts";
 import { Alert } from "../parts/alert.tsx";
 import { Carry } from "../parts/carry.tsx";
 import { bound, Field } from "../parts/fields.tsx";
-import { attempt } from "../parts/toast.tsx";
 import { ViewTitle } from "../parts/view.tsx";
-import { ScopePicker, useTargetScope } from "../scope.tsx";
+import { MAIN_SCOPE, ownScope, ScopePicker, shownScope } from "../scope.tsx";
 import { useQuery } from "../tasks.ts";
 import { Items } from "./items.tsx";
 import { Learn } from "./learn.tsx";
@@ -22,7 +21,7 @@ const UNTOUCHED = { include: [] as string[], exclude: [] as string[], excludeCon
 
 export function TryPrompt() {
   const library = useLibrary();
-  const scope = useTargetScope();
+  const scope = useSignal(shownScope.value ?? MAIN_SCOPE);
   const picked = useSignal(UNTOUCHED);
   const { include, exclude, excludeConversations } = picked.value;
   const leftOut = exclude.length + excludeConversations.length;
@@ -45,8 +44,7 @@ export function TryPrompt() {
     picked.value = { ...picked.value, excludeConversations: [...excludeConversations, chat] };
   }
 
-  async function add({ id, reason }: RecallItem) {
-    if (reason === "pending") await library.confirm(id);
+  function add({ id }: RecallItem) {
     picked.value = { ...picked.value, include: [...include, id] };
   }
 
@@ -62,7 +60,7 @@ export function TryPrompt() {
         <Field label={words.prompt}>
           <textarea rows={2} {...bound(prompt)} />
         </Field>
-        <ScopePicker scope={scope} />
+        <ScopePicker scope={scope} forReading />
       </div>
       <div class="row spread">
         <p class="hint" role="status">
@@ -91,20 +89,13 @@ export function TryPrompt() {
         <Items
           title={words.why}
           items={recall.items}
-          action={() => words.leaveOut}
+          action={words.leaveOut}
           onAct={leaveOut}
           onLeaveOutChat={leaveOutChat}
         />
       )}
-      {recall && (
-        <Items
-          title={words.nearMisses}
-          items={recall.suggestions}
-          action={({ reason }) => (reason === "pending" ? words.confirmAndAdd : words.add)}
-          onAct={(item) => attempt(() => add(item))}
-        />
-      )}
-      <Learn scope={scope.value} />
+      {recall && <Items title={words.nearMisses} items={recall.suggestions} action={words.add} onAct={add} />}
+      <Learn scope={ownScope(scope.value)} />
     </>
   );
 }

@@ -1,3 +1,4 @@
+import type { Reason } from "../../js/index.ts";
 import { counted } from "../language.ts";
 import { phrases } from "../phrases.ts";
 
@@ -22,7 +23,8 @@ export const words = phrases({
   leaveOutChat: ["Leave out chat", "排除该对话", "排除該對話"],
   showAll: ["Show all of it", "显示全文", "顯示全文"],
   add: ["Add", "加入", "加入"],
-  confirmAndAdd: ["Confirm and add", "确认并加入", "確認並加入"],
+  matched: [(words: string) => `Words matched: ${words}`, "词语匹配：{0}", "詞語相符：{0}"],
+  comma: [", ", "、", "、"],
   putBack: [(count: number) => `Put back the ${count} left out`, "放回去掉的 {0} 项", "放回拿掉的 {0} 項"],
 
   learn: ["Learn from a conversation", "从对话中学习", "從對話中學習"],
@@ -33,5 +35,20 @@ export const words = phrases({
   ],
   conversation: ["The conversation", "对话内容", "對話內容"],
   example: ["You: …\nClaude: …", "我：…\nClaude：…", "我：…\nClaude：…"],
+  when: ["When it took place", "对话日期", "對話日期"],
   read: ["Learn from it", "开始学习", "開始學習"],
+});
+
+export const reasons: Record<Exclude<Reason, "words">, string> = phrases({
+  core: ["In every new chat", "每个新对话都附上", "每個新對話都附上"],
+  meaning: ["Close in meaning", "意思相近", "意思相近"],
+  correction: ["Replaces a memory sent to this chat", "更正此前发给本对话的记忆", "更正先前傳給本對話的記憶"],
+  lastWord: ["Said later, and may change another line", "后来说的，可能改变另一条", "後來說的，可能改變另一則"],
+  warning: ["The prompt may go against this", "提问可能与此冲突", "提問可能與此衝突"],
+  past: ["From an earlier chat", "来自以前的对话", "來自以前的對話"],
+  picked: ["Picked by you", "由你选择", "由你選擇"],
+  pending: ["Not confirmed yet", "尚未确认", "尚未確認"],
+  nearMiss: ["May be related", "可能相关", "可能相關"],
+  otherScope: ["From another project", "来自其他项目", "來自其他專案"],
+  maybeSecret: ["May hold a secret", "可能含有密码", "可能含有密碼"],
 });

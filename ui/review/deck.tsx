@@ -3,6 +3,7 @@ import type { Memory } from "../../js/index.ts";
 import { useLibrary } from "../host.ts";
 import { MemorySummary, useSource } from "../memories/card.tsx";
 import { changesTo } from "../memories/changes.ts";
+import { doubtOf, whyKept } from "../memories/words.ts";
 import { rewordMemory } from "../memories/writing.tsx";
 import { common } from "../words.ts";
 import { type Answer, answersTo, idOf, type Question } from "./questions.ts";
@@ -94,7 +95,8 @@ function Card({ question: { reason, memories }, answers, onAnswer, onStep }: Car
           </div>
         ))}
       </div>
-      {only && only.against.length > 0 && <p class="notice warning said">{only.toVerify}</p>}
+      {only?.status === "pending" && <p class="hint">{whyKept[only.why]}</p>}
+      {only && only.against.length > 0 && <p class="notice warning said">{doubtOf(only)}</p>}
       <div class="row">
         {buttons(undefined)}
         {edit && <KeyButton shortcut="E" label={common.edit} onClick={edit} />}
@@ -108,7 +110,7 @@ function Side({ memory }: { memory: Memory }) {
   const addsSomething = quote && !memory.text.includes(quote);
   return (
     <>
-      <MemorySummary memory={memory} source={useSource(memory)} underReview />
+      <MemorySummary memory={memory} source={useSource(memory)} bare />
       {addsSomething && <blockquote class="said">{quote}</blockquote>}
     </>
   );

@@ -1,11 +1,12 @@
+import { useId } from "preact/hooks";
 import { useHost, useLibrary } from "../host.ts";
 import { Alert } from "../parts/alert.tsx";
 import { bound, Field, optionsOf, submitted, useDraft } from "../parts/fields.tsx";
 import { Section } from "../parts/section.tsx";
 import { toast } from "../parts/toast.tsx";
 import { useAction, useQuery } from "../tasks.ts";
-import { common, kinds } from "../words.ts";
-import { useConfigure, type Values } from "./configuring.ts";
+import { common, figure, kinds } from "../words.ts";
+import { useConfigure, type Values, withdrawSaved } from "./configuring.ts";
 import { budgets, words } from "./words.ts";
 
 export function Advanced({ values }: { values: Values }) {
@@ -65,16 +66,26 @@ interface NumberProps {
 function NumberField({ label, value, limits, onChange }: NumberProps) {
   // The engine's numbers have single precision, in which 0.6 reads 0.6000000238.
   const draft = useDraft(String(Number(value.toPrecision(6))));
+  const id = useId();
+  const { min, max, step } = limits;
+  const number = Number.parseFloat(draft.value);
+  const isRefused = !(number >= min && number <= max && (step !== undefined || Number.isInteger(number)));
   return (
-    <Field label={label}>
-      <input
-        required
-        type="number"
-        {...limits}
-        {...bound(draft)}
-        onChange={({ currentTarget: field }) => field.reportValidity() && onChange(field.valueAsNumber)}
-      />
-    </Field>
+    <div>
+      <Field label={label}>
+        <input
+          type="number"
+          {...limits}
+          {...bound(draft)}
+          aria-invalid={isRefused}
+          aria-describedby={id}
+          onChange={() => (isRefused ? withdrawSaved() : onChange(number))}
+        />
+      </Field>
+      <p id={id} class="refusal" aria-live="polite">
+        {isRefused && (step ? words.notInRange : words.notWhole)(figure(min), figure(max))}
+      </p>
+    </div>
   );
 }
 

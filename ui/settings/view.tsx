@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { aftermath, finishDelayed } from "../delayed.ts";
-import { outcome, running } from "../files/importing.ts";
+import { abandonImports } from "../files/importing.ts";
 import { useHost, useLibrary } from "../host.ts";
 import { Alert } from "../parts/alert.tsx";
 import { FormDialog, raise } from "../parts/dialog.tsx";
-import { bound, Choice, Field, optionsOf, Toggle, useDraft } from "../parts/fields.tsx";
+import { Choice, Field, optionsOf, Toggle } from "../parts/fields.tsx";
 import { Section } from "../parts/section.tsx";
 import { toast } from "../parts/toast.tsx";
 import { ViewTitle } from "../parts/view.tsx";
@@ -73,14 +73,26 @@ function Retention({ retention }: Pick<Values, "retention">) {
 
 function Masking({ enabled = false, names = [] }: Values["masking"]) {
   const configure = useConfigure();
-  const draft = useDraft(names.join("\n"));
-  const save = () => configure({ masking: { names: draft.value.split("\n").flatMap((name) => name.trim() || []) } });
+  /** What is being typed, which the stored names must not tidy meanwhile. */
+  const typed = useSignal<string | undefined>(undefined);
+
+  // At each key, since a page that is closed or reloaded never leaves the field.
+  function save(text: string) {
+    typed.value = text;
+    configure({ masking: { names: text.split("\n").flatMap((name) => name.trim() || []) } });
+  }
+
   return (
     <Section title={words.masking} hint={words.maskingHint}>
       <Toggle label={words.mask} checked={enabled} onChange={(enabled) => configure({ masking: { enabled } })} />
       {enabled && (
         <Field label={words.names}>
-          <textarea rows={2} {...bound(draft)} onChange={save} />
+          <textarea
+            rows={2}
+            value={typed.value ?? names.join("\n")}
+            onInput={({ currentTarget }) => save(currentTarget.value)}
+            onBlur={() => (typed.value = undefined)}
+          />
         </Field>
       )}
     </Section>
@@ -91,11 +103,11 @@ function Wipe() {
   const library = useLibrary();
 
   async function wipe() {
-    running.value?.cancel();
+    await abandonImports();
     // Left waiting, it would forget part of a backup that is restored straight away.
     await finishDelayed(library);
     await library.clear();
-    [outcome.value, aftermath.value] = [undefined, []];
+    aftermath.value = [];
     toast(words.wiped);
   }
 

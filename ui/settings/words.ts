@@ -41,9 +41,9 @@ export const words = phrases({
   name: ["Name", "名称", "名稱"],
   forgetScope: [(name: string) => `Forget “${name}”?`, "忘记“{0}”？", "忘記「{0}」？"],
   forgetScopeHint: [
-    "Its chats and memories are erased for good. Importing them again does not bring them back.",
-    "其中的对话和记忆会被永久抹去，再次导入也不会恢复。",
-    "其中的對話和記憶會被永久抹除，再次匯入也不會恢復。",
+    "Its chats and memories are erased for good. A later import leaves them out, unless you ask for them.",
+    "其中的对话和记忆会被永久抹去，以后导入时也会略过，除非你要求导入。",
+    "其中的對話和記憶會被永久抹除，以後匯入時也會略過，除非你要求匯入。",
   ],
 
   advanced: ["Advanced", "高级", "進階"],
@@ -60,6 +60,16 @@ export const words = phrases({
     "可信度減半所需的天數。決定、約束和偏好不會隨時間淡化。",
   ],
   imported: ["Imported: ask after", "导入的：多久后核实", "匯入的：多久後核實"],
+  notInRange: [
+    (min: string, max: string) => `Not saved: give a number from ${min} to ${max}.`,
+    "未保存：请输入 {0} 到 {1} 之间的数。",
+    "未儲存：請輸入 {0} 到 {1} 之間的數。",
+  ],
+  notWhole: [
+    (min: string, max: string) => `Not saved: give a whole number from ${min} to ${max}.`,
+    "未保存：请输入 {0} 到 {1} 之间的整数。",
+    "未儲存：請輸入 {0} 到 {1} 之間的整數。",
+  ],
   defaults: ["Restore the defaults", "恢复默认值", "還原預設值"],
   model: ["Model", "模型", "模型"],
   modelHint: [

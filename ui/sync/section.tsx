@@ -11,6 +11,8 @@ import { useAction, useQuery } from "../tasks.ts";
 import { LinkState, useSyncStatus } from "./state.tsx";
 import { words } from "./words.ts";
 
+/** Only this holds a passphrase to check one against. A backup's name starts as our files' do. */
+const KEY_FILE = /^aforesaid-key-[\da-f]{8}/i;
 const ACCESS = { mode: "readwrite" } as const;
 
 // Only Chromium has these.
@@ -41,7 +43,9 @@ function Off({ library }: { library: Library }) {
     const folder = await showDirectoryPicker?.(ACCESS).catch((error: DOMException) => {
       if (error.name !== "AbortError") throw error;
     });
-    if (folder) chosen.value = { folder, isNew: Object.keys(await folderOf(folder).list()).length === 0 };
+    if (!folder) return;
+    const names = Object.keys(await folderOf(folder).list());
+    chosen.value = { folder, isNew: !names.some((name) => KEY_FILE.test(name)) };
   }
 
   const alert = (

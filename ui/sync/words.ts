@@ -40,6 +40,12 @@ export const words = phrases({
   ],
   allow: ["Allow", "允许", "允許"],
   failed: ["Sync did not finish.", "同步没有完成。", "同步沒有完成。"],
+  stopped: [
+    "Sync is not working, so this device and your others may differ.",
+    "同步没有正常运行，这台设备与其他设备的记忆可能不一致。",
+    "同步沒有正常運作，這台裝置與其他裝置的記憶可能不一致。",
+  ],
+  mend: ["See why", "查看原因", "查看原因"],
   exchanged: [(time: string) => `Last change exchanged: ${time}`, "上次交换更改：{0}", "上次交換變更：{0}"],
   waiting: [
     (files: number) => `${files} ${files === 1 ? "file is" : "files are"} still on the way.`,

@@ -37,7 +37,9 @@ export class LibraryPage {
     return this.page.getByRole("list", { name: "Chats" }).getByRole("listitem");
   }
 
-  async open(view: "Memories" | "Review" | "Chats" | "Try" | "Overview" | "Import and export" | "Settings") {
+  async open(
+    view: "About me" | "Memories" | "Review" | "Chats" | "Try" | "Overview" | "Import and export" | "Settings",
+  ) {
     const link = this.page.getByRole("navigation").getByRole("link", { name: view, exact: true });
     await link.click();
     await expect(link).toHaveAttribute("aria-current", "page");
@@ -62,7 +64,7 @@ export class LibraryPage {
 
   async openMemory(text: string) {
     await this.memories.getByRole("button", { name: text }).click();
-    await expect(this.section("History")).toContainText("Said");
+    await expect(this.section("History").getByRole("listitem").first()).toBeVisible();
   }
 
   async pick(files: Record<string, string | Buffer>) {
