@@ -60,7 +60,8 @@ export function startImport(library: Library, files: File[]) {
 export function importAgain(library: Library, earlier: Outcome, answer: Partial<Job> = {}) {
   const { report, failure: _, ...job } = earlier;
   const settled = report && (answer.author ? { previews: [] } : { bars: [], previews: [] });
-  const kept = report?.id ? [{ ...earlier, report: { ...report, ...settled } }] : [];
+  const files = job.files.filter((file) => !answer.files?.includes(file));
+  const kept = report?.id ? [{ ...earlier, files, report: { ...report, ...settled } }] : [];
   outcomes.value = outcomes.value.flatMap((outcome) => (outcome === earlier ? kept : [outcome]));
   enqueue(library, { ...job, ...answer });
 }

@@ -47,7 +47,7 @@ function Details({ memory, onClose }: { memory: Memory; onClose: () => void }) {
         <p class="said lead">{memory.text}</p>
         <SmallPrint memory={memory} source={source} />
       </div>
-      <p class="hint">{whyKept[memory.why]}</p>
+      <p class="hint">{whyKept(memory)}</p>
       {memory.toVerify && <p class="notice said">{doubtOf(memory)}</p>}
       <div class="row">
         <button type="button" onClick={() => rewordMemory(memory)}>

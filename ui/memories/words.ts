@@ -103,7 +103,9 @@ export function doubtOf({ against }: Memory) {
   return other ? words.disputed(other.quote) : words.mayBeOld;
 }
 
-export const whyKept: Record<Memory["why"], string> = phrases({
+export const whyKept = ({ why = "said" }: Memory) => whys[why];
+
+const whys: Record<NonNullable<Memory["why"]>, string> = phrases({
   asked: [
     "Kept because you asked for it to be remembered.",
     "记下的原因：你要求记住它。",

@@ -95,7 +95,7 @@ function Card({ question: { reason, memories }, answers, onAnswer, onStep }: Car
           </div>
         ))}
       </div>
-      {only?.status === "pending" && <p class="hint">{whyKept[only.why]}</p>}
+      {only?.status === "pending" && <p class="hint">{whyKept(only)}</p>}
       {only && only.against.length > 0 && <p class="notice warning said">{doubtOf(only)}</p>}
       <div class="row">
         {buttons(undefined)}
