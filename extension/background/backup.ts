@@ -2,43 +2,45 @@
 
 import { withLocalOffset } from "../../js/clock.ts";
 import { describeFailure } from "../../ui/library.ts";
-import { BACKUP_PERMISSION, changeBackupRecord, readBackupRecord } from "../backup.ts";
+import { BACKUP_PERMISSION, changeBackupRecord, HOUR, isWithin, readBackupRecord, WEEK } from "../backup.ts";
 import type { Errands } from "../engine/protocol.ts";
+import { preferencesForBackup } from "../saved-preferences.ts";
 
-const HOUR = 3_600_000;
-const WEEK = 7 * 24 * HOUR;
 /** More than one, in case the newest is of a mistake. Few, so that what is forgotten does leave the disk. */
 const FILES_KEPT = 3;
 const POLL_MILLIS = 250;
 
-let running: Promise<void> | undefined;
+let running = Promise.resolve();
 
-export function backUpIfDue(errands: Errands) {
-  running ??= attempt(errands).finally(() => {
-    running = undefined;
-  });
+/** An import brings too much to wait a week for. */
+export function backUpIfDue(errands: Errands, afterImport = false) {
+  const next = () => attempt(errands, afterImport);
+  running = running.then(next, next);
   return running;
 }
 
-/** A time in the future is from a clock that was wrong, and must not put backups off. */
-const isWithin = (span: number, at = 0) => Math.abs(Date.now() - at) < span;
-
-async function attempt(errands: Errands) {
+async function attempt(errands: Errands, afterImport: boolean) {
   const { enabled, files, failure } = await readBackupRecord();
-  if (!enabled || isWithin(WEEK, files[0]?.at) || isWithin(HOUR, failure?.at)) return;
+  const isDue = failure ? !isWithin(HOUR, failure.at) : !isWithin(WEEK, files[0]?.at);
+  if (!enabled || !(isDue || afterImport)) return;
   try {
-    if (!(await chrome.permissions.contains(BACKUP_PERMISSION))) throw new Error("downloads are no longer allowed");
-    const address = await errands.prepareBackup();
+    if (!(await chrome.permissions.contains(BACKUP_PERMISSION)))
+      throw failureOf("forbidden", "downloads are no longer allowed");
+    const address = await errands.prepareBackup(await preferencesForBackup());
     if (!address) return;
     const newest = await download(address);
     // A file that the user moved away may have left its name to this one.
     const all = [newest, ...files.filter(({ path }) => path !== newest.path)];
-    await changeBackupRecord({ files: all.slice(0, FILES_KEPT), failure: undefined });
-    for (const old of all.slice(FILES_KEPT)) await remove(old);
+    // Several imports in a day must not push out the backups of earlier weeks.
+    const dropped = all.length > FILES_KEPT ? all.splice(isWithin(24 * HOUR, all[1]?.at) ? 1 : -1, 1) : [];
+    await changeBackupRecord({ files: all, failure: undefined });
+    for (const old of dropped) await remove(old);
   } catch (error) {
-    await changeBackupRecord({ failure: { at: Date.now(), message: describeFailure(error).message } });
+    await changeBackupRecord({ failure: { at: Date.now(), ...describeFailure(error) } });
   }
 }
+
+const failureOf = (code: "forbidden" | "stopped", message: string) => Object.assign(new Error(message), { code });
 
 /** It never overwrites: after a reinstall, the file of that name may be the only copy. */
 async function download(url: string) {
@@ -48,7 +50,8 @@ async function download(url: string) {
   for (;;) {
     const [item] = await chrome.downloads.search({ id });
     if (item?.state === "complete") return { id, at: Date.now(), path: item.filename };
-    if (item?.state !== "in_progress") throw new Error(`the download stopped: ${item?.error ?? "it was removed"}`);
+    if (item?.state !== "in_progress")
+      throw failureOf("stopped", `the download stopped: ${item?.error ?? "it was removed"}`);
     await new Promise((resolve) => setTimeout(resolve, POLL_MILLIS));
   }
 }

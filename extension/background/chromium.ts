@@ -28,7 +28,7 @@ function wake() {
 
 startBackground(wake, {
   save: (chats) => wake().then(() => request({ errand: "save", chats })),
-  prepareBackup: () => wake().then(() => request({ errand: "prepareBackup" })),
+  prepareBackup: (preferences) => wake().then(() => request({ errand: "prepareBackup", preferences })),
 });
 
 relayToHost();

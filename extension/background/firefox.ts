@@ -1,6 +1,7 @@
 // Firefox's event page, which hosts the engine itself. Firefox unloads it after 30 idle seconds.
 
 import { hostEngine } from "../engine/host.ts";
+import { backUpIfDue } from "./backup.ts";
 import { startBackground } from "./start.ts";
 
 /** Reading a reply takes longer than Firefox waits, and every turn should not pay for loading the model. */
@@ -26,6 +27,11 @@ setInterval(() => {
   if (working > 0 || performance.now() - workedAt < LINGER_MILLIS) chrome.runtime.getPlatformInfo();
 }, HEARTBEAT_MILLIS);
 
-startBackground(async () => {}, hostEngine({ restart: () => location.reload(), stayFor }));
+const errands = hostEngine({
+  restart: () => location.reload(),
+  stayFor,
+  written: (isImport): void => stayFor(backUpIfDue(errands, isImport)),
+});
+startBackground(async () => {}, errands);
 
 chrome.action.onClicked.addListener(() => browser.sidebarAction.toggle());

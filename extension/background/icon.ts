@@ -8,6 +8,7 @@ import { CLAUDE_PAGES } from "../site.ts";
 const LOOKS = {
   on: { picture: "", text: "", color: "#1d6b5a" },
   paused: { picture: "paused-", text: "II", color: "#5f6560" },
+  off: { picture: "paused-", text: "?", color: "#5f6560" },
   broken: { picture: "", text: "!", color: "#a8321f" },
 };
 
@@ -28,7 +29,8 @@ export async function showState(state: IconState, tabId?: number) {
 /** A browser lets the user take claude.ai away, and then no tab is there to say that nothing works. */
 async function showOverallState() {
   const allowed = await chrome.permissions.contains({ origins: [CLAUDE_PAGES] });
-  await showState(!allowed ? "broken" : preferences.peek()?.paused.includes("everything") ? "paused" : "on");
+  const { consented, paused } = preferences.peek() ?? {};
+  await showState(!allowed ? "broken" : !consented ? "off" : paused?.includes("everything") ? "paused" : "on");
 }
 
 export function followOverallState() {

@@ -9,6 +9,8 @@ import { backUpIfDue } from "./backup.ts";
 import { addMenu, forwardCommands } from "./commands.ts";
 import { followOverallState, showState } from "./icon.ts";
 
+const PAGES = { welcome: "/welcome.html", backup: "/library.html#files" };
+
 /** `wake` resolves when the engine's host is listening. */
 export function startBackground(wake: () => Promise<void>, errands: Errands) {
   chrome.runtime.onMessage.addListener((message: Notice, sender, respond) => {
@@ -19,6 +21,10 @@ export function startBackground(wake: () => Promise<void>, errands: Errands) {
         return answerWith(errands.save(message.chats), respond);
       case "open":
         return answerWith(chrome.tabs.create({ url: addressOf(message), openerTabId: sender.tab?.id }), respond);
+      case "show":
+        return answerWith(chrome.tabs.create({ url: PAGES[message.page], openerTabId: sender.tab?.id }), respond);
+      case "written":
+        return answerWith(backUpIfDue(errands, message.isImport), respond);
       case "state":
         backUpIfDue(errands);
         return answerWith(showState(message.state, sender.tab?.id), respond);
@@ -39,7 +45,7 @@ export function startBackground(wake: () => Promise<void>, errands: Errands) {
 async function welcomeOnce() {
   if ((await chrome.storage.local.get("welcomed")).welcomed) return;
   await chrome.storage.local.set({ welcomed: true });
-  await chrome.tabs.create({ url: "/welcome.html" });
+  await chrome.tabs.create({ url: PAGES.welcome });
 }
 
 function addressOf({ conversation, memory, onSite }: Extract<Notice, { notice: "open" }>) {

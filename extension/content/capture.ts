@@ -8,6 +8,7 @@ import { notify } from "./notices.ts";
 import { Settled } from "./settled.ts";
 import type { Shown, Transcript } from "./transcript.ts";
 import { Turns, type Witnessed } from "./turns.ts";
+import type { Withheld } from "./withheld.ts";
 
 /** The page first draws a chat from its cache, and changes a message's key just after a send. */
 const SETTLE_MILLIS = 400;
@@ -24,6 +25,7 @@ interface Context {
   /** Undefined while the chat is held. */
   scope: ReadonlySignal<string | undefined>;
   paused: ReadonlySignal<boolean>;
+  withheld: Withheld;
   /** A turn that we watched being said is on its way to the store. */
   onTurn(turn: Witnessed[], scope: string): void;
 }
@@ -47,9 +49,10 @@ export class Capture {
     this.#context = context;
     this.#stop = effect(() => {
       const [waiting, scope, paused] = [this.#waiting.value, context.scope.value, context.paused.value];
+      context.withheld.isAny.value;
       if (!paused && !scope) return;
       if (waiting.length > 0) this.#waiting.value = [];
-      // With nothing waiting, the pause has ended or the chat has moved.
+      // With nothing waiting, the pause has ended, what it withheld is wanted, or the chat has moved.
       const readings = waiting.length > 0 ? waiting : [this.#reading.believed.peek()];
       if (scope && !paused) untracked(() => readings.map((reading) => reading && this.#save(reading, scope)));
       if (this.#left) this.#stop();
@@ -65,6 +68,12 @@ export class Capture {
     this.#reading.see({ rows: this.#last, title });
   }
 
+  /** Keeps out what is not saved yet. A reply under way has no lasting text, and follows its message. */
+  withhold({ rows, lastTurn, open }: Transcript) {
+    const whole = open ? rows.slice(0, lastTurn + 1) : rows;
+    this.#context.withheld.hold(whole.filter((row) => !this.#saved.has(identity(row))));
+  }
+
   flush() {
     this.#reading.believeNow();
   }
@@ -76,7 +85,8 @@ export class Capture {
     if (this.#waiting.peek().length === 0) this.#stop();
   }
 
-  #save({ rows, title }: Reading, scope: string) {
+  #save({ rows: shown, title }: Reading, scope: string) {
+    const rows = this.#context.withheld.allowed(shown);
     if (scope !== this.#savedAs?.scope) this.#saved.clear();
     const renamed = title !== undefined && title !== this.#savedAs?.title;
     this.#savedAs = { scope, title };

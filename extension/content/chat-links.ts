@@ -14,6 +14,8 @@ function idsOf(some: HTMLAnchorElement[]) {
   return [...new Set(own.flatMap(({ pathname }) => PATHS.chat.exec(pathname)?.[1] ?? []))];
 }
 
+export const listedChats = () => idsOf(links());
+
 export function sidebarChats() {
   return idsOf(links().filter((link) => link.closest(SIDEBAR)));
 }

@@ -17,6 +17,17 @@ export interface TabState {
   fault?: Fault;
 }
 
+/** What the guided check goes by. */
+export interface Progress {
+  /** The block that the strip shows. */
+  offered?: string;
+  /** The user's last message, as the page shows it. */
+  sent?: string;
+  isAnswered: boolean;
+  /** It went without the block that was put in. */
+  wasDropped: boolean;
+}
+
 export interface TabCommands {
   state(): TabState;
   /** Puts text in the prompt box, waiting a while for one to be drawn. It never sends. Gives whether it could. */
@@ -30,6 +41,9 @@ export interface TabCommands {
   /** Pauses this chat, or lifts whatever pauses it. */
   pause(): void;
   rememberSelection(): void;
+  /** Tells the user what to do in this step of the guided check. */
+  guide(step: "say" | "ask"): void;
+  progress(): Progress;
   /** For a bug report: what the selectors match, and no text of the page. */
   diagnostic(): string;
 }

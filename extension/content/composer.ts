@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals-core";
 import { EDIT_EVENT, EDIT_MARK, type Edit } from "./editor-events.ts";
-import { markdownOf } from "./markdown.ts";
+import { markdownOfNodes } from "./markdown.ts";
 import { ARTICLE, COMPOSERS, DIALOG, EDITORS, ROW, SEND_BUTTON } from "./selectors.ts";
 
 /** The key code of any key that an input method has taken. */
@@ -27,17 +27,21 @@ export function boxAround(editor: HTMLElement) {
   return box.querySelector(`${ROW}, ${ARTICLE}`) ? editor : box;
 }
 
-export function draftIn(editor: HTMLElement) {
-  return editor.textContent.trim() && markdownOf(editor);
+/** `ours` are the paragraphs in front that the user did not write. */
+export function draftIn(editor: HTMLElement, ours: Node[] = []) {
+  const nodes = [...editor.childNodes].filter((node) => !ours.includes(node));
+  return nodes.some((node) => node.textContent?.trim()) ? markdownOfNodes(nodes) : "";
 }
 
 /** What the draft is about to be, near enough to recall for. */
-export function draftAfterPaste(editor: HTMLElement, pasted: string) {
+export function draftAfterPaste(editor: HTMLElement, pasted: string, ours: Node[]) {
   const selection = getSelection();
   if (!selection?.rangeCount) return pasted;
   const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
   const [before, after] = [new Range(), new Range()];
   for (const range of [before, after]) range.selectNodeContents(editor);
+  const last = ours.at(-1);
+  if (last) before.setStartAfter(last);
   before.setEnd(startContainer, startOffset);
   after.setStart(endContainer, endOffset);
   return `${before}${pasted}${after}`.trim();
@@ -58,7 +62,7 @@ export function maySend(event: Event, editor: HTMLElement) {
 }
 
 /** False where the page keeps its editor out of reach. ProseMirror then picks paragraphs up from the DOM. */
-function request(editor: HTMLElement, edit: Edit, lines: string[] = []) {
+export function request(editor: HTMLElement, edit: Edit, lines: string[] = []) {
   const detail = [EDIT_MARK + edit, ...lines].join("\n");
   return !editor.dispatchEvent(new CustomEvent(EDIT_EVENT, { detail, cancelable: true }));
 }
@@ -86,7 +90,7 @@ export function insert(editor: HTMLElement, text: string) {
   getSelection()?.collapseToEnd();
 }
 
-function paragraph(line: string) {
+export function paragraph(line: string) {
   const element = document.createElement("p");
   element.append(line || document.createElement("br"));
   return element;

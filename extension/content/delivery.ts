@@ -3,10 +3,12 @@
 import { effect, signal } from "@preact/signals-core";
 import { say } from "./assets.ts";
 import { holdsBlock } from "./block.ts";
+import { promptBox } from "./composer.ts";
 import { ask } from "./engine.ts";
 import { lettersOf, quoted } from "./markdown.ts";
 import { notify } from "./notices.ts";
 import type { Item, Offer, Question } from "./offer.ts";
+import { disownSent, placeEarlyFromNowOn, placesEarly } from "./placed.ts";
 import type { Shown } from "./transcript.ts";
 import { fill } from "./writing.ts";
 
@@ -19,10 +21,8 @@ export interface Attempt {
   added: { block: string; items: Item[] } | undefined;
   /** What the engine had not answered yet. */
   unanswered: Pick<Question, "prompt" | "recent"> | undefined;
+  wasPaused: boolean;
 }
-
-/** The page has sent a message without the block that we put in, and may well do so again. */
-export const pageDropsBlock = signal(false);
 
 /** By either end alone, since the page draws marks and links in its own way and a block may be in front. */
 export function isOutcome({ draft, after }: Attempt, { text, position }: Shown) {
@@ -37,6 +37,8 @@ export class Delivery {
   readonly owed = signal<string[]>([]);
   readonly #unanswered = signal<Attempt["unanswered"]>(undefined);
   #carried: string[] = [];
+  /** The last message went without the block that we had put in. */
+  wasDropped = false;
   readonly stop: () => void;
 
   constructor(offer: Offer) {
@@ -54,16 +56,22 @@ export class Delivery {
   arrived({ added, unanswered }: Attempt, message: Shown) {
     const { sent, picked, armed, unconfirmed } = this.#offer;
     const { block = "", items = [] } = added ?? {};
-    const isWhole = lettersOf(message.text).includes(lettersOf(block).slice(0, 40));
-    this.#carried = isWhole ? items.map(({ id }) => id) : [];
+    const [shown, lines, wasEarly] = [lettersOf(message.text), block.split("\n").map(lettersOf), placesEarly()];
+    this.wasDropped = !shown.includes(lettersOf(block).slice(0, 40));
+    // A page that reads its draft late may have sent the block before this one.
+    const went = (_: Item, index: number) => !this.wasDropped && (!wasEarly || shown.includes(lines[index + 1] ?? ""));
+    this.#carried = items.filter(went).map(({ id }) => id);
+    disownSent(promptBox.value);
     for (const id of this.#carried) if (unconfirmed.delete(id)) ask("confirm", id);
     sent.value = [...sent.value, ...this.#carried];
     picked.value = this.#notCarried(picked.value);
     armed.value = false;
     this.#unanswered.value = unanswered;
-    if (isWhole) return;
-    pageDropsBlock.value = true;
-    this.#owe(items);
+    if (this.wasDropped && !wasEarly) {
+      placeEarlyFromNowOn();
+      notify({ text: say("placingEarly"), stays: true });
+    }
+    this.#owe(items.filter(({ id }) => !this.#carried.includes(id)));
   }
 
   /** A send that fails puts its message back in the prompt box, block and all. */
@@ -86,8 +94,8 @@ export class Delivery {
 
   #owe(items: Item[]) {
     const ids = items.filter(({ kind, excerpt }) => kind || excerpt).map(({ id }) => id);
-    this.owed.value = [...this.owed.value, ...ids];
     if (ids.length > 0) {
+      this.owed.value = [...this.owed.value, ...ids];
       this.#offer.pick(ids);
       notify({ text: say("late", ids.length) });
     }
@@ -95,6 +103,6 @@ export class Delivery {
     const summaries = items.filter(({ id }) => !ids.includes(id)).map(({ text }) => quoted(text));
     if (summaries.length === 0) return;
     const action = { name: say("quote"), run: () => fill(`${summaries.join("\n\n")}\n\n`) };
-    notify({ text: say("lateSummary"), action, stays: true });
+    notify({ text: say("lateSummary"), actions: [action], stays: true });
   }
 }

@@ -6,5 +6,5 @@ export const EDIT_EVENT = "change";
 /** Opens the event's detail. The edit's name, a line break and its text follow. */
 export const EDIT_MARK = "aforesaid:";
 
-/** Lines in front of the draft, the same lines out again, or text at the caret. */
-export type Edit = "prepend" | "takeBack" | "insert";
+/** Lines in front of the draft, the same lines out again, text at the caret, or new leading lines for old ones. */
+export type Edit = "prepend" | "takeBack" | "insert" | "swap";

@@ -27,6 +27,21 @@ const edits: Record<Edit, (editor: Editor, lines: string[]) => void> = {
     prepended = undefined;
   },
 
+  /** The lines are the number of old ones, those, and the new ones. The user may be typing, and must feel nothing. */
+  swap({ view }, [count, ...lines]) {
+    // The caret may have moved since the editor last looked.
+    Object(view).domObserver?.flush?.();
+    const { doc, schema, storedMarks, tr } = view.state;
+    let size = 0;
+    for (const [index, line] of lines.splice(0, Number(count)).entries()) {
+      const node = doc.maybeChild(index);
+      if (node?.textContent !== line) return;
+      size += node.nodeSize;
+    }
+    tr.replaceWith(0, size, paragraphs(schema, lines)).setStoredMarks(storedMarks).setMeta("addToHistory", false);
+    view.dispatch(view.hasFocus() ? tr.scrollIntoView() : tr);
+  },
+
   /** After the selection and never in its place, so that nothing of the draft is lost. */
   insert(editor, lines) {
     editor.commands.setTextSelection(editor.state.selection.to);

@@ -47,6 +47,11 @@ export async function openSource(source: { conversation: string; memory?: string
   tell({ notice: "open", ...source, onSite: (await ask("originOf", source.conversation)) === "observed" });
 }
 
+/** Opens one of the extension's own pages. */
+export function show(page: "welcome" | "backup") {
+  tell({ notice: "show", page });
+}
+
 /** An orphan has nobody to tell. */
 function tell(notice: Notice) {
   tellBackground(notice).catch(() => {});

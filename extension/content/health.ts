@@ -2,6 +2,8 @@
 
 import { computed, signal } from "@preact/signals-core";
 import type { Fault } from "./commands.ts";
+import { failures } from "./engine.ts";
+import { placesEarly } from "./placed.ts";
 import {
   ARTICLE,
   COMPOSERS,
@@ -44,6 +46,8 @@ export function diagnostic() {
     browser: navigator.userAgent,
     page: Object.entries(PATHS).find(([, path]) => path.test(location.pathname))?.[0],
     fault: fault.value,
+    failures: Object.entries(failures.value).flatMap(([call, failure]) => (failure ? `${call}: ${failure.code}` : [])),
+    placesEarly: placesEarly(),
     matches: Object.fromEntries(tried.map((selector) => [selector, document.querySelectorAll(selector).length])),
     shapes,
   };

@@ -1,7 +1,7 @@
 // The content script: joins its parts to the user's events, the extension's commands and the toolbar icon.
 
 import { effect, untracked } from "@preact/signals-core";
-import { watchPreferences } from "../preferences.ts";
+import { consented, watchPreferences } from "../preferences.ts";
 import { account, bindIfNeeded } from "./account.ts";
 import { assets, loadAssets, say } from "./assets.ts";
 import { sidebarChats } from "./chat-links.ts";
@@ -10,12 +10,16 @@ import { draft, draftAfterPaste, maySend, prepend, promptBox } from "./composer.
 import { failures, handOver, report, revision, wakeEngine } from "./engine.ts";
 import { toggleFold } from "./fold.ts";
 import { diagnostic, fault } from "./health.ts";
+import { notify } from "./notices.ts";
 import { editorHolds, followPage, layout, look, orphaned } from "./page.ts";
+import { placedIn, placesEarly } from "./placed.ts";
+import { keepPlaced, noteActivity, placeNow } from "./placing.ts";
 import { newChatIn } from "./route.ts";
 import { toggleSearch } from "./search.ts";
 import { noteSelection, rememberSelection } from "./selection.ts";
 import { noteClick } from "./share.ts";
 import { mountStrip } from "./strip/mount.tsx";
+import { requestSummary } from "./summary.ts";
 import { visit } from "./visit.ts";
 import { fill } from "./writing.ts";
 
@@ -24,13 +28,15 @@ const REPORT_MILLIS = 500;
 
 /**
  * Puts the block in front of the draft at once, and leaves the user's own event to go on: we never hold, cancel or
- * repeat a send. If the page then does not send, the block is taken back.
+ * repeat a send. If the page then does not send, the block is taken back. On a page that has once left such a block
+ * out, it is in the box already.
  */
 function beforeSend(event: Event) {
   if (!promptBox.value || editorHolds.block || !maySend(event, promptBox.value)) return;
   editorHolds.spelling = false;
   look();
   const block = draft.value && visit.value?.sending();
+  if (placesEarly()) return placeNow();
   // Without its words the strip has shown nothing.
   if (!block || !promptBox.value || !assets.value) return;
   editorHolds.block = true;
@@ -45,7 +51,8 @@ function beforeSend(event: Event) {
 
 function beforePaste({ target, clipboardData }: ClipboardEvent) {
   const [editor, text] = [promptBox.value, clipboardData?.getData("text/plain")];
-  if (text && editor?.contains(target as Node)) visit.value?.offer.anticipate(draftAfterPaste(editor, text));
+  if (!text || !editor?.contains(target as Node)) return;
+  visit.value?.offer.anticipate(draftAfterPaste(editor, text, placedIn(editor).paragraphs));
 }
 
 function onFocus({ target }: Event) {
@@ -87,21 +94,24 @@ function keepIconCurrent() {
   const tell = () => {
     isDue = false;
     const now = state();
-    const icon = now.fault || Object.values(failures.value).some(Boolean) ? "broken" : now.paused ? "paused" : "on";
+    const isBroken = now.fault || Object.values(failures.value).some(Boolean);
+    const icon = consented.value === false ? "off" : isBroken ? "broken" : now.paused ? "paused" : "on";
     const news = JSON.stringify([icon, now, revision.value]);
     if (news !== reported) report(icon);
     reported = news;
   };
   effect(() => {
     [layout.value, revision.value, fault.value, failures.value, visit.value?.paused.value, visit.value?.scope.value];
+    consented.value;
     if (!isDue) setTimeout(tell, REPORT_MILLIS);
     isDue = true;
   });
 }
 
 mountStrip();
-listen("keydown", beforeSend, toggleFold);
-listen("click", beforeSend, toggleFold, noteClick);
+listen("keydown", noteActivity, beforeSend, toggleFold);
+listen("beforeinput", noteActivity);
+listen("click", noteActivity, beforeSend, toggleFold, noteClick);
 listen("paste", beforePaste);
 listen("focusin", onFocus);
 listen("selectionchange", noteSelection);
@@ -123,7 +133,17 @@ serveCommands({
   diagnostic,
   rememberSelection,
   search: toggleSearch,
-  summarise: () => fill(say("summaryRequest")),
+  summarise: requestSummary,
+  guide(step) {
+    // The check is of sending, whatever the mode.
+    if (visit.value) visit.value.offer.armed.value = true;
+    notify({ text: say(`${step}Guide`), stays: true });
+  },
+  progress() {
+    const { offer, lastTurn, delivery } = visit.value ?? {};
+    const [isAnswered, wasDropped] = [lastTurn?.isAnswered ?? false, delivery?.wasDropped ?? false];
+    return { offered: offer?.current.value?.block, sent: lastTurn?.asked.text, isAnswered, wasDropped };
+  },
   add() {
     const armed = visit.value?.offer.armed;
     if (armed) armed.value = !armed.value;
@@ -145,5 +165,8 @@ effect(() => {
 });
 
 watchPreferences();
-followPage();
+effect(() => {
+  if (consented.value) untracked(followPage);
+});
+keepPlaced();
 keepIconCurrent();

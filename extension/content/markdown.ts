@@ -8,7 +8,11 @@ const BLOCKS = `${PROSE_BLOCKS}, div, pre`;
 const EMPHASIS: Record<string, string> = { strong: "**", b: "**", em: "*", i: "*", del: "~~", s: "~~" };
 
 export function markdownOf(container: Element): string {
-  return blocksIn(container).join("\n\n");
+  return markdownOfNodes(container.childNodes);
+}
+
+export function markdownOfNodes(nodes: Iterable<Node>): string {
+  return blocksIn(nodes).join("\n\n");
 }
 
 /** What is left to compare of two texts whose marks and spacing were drawn in different ways. */
@@ -21,10 +25,10 @@ export function quoted(text: string) {
   return text.replace(/^/gm, "> ");
 }
 
-function blocksIn(container: Element): string[] {
+function blocksIn(nodes: Iterable<Node>): string[] {
   const blocks: string[] = [];
   let line = "";
-  for (const node of container.childNodes) {
+  for (const node of nodes) {
     if (node instanceof Element && node.matches(BLOCKS) && !node.matches(NOT_TEXT)) {
       blocks.push(line.trim(), block(node));
       line = "";
@@ -64,7 +68,7 @@ function list(element: Element) {
   return [...element.children]
     .map((item, index) => {
       const mark = element instanceof HTMLOListElement ? `${element.start + index}. ` : "- ";
-      const lines = blocksIn(item).join("\n");
+      const lines = blocksIn(item.childNodes).join("\n");
       return mark + lines.replaceAll("\n", `\n${" ".repeat(mark.length)}`);
     })
     .join("\n");

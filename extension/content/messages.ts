@@ -7,6 +7,8 @@ import type { Route } from "./route.ts";
 import {
   ARTICLE,
   ATTACHMENT,
+  CHAT_ATTRIBUTE,
+  CHAT_ID,
   ID_ATTRIBUTE,
   NOT_TEXT,
   REPLY,
@@ -30,14 +32,18 @@ const PART_OF_CHAT = `${NAMED}, ${ROW}, ${ARTICLE}`;
 const unchanged = new WeakMap<Element, Content | undefined>();
 
 /** Forgets what a change has made stale, and gives whether it concerns the transcript. */
-export function noteChange({ target, addedNodes, removedNodes }: MutationRecord) {
+export function noteChange({ target, attributeName, addedNodes, removedNodes }: MutationRecord) {
   const element = target instanceof Element ? target : target.parentElement;
   for (let above = element; above; above = above.parentElement) unchanged.delete(above);
   // An id stands on or above its message.
   if (element?.hasAttribute(ID_ATTRIBUTE)) for (const inner of element.querySelectorAll(NAMED)) unchanged.delete(inner);
   const holdsPart = (node: Node) =>
     node instanceof Element && (node.matches(PART_OF_CHAT) || node.querySelector(PART_OF_CHAT));
-  return Boolean(element?.closest(PART_OF_CHAT)) || [...addedNodes, ...removedNodes].some(holdsPart);
+  return (
+    Boolean(element?.closest(PART_OF_CHAT)) ||
+    attributeName === CHAT_ATTRIBUTE ||
+    [...addedNodes, ...removedNodes].some(holdsPart)
+  );
 }
 
 export function findMessages(route: Route | undefined) {
@@ -49,11 +55,21 @@ export function findMessages(route: Route | undefined) {
     else if (!around.matches(NAMED) && element.matches(NAMED)) messages.splice(-1, 1, element);
   }
   for (const message of messages.filter((message) => !unchanged.has(message))) {
-    noteProvenance(message, route, () => `${inherited(message, ID_ATTRIBUTE)} ${message.textContent}`);
+    const conversation = route?.conversation && namedChat(message);
+    noteProvenance(
+      message,
+      conversation ? { conversation } : route,
+      () => `${inherited(message, ID_ATTRIBUTE)} ${message.textContent}`,
+    );
     unchanged.set(message, undefined);
   }
   if (route) messages.forEach(noteLeftOver);
   return messages;
+}
+
+/** The chat that the page says this message is of, if it says. */
+export function namedChat(message: Element) {
+  return CHAT_ID.exec(inherited(message, CHAT_ATTRIBUTE) ?? "")?.[0];
 }
 
 export function isRead(message: Element) {

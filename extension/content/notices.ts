@@ -1,4 +1,4 @@
-// Passing words in the strip, such as "Remembered", each with at most one thing to do about it.
+// Passing words in the strip, such as "Remembered", and what can be done about them.
 
 import { signal } from "@preact/signals-core";
 
@@ -6,11 +6,16 @@ export const STRIP = "aforesaid-strip";
 const SHOWN_MILLIS = 12_000;
 const MOST_SHOWN = 3;
 
+export interface Action {
+  name: string;
+  run(): unknown;
+}
+
 export interface Notice {
   text: string;
   /** The user's own words, after the text. */
   said?: string;
-  action?: { name: string; run(): unknown };
+  actions?: Action[];
   /** It does not leave by itself. */
   stays?: boolean;
 }

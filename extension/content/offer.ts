@@ -2,11 +2,14 @@
 
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals-core";
 import type { Source, SourcedItem, SourcedRecall } from "../../ui/library.ts";
-import { preferences, setLeftOut } from "../preferences.ts";
-import { holdsBlock, withItems } from "./block.ts";
+import { preferences } from "../preferences.ts";
+import { BLOCK_END, BLOCK_START, holdsBlock, withItems } from "./block.ts";
+import { type KeptList, keptList } from "./chat-list.ts";
 import { draft } from "./composer.ts";
 import { ask, revision } from "./engine.ts";
 import { lettersOf } from "./markdown.ts";
+import { placesEarly } from "./placed.ts";
+import type { Route } from "./route.ts";
 import { isSummaryRequest } from "./summary.ts";
 
 /** How far a draft may move on from the one recalled for: the last few keystrokes, and never a quarter of it. */
@@ -28,13 +31,15 @@ export interface Question {
 interface Context {
   /** Undefined while the chat is held or paused. */
   scope: ReadonlySignal<string | undefined>;
-  conversation: string | undefined;
+  route: Route;
   recent: () => string[];
 }
 
 export class Offer {
   /** By the user, for the rest of the chat. */
-  readonly takenOut = signal<string[]>([]);
+  readonly takenOut: KeptList;
+  /** The earlier chats that the user has left out of this one. */
+  readonly leftOut: KeptList;
   /** Seen in this chat's messages. The engine knows only once their turn is saved. */
   readonly sent = signal<string[]>([]);
   /** Ticked by the user, or owed from the last message. */
@@ -45,19 +50,12 @@ export class Offer {
   readonly armed = signal(false);
   /** The names of the chats that are left out. */
   readonly sources = signal<Record<string, Source | undefined>>({});
-  /** What is left out of a chat that has no id yet. */
-  readonly #leftOutUnborn = signal<string[]>([]);
   readonly #answer = signal<{ question: Question; recall: SourcedRecall } | undefined>(undefined);
   readonly #context: Context;
   #asking = false;
   #outdated = false;
   /** Counts the questions, so that an answer that was overtaken is dropped. */
   #asked = 0;
-
-  /** The earlier chats that the user has left out of this one. */
-  readonly leftOut = computed(
-    () => preferences.value?.leftOut[this.#context.conversation ?? ""] ?? this.#leftOutUnborn.value,
-  );
 
   readonly question = computed(() => this.questionFor(draft.value));
 
@@ -91,6 +89,8 @@ export class Offer {
 
   constructor(context: Context) {
     this.#context = context;
+    this.takenOut = keptList("takenOut", context.route);
+    this.leftOut = keptList("leftOut", context.route);
     this.stop = effect(() => {
       revision.value;
       for (const chat of this.leftOut.value) untracked(() => this.#name(chat));
@@ -114,20 +114,23 @@ export class Offer {
   takeOut(id: string) {
     batch(() => {
       this.picked.value = this.picked.value.filter((other) => other !== id);
-      this.takenOut.value = [...this.takenOut.value, id];
+      this.takenOut.add([id]);
     });
   }
 
-  leaveOut(chat: string, isOut: boolean) {
-    const chats = [...this.leftOut.value.filter((other) => other !== chat), ...(isOut ? [chat] : [])];
-    const { conversation } = this.#context;
-    if (conversation) setLeftOut(conversation, chats);
-    else this.#leftOutUnborn.value = chats;
+  /** What the user chose in the prompt box that this chat was started from. The next new chat starts afresh. */
+  takeOver(parent: Offer) {
+    this.picked.value = parent.picked.value;
+    for (const id of parent.unconfirmed) this.unconfirmed.add(id);
+    for (const list of ["takenOut", "leftOut"] as const) {
+      this[list].add(parent[list].value);
+      parent[list].remove(parent[list].value);
+    }
   }
 
   pick(ids: string[]) {
     batch(() => {
-      this.takenOut.value = this.takenOut.value.filter((id) => !ids.includes(id));
+      this.takenOut.remove(ids);
       this.picked.value = [...new Set([...this.picked.value, ...ids])];
       this.armed.value = true;
     });
@@ -144,7 +147,7 @@ export class Offer {
   }
 
   recall({ prompt, ...options }: Question) {
-    return ask("recall", prompt, { ...options, conversation: this.#context.conversation });
+    return ask("recall", prompt, { ...options, conversation: this.#context.route.conversation });
   }
 
   questionFor(text: string): Question | undefined {
@@ -152,6 +155,8 @@ export class Offer {
     if (!scope || preferences.value?.mode === "off" || !(text || include.length)) return undefined;
     // A block would turn a slash command into plain text, and a summary must be of the chat alone.
     if (text.startsWith("/") || (!holdsBlock(text) && isSummaryRequest(text))) return undefined;
+    // A block that the user has edited in the box is theirs, and ours must not bring back what they took out of it.
+    if (placesEarly() && (BLOCK_START.test(text) || BLOCK_END.test(text))) return undefined;
     const exclude = [...this.takenOut.value, ...this.sent.value];
     const [excludeConversations, recent] = [this.leftOut.value, this.#context.recent()];
     return { prompt: text || NO_PROMPT, scope, exclude, excludeConversations, include, recent };

@@ -2,15 +2,17 @@
 
 import { batch, signal } from "@preact/signals-core";
 import { isOrphaned } from "../engine/link.ts";
+import { consented } from "../preferences.ts";
 import { checkOrganisation } from "./account.ts";
 import { assets } from "./assets.ts";
 import { draft, draftIn, findEditor, promptBox } from "./composer.ts";
 import { fault, noteMissing } from "./health.ts";
 import { findMessages, noteChange } from "./messages.ts";
 import { notices } from "./notices.ts";
-import { currentRoute, type Route, sameRoute } from "./route.ts";
+import { placedIn } from "./placed.ts";
+import { currentRoute, noteIncognito, type Route, sameRoute } from "./route.ts";
 import { query, results } from "./search.ts";
-import { ANSWERING, PATHS, STREAMING, WATCHED_ATTRIBUTES } from "./selectors.ts";
+import { ANSWERING, PATHS, RESTING_EDITOR, STREAMING, WATCHED_ATTRIBUTES } from "./selectors.ts";
 import { remindIfSharing } from "./share.ts";
 import { readTranscript, type Transcript } from "./transcript.ts";
 import { Visit, visit } from "./visit.ts";
@@ -27,7 +29,9 @@ let transcriptIsStale = true;
 let wasAnswering = false;
 let again: ReturnType<typeof setTimeout> | undefined;
 
+/** Call it once the user has agreed. */
 export function followPage() {
+  noteIncognito();
   navigation.addEventListener("currententrychange", () => look());
   new MutationObserver(onChanges).observe(document, {
     subtree: true,
@@ -66,6 +70,8 @@ function lookAgain(millis: number) {
 }
 
 export function look() {
+  if (!consented.peek()) return;
+  if (!isOrphaned()) noteIncognito();
   const route = currentRoute();
   batch(() => {
     promptBox.value = route && findEditor();
@@ -79,7 +85,7 @@ function readDraft() {
   const editor = promptBox.value;
   if (editor) checkOrganisation();
   if (!editor) draft.value = "";
-  else if (!editorHolds.spelling && !editorHolds.block) draft.value = draftIn(editor);
+  else if (!editorHolds.spelling && !editorHolds.block) draft.value = draftIn(editor, placedIn(editor).paragraphs);
   visit.value?.delivery.seeDraft(draft.value);
   layout.value++;
 }
@@ -105,7 +111,8 @@ function follow(route: Route | undefined) {
   if (visit.value) remindIfSharing(visit.value);
 
   // Not every Project's page has a prompt box.
-  const lacksEditor = route && !promptBox.value && !PATHS.project.test(location.pathname);
+  const lacksEditor =
+    route && !promptBox.value && !document.querySelector(RESTING_EDITOR) && !PATHS.project.test(location.pathname);
   // Several messages and not one reply means that replies are not being found.
   const lacksMessages =
     !transcript || (transcript.lastTurn > 0 && transcript.rows.every(({ role }) => role === "user"));

@@ -1,9 +1,10 @@
 // Saying what has just been remembered, with a way to take it back.
 
 import { effect, signal } from "@preact/signals-core";
-import type { Memory } from "../../js/index.ts";
+import type { Aforesaid, Memory } from "../../js/index.ts";
+import { changeBackupRecord, isWithin, readBackupRecord, WEEK } from "../backup.ts";
 import { say } from "./assets.ts";
-import { ask, revision } from "./engine.ts";
+import { ask, revision, show } from "./engine.ts";
 import { notify } from "./notices.ts";
 
 /** Times are stored to the second. */
@@ -11,14 +12,53 @@ const SLACK_MILLIS = 1000;
 
 const announced = new Set<string>();
 
-function announce({ id, text, evidence }: Memory) {
+let isReminding = false;
+
+/** It says that it was undone only if it was. */
+export function undoing(
+  receipt: Parameters<Aforesaid["undo"]>[0],
+  said: string,
+  done: "undone" | "takenBack" = "takenBack",
+) {
+  async function run() {
+    const isUndone = await ask("undo", receipt);
+    notify({ text: say(isUndone ? done : "notUndone"), said });
+  }
+  return { name: say("undo"), run };
+}
+
+function announce({ id, text, evidence, suggestsCore }: Memory) {
   announced.add(id);
-  const undo = async () => {
-    if (await ask("undo", { said: [id] })) notify({ text: say("undone"), said: text });
-  };
-  // Undoing a repeat would take away what was known before.
-  const action = evidence.length === 1 ? { name: say("undo"), run: undo } : undefined;
-  notify({ text: say("remembered"), said: text, action });
+  async function addAlways() {
+    const receipt = await ask("addAlways", id);
+    notify({
+      text: say(receipt ? "addedAlways" : "notChanged"),
+      said: text,
+      actions: receipt && [undoing(receipt, text)],
+    });
+  }
+  const offer = suggestsCore ? [{ name: say("addAlways"), run: addAlways }] : [];
+  // Undoing a repeat would take away what was known before, and the offer was made the first time.
+  const actions = evidence.length === 1 ? [...offer, undoing({ said: [id] }, text, "undone")] : [];
+  notify({ text: say("remembered"), said: text, actions });
+  if (isReminding) return;
+  isReminding = true;
+  // An orphan has no storage.
+  remindOfBackup()
+    .catch(() => {})
+    .finally(() => (isReminding = false));
+}
+
+async function remindOfBackup() {
+  const { enabled, declined, remindedAt } = await readBackupRecord();
+  if (enabled || declined || isWithin(WEEK, remindedAt) || !(await ask("isOnlyCopy"))) return;
+  await changeBackupRecord({ remindedAt: Date.now() });
+  const decline = { name: say("noBackup"), run: () => changeBackupRecord({ declined: true }) };
+  notify({
+    text: say("onlyCopy"),
+    actions: [{ name: say("chooseBackup"), run: () => show("backup") }, decline],
+    stays: true,
+  });
 }
 
 export async function remember(text: string, scope: string) {

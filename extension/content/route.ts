@@ -1,4 +1,5 @@
-import { CHAT_TITLE, HEADERS, INCOGNITO_CHAT_KEY, PARAMETERS, PATHS, PROJECT_LINK } from "./selectors.ts";
+import { note, preferences } from "../preferences.ts";
+import { CHAT_TITLE, HEADER_TITLE, HEADERS, INCOGNITO_CHAT_KEY, PARAMETERS, PATHS, PROJECT_LINK } from "./selectors.ts";
 
 /** A Project's id, or null for none. Where it is not known, which is not the same, it is undefined. */
 export type Project = string | null;
@@ -15,7 +16,13 @@ export function currentRoute(): Route | undefined {
   if (project) return { project };
   const conversation = PATHS.chat.exec(pathname)?.[1];
   if (!conversation || sessionStorage.getItem(INCOGNITO_CHAT_KEY)?.includes(conversation)) return undefined;
-  return { conversation };
+  return preferences.peek()?.incognito.includes(conversation) ? undefined : { conversation };
+}
+
+/** On merged accounts the parameter is all that marks an incognito chat, and a link or a reload may lose it. */
+export function noteIncognito() {
+  const conversation = PATHS.chat.exec(location.pathname)?.[1];
+  if (conversation && new URLSearchParams(location.search).has(PARAMETERS.incognito)) note("incognito", conversation);
 }
 
 export function sameRoute(one: Route | undefined, other: Route | undefined) {
@@ -28,6 +35,12 @@ export function newChatIn(project: Project | undefined) {
 
 function findHeader() {
   return HEADERS.map((selector) => document.querySelector(selector)).find(Boolean);
+}
+
+export function chatTitle() {
+  return (
+    CHAT_TITLE.exec(document.title)?.[1] ?? (findHeader()?.querySelector(HEADER_TITLE)?.textContent.trim() || undefined)
+  );
 }
 
 /** Without the slash that parts it from the chat's title. */
@@ -44,7 +57,7 @@ export function projectInHeader(): Project | undefined {
   if (!header) return undefined;
   const link = header.querySelector<HTMLAnchorElement>(PROJECT_LINK);
   if (link) return PATHS.project.exec(link.pathname)?.[1];
-  const [text, title] = [header.textContent, CHAT_TITLE.exec(document.title)?.[1]];
+  const [text, title] = [header.textContent, chatTitle()];
   const buttons = [...header.querySelectorAll("button")].map((button) => button.textContent);
   const besides = buttons.reduce((rest, button) => rest.replace(button, ""), text);
   return besides.trim() || (title && text.includes(title)) ? null : undefined;

@@ -10,18 +10,23 @@ export const PATHS = {
 
 export const PARAMETERS = { incognito: "incognito", project: "project" };
 
-/** In `sessionStorage`; its value holds the id of the tab's incognito chat. */
+/** In `sessionStorage`, on older accounts alone; its value holds the id of the tab's incognito chat. */
 export const INCOGNITO_CHAT_KEY = "incognito_temporary_conversation_uuid";
 
 export const ORGANISATION_COOKIE = /(?:^|; )lastActiveOrg=([^;]+)/;
 
 export const CHAT_TITLE = /^(.+) - Claude$/;
 
+/** The first of these has an address that changes with each version of the site. */
+export const SITE_SCRIPT = "script[src]";
+
 /** On the root element: "dark" or "light". */
 export const THEME_ATTRIBUTE = "data-mode";
 
 /** Tried in order. The sidebar and messages also link to projects, so a link counts only in here. */
 export const HEADERS = ['[data-testid="chat-header"]', "main header", "header"];
+/** In the header, on merged accounts, whose tab may be called only "Claude". */
+export const HEADER_TITLE = '[data-testid="session-title-split"] h2 button';
 export const PROJECT_LINK = 'a[href*="/project/"]';
 
 export const CHAT_LINK = 'a[href*="/chat/"]';
@@ -33,6 +38,10 @@ export const DIALOG = 'dialog[open], [role="dialog"]';
 export const SHARE_BUTTON = '[data-testid*="share" i]';
 /** In the name of the button or of its dialog. */
 export const SHARE_WORD = /\bshare\b|分享|共享|共用/i;
+
+/** Above the rows: the chat that they are of, which lags behind the address. */
+export const CHAT_ATTRIBUTE = "data-conv-id";
+export const CHAT_ID = /^[\da-f-]{36}$/;
 
 export const ROW = '[data-testid="transcript-row"], [data-rs-index], [data-test-render-count]';
 /** On or above a message. They number the loaded rows, and change when older ones load. */
@@ -78,6 +87,8 @@ export const FORMULA = { any: ".katex", displayed: ".katex-display", source: "an
 export const EDITORS = ['[data-testid="chat-input"]', ".ProseMirror", '[role="textbox"]'].map(
   (selector) => `${selector}[contenteditable="true"]`,
 );
+/** It cannot be written in while the user dictates. */
+export const RESTING_EDITOR = '[data-testid="chat-input"][contenteditable="false"]';
 /** Tried in order: the box around the editor, above which the strip sits. Failing these, the nearest with a button. */
 export const COMPOSERS = ['[data-cds="ChatComposer"]', "fieldset"];
 /** Failing this, the last button in that box. */
@@ -87,6 +98,7 @@ export const SEND_BUTTON = 'button[data-testid="chat-input-send"], button[aria-l
 export const WATCHED_ATTRIBUTES = [
   THEME_ATTRIBUTE,
   ID_ATTRIBUTE,
+  CHAT_ATTRIBUTE,
   "data-is-streaming",
   "data-perf-row-streaming",
   "data-testid",

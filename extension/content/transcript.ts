@@ -1,6 +1,6 @@
 // The chat as the page shows it just now, which may be a few scattered rows of a long one.
 
-import { contentOf, inherited, isRead, type Role } from "./messages.ts";
+import { contentOf, inherited, isRead, namedChat, type Role } from "./messages.ts";
 import { belongsTo } from "./provenance.ts";
 import type { Route } from "./route.ts";
 import {
@@ -10,6 +10,7 @@ import {
   POSITION_ATTRIBUTES,
   REPLY_TEXT,
   ROW,
+  STREAMING,
   STREAMING_FLAG,
   TIME,
   USER_MESSAGE,
@@ -45,11 +46,16 @@ export interface Transcript {
  * and `lookAgain` asks for another call after a while.
  */
 export function readTranscript(
-  messages: Element[],
+  mounted: Element[],
   route: Route,
   isFlagged: boolean,
   lookAgain: (millis: number) => void,
 ): Transcript | undefined {
+  // What stands below a reply that is streaming is queued, and has not been sent yet.
+  const streaming = isFlagged ? mounted.findIndex(isStreaming) : -1;
+  const messages = streaming < 0 ? mounted : mounted.slice(0, streaming + 1);
+  const named = route.conversation && messages[0] && namedChat(messages[0]);
+  if (named && named !== route.conversation) return undefined;
   const until = performance.now() + SLICE_MILLIS;
   // The newest first, since those are in view and may need folding.
   for (const message of messages.toReversed().filter((message) => !isRead(message))) {
@@ -64,6 +70,10 @@ export function readTranscript(
   const answering = isFlagged || isGrowing(rows.at(-1), route, lookAgain);
   const open = answering || rows.at(-1)?.role !== "assistant";
   return { rows, lastTurn: Math.max(lastTurn, 0), answering, open };
+}
+
+function isStreaming(message: Element) {
+  return !message.matches(USER_MESSAGE) && message.closest(STREAMING) !== null;
 }
 
 function describe(message: Element, ordinal: number): Shown[] {

@@ -14,9 +14,24 @@ export class Turns {
   /** The user's message of the turn under way, as it first showed. */
   #asked: Shown | undefined;
   #ended: { text: string; at: Date; replaced: (Shown | undefined)[] } | undefined;
+  /** The places of a turn that we never saw end, since a queued message followed it at once. */
+  #overtaken: { from: number; to: number; at: Date } | undefined;
 
   /** `sent` says that the last message is new, which the page may show before it shows that Claude is answering. */
-  see({ rows, lastTurn, answering, open }: Transcript, sent: boolean): Witnessed[] {
+  see(transcript: Transcript, sent: boolean): Witnessed[] {
+    const [asked, next] = [this.#asked, transcript.rows[transcript.lastTurn]];
+    const isAsked = ({ position, text }: Shown) => position === asked?.position && text === asked.text;
+    if (asked && next && next.position > asked.position && transcript.rows.some(isAsked)) {
+      this.#overtaken = { from: asked.position, to: next.position, at: new Date() };
+      this.#asked = next;
+    }
+    const { from = 0, to = 0, at = new Date() } = this.#overtaken ?? {};
+    const stamp = (row: Shown) =>
+      row.position >= from && row.position < to ? { ...row, said: { at, replaces: undefined } } : row;
+    return this.#witness(transcript, sent).map(stamp);
+  }
+
+  #witness({ rows, lastTurn, answering, open }: Transcript, sent: boolean): Witnessed[] {
     const turn = rows.slice(lastTurn);
     if (sent || answering) {
       this.#ended = undefined;
@@ -37,7 +52,7 @@ export class Turns {
 
   /** The last turn is saved, and another version that comes into its place is an old one. */
   settle() {
-    this.#ended = undefined;
+    this.#ended = this.#overtaken = undefined;
   }
 
   #end(asked: Shown, turn: Shown[]) {

@@ -3,22 +3,31 @@
 import { computed, effect, signal } from "@preact/signals-core";
 import { type Pause, preferences, setPaused } from "../preferences.ts";
 import { account } from "./account.ts";
+import { say } from "./assets.ts";
 import { holdsBlock } from "./block.ts";
 import { Capture, timeOf } from "./capture.ts";
-import { ProjectList } from "./chat-links.ts";
+import { listedChats, ProjectList } from "./chat-links.ts";
 import { draft } from "./composer.ts";
 import { type Attempt, Delivery, isOutcome } from "./delivery.ts";
 import { ask } from "./engine.ts";
+import { notify } from "./notices.ts";
 import { Offer } from "./offer.ts";
 import { watchForMemories } from "./remembering.ts";
-import { type Project, projectInHeader, projectName, type Route } from "./route.ts";
-import { CHAT_TITLE, PATHS } from "./selectors.ts";
+import { chatTitle, type Project, projectInHeader, projectName, type Route } from "./route.ts";
+import { PATHS } from "./selectors.ts";
 import { Settled } from "./settled.ts";
 import { proposeSummary } from "./summary.ts";
 import type { Shown, Transcript } from "./transcript.ts";
+import { Withheld } from "./withheld.ts";
 
 /** A header with no link to a Project may only be half drawn. */
 const HEADER_MILLIS = 1000;
+
+/** In `sessionStorage`, which a reload keeps and no other tab shares. */
+const UNBORN_PAUSE = "aforesaid-paused:";
+
+/** The chats that this tab has been in. */
+const met = new Set<string>();
 
 export type Reach = "chat" | "project" | "everything";
 
@@ -29,6 +38,9 @@ export class Visit {
   readonly route: Route;
   readonly offer: Offer;
   readonly delivery: Delivery;
+  readonly withheld: Withheld;
+  /** The user's last message as the page shows it, and whether its reply has ended. */
+  lastTurn: { asked: Shown; isAnswered: boolean } | undefined;
   /** Some message that we have seen here holds a block. */
   holdsMemories = false;
   readonly #capture: Capture | undefined;
@@ -43,11 +55,12 @@ export class Visit {
   readonly #pausedUnborn = signal(false);
   /** The prompt box that this chat may have been started from, until its first message shows. */
   #parent: Visit | undefined;
+  /** The chat was there to be opened before we came to it. */
+  #wasKnown = false;
   /** The previous page's title, which stays up for a while. */
   readonly #oldTitle: string | undefined;
   #title: string | undefined;
   #attempt: Attempt | undefined;
-  #lastAsked: Shown | undefined;
   #recent: string[] = [];
 
   /** Undefined while the chat is held: it is then neither saved nor recalled into. */
@@ -78,23 +91,30 @@ export class Visit {
     this.statedProject.value = project;
     this.#oldTitle = previous ? previous.#title : undefined;
     const scope = computed(() => (this.paused.value ? undefined : this.scope.value));
-    this.offer = new Offer({ scope, conversation, recent: () => this.#recent });
+    this.offer = new Offer({ scope, route, recent: () => this.#recent });
     this.delivery = new Delivery(this.offer);
+    this.withheld = new Withheld(route);
     this.#projectList = PATHS.project.test(location.pathname) ? new ProjectList(scope) : undefined;
     this.#stops = [this.offer.stop, this.delivery.stop, () => this.#projectList?.stop(), () => this.#capture?.stop()];
-    if (!conversation) return;
+    if (!conversation) {
+      this.#pausedUnborn.value = sessionStorage.getItem(UNBORN_PAUSE + project) !== null;
+      return;
+    }
 
+    this.#wasKnown = met.has(conversation) || listedChats().includes(conversation);
+    met.add(conversation);
     this.#parent = previous?.route.conversation ? undefined : previous;
     const { since, stop } = watchForMemories(conversation);
     const stopNaming = effect(() => {
       const name = this.#header.believed.value && scope.value && projectName();
       if (name && scope.value) ask("nameScope", scope.value, name);
     });
-    this.#stops.push(stop, stopNaming);
+    this.#stops.push(stop, stopNaming, this.#announceResuming());
     this.#capture = new Capture({
       conversation,
       scope: this.scope,
       paused: this.paused,
+      withheld: this.withheld,
       onTurn(turn, scope) {
         since.value ??= turn[0] && timeOf(turn[0])?.getTime();
         proposeSummary(turn, conversation, scope);
@@ -104,7 +124,7 @@ export class Visit {
 
   /** `transcript` is undefined unless the page shows this chat's messages. */
   look(transcript: Transcript | undefined) {
-    this.#title = document.title;
+    this.#title = chatTitle();
     this.#projectList?.look();
     if (!this.#capture) return;
     const header = transcript && projectInHeader();
@@ -115,9 +135,9 @@ export class Visit {
 
     const { rows, lastTurn, answering, open } = transcript;
     const asked = rows[lastTurn];
-    if (this.#parent && asked && lastTurn === 0) this.#takeOver(this.#parent, asked);
+    if (this.#parent && asked && lastTurn === 0) this.#takeOver(this.#parent, asked, open);
     this.#parent = undefined;
-    this.#lastAsked = asked;
+    this.lastTurn = asked && { asked, isAnswered: !open };
     this.#recent = (open ? rows.slice(0, lastTurn) : rows).slice(-2).map(({ text }) => text);
     this.holdsMemories ||= rows.some(({ role, text }) => role === "user" && holdsBlock(text));
 
@@ -129,8 +149,10 @@ export class Visit {
     }
     // What is said during a pause stays on the page, where it would be read as soon as a wider pause ends.
     if ((sent || answering) && this.paused.peek() && !this.pauses.peek().includes("chat")) this.pause("chat", true);
-    const title = this.#title === this.#oldTitle ? undefined : CHAT_TITLE.exec(this.#title)?.[1];
-    this.#capture.see(transcript, title, sent);
+    if (this.pauses.peek().includes("chat")) this.#capture.withhold(transcript);
+    else if (sent && attempt.wasPaused) this.withheld.hold([asked]);
+    else if (sent) this.withheld.free(asked);
+    this.#capture.see(transcript, this.#title === this.#oldTitle ? undefined : this.#title, sent);
   }
 
   /** The user pressed Enter or Send. Only the page knows whether the draft will go. Gives the block for it. */
@@ -139,14 +161,23 @@ export class Visit {
     const adds = offer.isAdding.value && !this.paused.value;
     const added = adds ? offer.current.value : undefined;
     const unanswered = adds && !offer.isExact ? { prompt: draft.value, recent: this.#recent } : undefined;
-    this.#attempt = { draft: draft.value, after: this.#lastAsked, added, unanswered };
+    this.#attempt = {
+      draft: draft.value,
+      after: this.lastTurn?.asked,
+      added,
+      unanswered,
+      wasPaused: this.paused.value,
+    };
     return added?.block;
   }
 
   pause(reach: Reach, isPaused: boolean) {
     const pause = this.#pauseOf(reach);
     if (pause) setPaused(pause, isPaused);
-    else if (reach === "chat") this.#pausedUnborn.value = isPaused;
+    if (pause || reach !== "chat") return;
+    this.#pausedUnborn.value = isPaused;
+    if (isPaused) sessionStorage.setItem(UNBORN_PAUSE + this.route.project, "");
+    else sessionStorage.removeItem(UNBORN_PAUSE + this.route.project);
   }
 
   flush() {
@@ -159,6 +190,18 @@ export class Visit {
     for (const stop of this.#stops) stop();
   }
 
+  /** Wherever the pause was ended: here, in the panel or in Settings. */
+  #announceResuming() {
+    let wasPaused = false;
+    return effect(() => {
+      const isResumed = wasPaused && !this.paused.value;
+      wasPaused = this.paused.value;
+      if (!isResumed || !this.withheld.isAny.peek()) return;
+      const save = { name: say("saveWithheld"), run: () => this.withheld.release() };
+      notify({ text: say("withheld"), actions: [save], stays: true });
+    });
+  }
+
   #pauseOf(reach: Reach): Pause | undefined {
     const { conversation } = this.route;
     if (reach === "chat") return conversation ? `chat:${conversation}` : undefined;
@@ -166,16 +209,17 @@ export class Visit {
     return reach;
   }
 
-  #takeOver(parent: Visit, firstMessage: Shown) {
+  #takeOver(parent: Visit, firstMessage: Shown, isOpen: boolean) {
     const attempt = parent.#attempt;
     const isChild = attempt !== undefined && isOutcome(attempt, firstMessage);
     // A message may also go by voice, so a pause is kept on less evidence than the rest.
-    if (parent.#pausedUnborn.value) this.pause("chat", true);
+    if (parent.#pausedUnborn.value && (isChild || isOpen || !this.#wasKnown)) {
+      this.pause("chat", true);
+      if (isChild || isOpen) parent.pause("chat", false);
+    }
     if (!isChild) return;
     this.#attempt = attempt;
-    this.offer.takenOut.value = parent.offer.takenOut.value;
-    this.offer.picked.value = parent.offer.picked.value;
-    for (const chat of parent.offer.leftOut.value) this.offer.leaveOut(chat, true);
+    this.offer.takeOver(parent.offer);
     this.statedProject.value = parent.route.project;
   }
 }

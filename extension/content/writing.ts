@@ -18,5 +18,5 @@ export async function fill(text: string) {
 
 export async function copy(text: string) {
   const copied = navigator.clipboard.writeText(text);
-  notify({ text: await copied.then(() => say("copied")).catch(({ message }) => say("failed", message)) });
+  notify({ text: await copied.then(() => say("copied")).catch(() => say("notCopied")) });
 }

@@ -49,7 +49,7 @@ export function hostEngine(housing: Housing) {
   }
 
   function servePage(port: chrome.runtime.Port) {
-    const service = libraryService(keeper, (...event) => page.$closed || page.progress.asEvent(...event));
+    const service = libraryService(keeper, housing, (...event) => page.$closed || page.progress.asEvent(...event));
     const page: BirpcReturn<LibraryEvents, LibraryService> = createBirpc(service, {
       ...besidePort(port),
       onGeneralError: () => page.$closed,

@@ -15,6 +15,8 @@ export interface Housing {
   restart(): void;
   /** Keeps the document loaded until this settles, and for a while after. */
   stayFor?(work?: Promise<unknown>): void;
+  /** The library has changed the store, so a backup may be due. */
+  written(isImport: boolean): void;
 }
 
 export class Keeper {

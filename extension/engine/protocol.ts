@@ -19,13 +19,15 @@ export const LISTENING = "listening";
 export const CHANGES = "changes";
 
 /** What the toolbar icon says of a tab. */
-export type IconState = "on" | "paused" | "broken";
+export type IconState = "on" | "off" | "paused" | "broken";
 
 /** What the background is told. It alone can be reached while the engine is not running. */
 export type Notice =
   | { notice: "wake" }
   | { notice: "state"; state: IconState }
   | { notice: "open"; conversation: string; memory?: string; onSite: boolean }
+  | { notice: "show"; page: "welcome" | "backup" }
+  | { notice: "written"; isImport: boolean }
   /** Turns that a closing tab could not see committed. */
   | { notice: "unsaved"; chats: Chat[] };
 
@@ -56,6 +58,10 @@ export interface ChatService extends Pick<Aforesaid, (typeof TAB_CALLS)[number] 
   undo(...request: Parameters<Aforesaid["undo"]>): Promise<boolean>;
   /** An excerpt or a memory. */
   dismiss(id: string): ReturnType<Aforesaid["change"]>;
+  /** Makes a memory core, if the engine suggests that. */
+  addAlways(id: string): Promise<Awaited<ReturnType<Aforesaid["change"]>> | undefined>;
+  /** Whether the store is worth keeping, and sync keeps no other copy of it. */
+  isOnlyCopy(): Promise<boolean>;
 }
 
 export interface ChatEvents {
@@ -82,7 +88,7 @@ export interface LibraryEvents {
 export interface Errands {
   save(chats: Chat[]): Promise<void>;
   /** The address of a fresh backup, or nothing while the store is empty. */
-  prepareBackup(): Promise<string | undefined>;
+  prepareBackup(preferences: string): Promise<string | undefined>;
 }
 
 /** Neither kind of channel keeps an error's code. */

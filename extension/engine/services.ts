@@ -2,7 +2,8 @@
 
 import type { Aforesaid, Chat } from "../../js/index.ts";
 import { describeFailure, recallWithSources, sourceOf, WRITES } from "../../ui/library.ts";
-import type { Keeper } from "./keeper.ts";
+import { isOnlyCopy } from "../backup.ts";
+import type { Housing, Keeper } from "./keeper.ts";
 import { type ChatService, type Errands, type LibraryEvents, type LibraryService, TAB_CALLS } from "./protocol.ts";
 
 /** Long enough for the browser to have read a backup from its address. */
@@ -21,7 +22,7 @@ async function observe(engine: Aforesaid, chat: Chat) {
   return engine.observe({ ...chat, scope: await scopeOf(engine, chat.id, chat.scope) });
 }
 
-/** To have nothing left to undo is no fault of the extension's. */
+/** To have nothing left to act on is no fault of the extension's. */
 function unlessGone(error: unknown) {
   if (describeFailure(error).code !== "not_found") throw error;
   return false;
@@ -54,25 +55,35 @@ export function chatService(keeper: Keeper): ChatService {
         if (!scopeNames[scope]) await engine.configure({ scopeNames: { ...scopeNames, [scope]: name } });
       }),
     dismiss: (id) => briefly((engine) => engine.change([{ dismiss: { id } }])),
+    addAlways: (id) =>
+      briefly(async (engine) => {
+        const [{ suggestsCore }, changes] = [await engine.get(id), { tier: "core" } as const];
+        return suggestsCore ? engine.change([{ edit: { id, changes } }]) : undefined;
+      }).catch((error) => unlessGone(error) || undefined),
+    isOnlyCopy: () => briefly(isOnlyCopy),
     undo: (receipt) => briefly((engine) => engine.undo(receipt).then(() => true, unlessGone)),
   };
 }
 
-export function libraryService(keeper: Keeper, progress: LibraryEvents["progress"]): LibraryService {
+export function libraryService(keeper: Keeper, housing: Housing, progress: LibraryEvents["progress"]): LibraryService {
   const imports = new Map<string, AbortController>();
   return {
-    call(name, request) {
-      const mayBeLong = name === "export" || WRITES.some((other) => other === name);
-      return keeper[mayBeLong ? "useAtLength" : "use"](invoke(name, request));
+    async call(name, request) {
+      const writes = WRITES.some((other) => other === name);
+      const answer = await keeper[writes || name === "export" ? "useAtLength" : "use"](invoke(name, request));
+      if (writes) housing.written(false);
+      return answer;
     },
     // The import goes on when its page is closed.
-    import(ticket, files, options) {
+    async import(ticket, files, options) {
       const cancelling = new AbortController();
       imports.set(ticket, cancelling);
       const { signal } = cancelling;
-      return keeper
+      const report = await keeper
         .useAtLength((engine) => engine.import(files, { ...options, signal, onProgress: (it) => progress(ticket, it) }))
         .finally(() => imports.delete(ticket));
+      housing.written(report.messages + report.notes + report.pending > 0);
+      return report;
     },
     cancel: (ticket) => imports.get(ticket)?.abort(),
   };
@@ -83,10 +94,10 @@ export function errands(keeper: Keeper): Errands {
     async save(chats) {
       for (const chat of chats) await keeper.useBriefly((engine) => observe(engine, chat));
     },
-    prepareBackup: () =>
+    prepareBackup: (preferences) =>
       keeper.useAtLength(async (engine) => {
         if ((await engine.scopes()).length === 0) return undefined;
-        const address = URL.createObjectURL(await engine.export({ format: "jsonl" }));
+        const address = URL.createObjectURL(await engine.export({ format: "jsonl", preferences }));
         setTimeout(() => URL.revokeObjectURL(address), KEEP_BACKUP_MILLIS);
         return address;
       }),

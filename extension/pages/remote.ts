@@ -4,6 +4,7 @@ import type { Change, ImportOptions } from "../../js/index.ts";
 import { type Library, READS, WRITES } from "../../ui/library.ts";
 import { linkToEngine, persistently } from "../engine/link.ts";
 import { besidePort, CHANGES, type LibraryEvents, type LibraryService } from "../engine/protocol.ts";
+import { preferencesForBackup, restorePreferences } from "../saved-preferences.ts";
 
 const watchers = new Map<string, ImportOptions["onProgress"]>();
 
@@ -26,6 +27,11 @@ const writes = WRITES.map((name) => [
 export const library: Library = {
   ...Object.fromEntries([...reads, ...writes]),
 
+  async export(options = {}) {
+    const request = [{ ...options, preferences: await preferencesForBackup() }];
+    return persistently(async () => (await service()).call("export", request)) as Promise<Blob>;
+  },
+
   /** This needs no link, so listening neither starts the engine nor ends when it stops. */
   onChange(listener: (change: Change) => void) {
     const changes = new BroadcastChannel(CHANGES);
@@ -34,8 +40,8 @@ export const library: Library = {
   },
 
   /** Importing again adds only what is new, so an import outlasts a restart of the engine. */
-  import(files, { onProgress, signal, ...options } = {}) {
-    return persistently(async () => {
+  async import(files, { onProgress, signal, ...options } = {}) {
+    const done = await persistently(async () => {
       const [engine, ticket] = [await service(), crypto.randomUUID()];
       const cancel = () => engine.cancel.asEvent(ticket);
       watchers.set(ticket, onProgress);
@@ -47,5 +53,7 @@ export const library: Library = {
         signal?.removeEventListener("abort", cancel);
       });
     });
+    if (done.preferences) await restorePreferences(done.preferences);
+    return done;
   },
 };

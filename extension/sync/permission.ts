@@ -5,7 +5,10 @@ const RESUME = "resumeSharing";
 
 /** Call in a click. Gives false if the user refuses, or if the extension is reloading. */
 export async function obtainPermission(): Promise<boolean> {
-  if (!(await chrome.permissions.request({ permissions: ["nativeMessaging"] }))) return false;
+  // Mozilla counts what goes to a program on the same computer as transmitted, and has Firefox ask about that too.
+  const data = chrome.runtime.getManifest().browser_specific_settings?.gecko.data_collection_permissions.optional;
+  const wanted = { permissions: ["nativeMessaging"], ...(data && { data_collection: data }) };
+  if (!(await chrome.permissions.request(wanted))) return false;
   if ("connectNative" in chrome.runtime) return true;
   await chrome.storage.local.set({ [RESUME]: true });
   chrome.runtime.reload();

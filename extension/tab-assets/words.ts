@@ -16,7 +16,11 @@ export const TAB_WORDS = {
     "有 {} 条记忆未赶上这条消息，会随下一条提供。",
     "有 {} 則記憶未趕上這則訊息，會隨下一則提供。",
   ],
-  putInBox: ["Put in the box now", "现在放入输入框", "現在放入輸入框"],
+  placingEarly: [
+    "claude.ai sent that message without its memories. From now on they go into the box while you type.",
+    "claude.ai 发送这条消息时漏掉了记忆。今后记忆会在你输入时就放进输入框。",
+    "claude.ai 傳送這則訊息時漏掉了記憶。今後記憶會在你輸入時就放進輸入框。",
+  ],
   lateSummary: [
     "A summary of your earlier chats missed your last message.",
     "以前对话的摘要未赶上上一条消息。",
@@ -32,8 +36,26 @@ export const TAB_WORDS = {
   showAll: ["Show all of it", "显示全文", "顯示全文"],
   leaveOut: ["Leave out chat", "排除该对话", "排除該對話"],
   putBack: ["Put back", "放回", "放回"],
+  putBackLines: [
+    "Put back {} unticked line|Put back {} unticked lines",
+    "放回 {} 条取消勾选的内容",
+    "放回 {} 則取消勾選的內容",
+  ],
   leftOut: ["Left out of this chat", "本对话已排除", "本對話已排除"],
   close: ["Close", "关闭", "關閉"],
+
+  coreReason: ["About me", "关于我", "關於我"],
+  wordsReason: ["Words matched: {}", "词语匹配：{}", "詞語相符：{}"],
+  meaningReason: ["Close in meaning", "意思相近", "意思相近"],
+  correctionReason: ["Replaces a memory sent to this chat", "更正此前发给本对话的记忆", "更正先前傳給本對話的記憶"],
+  lastWordReason: ["Said later, and may change another line", "后来说的，可能改变另一条", "後來說的，可能改變另一則"],
+  warningReason: ["The prompt may go against this", "提问可能与此冲突", "提問可能與此衝突"],
+  pastReason: ["From an earlier chat", "来自以前的对话", "來自以前的對話"],
+  pickedReason: ["Picked by you", "由你选择", "由你選擇"],
+  pendingReason: ["Not confirmed yet", "尚未确认", "尚未確認"],
+  nearMissReason: ["May be related", "可能相关", "可能相關"],
+  otherScopeReason: ["From another project", "来自其他项目", "來自其他專案"],
+  maybeSecretReason: ["Held back: may hold a secret", "未附上：可能含有密码", "未附上：可能含有密碼"],
 
   search: ["Search memories, chats and snippets", "搜索记忆、对话和片段", "搜尋記憶、對話和片段"],
   searchOrPrompt: ["Search, or paste your prompt", "搜索，或粘贴你的提问", "搜尋，或貼上你的提問"],
@@ -48,6 +70,7 @@ export const TAB_WORDS = {
     "複製與這個提問相關的 {} 則記憶",
   ],
   copied: ["Copied. Paste it where you need it.", "已复制，粘贴即可。", "已複製，貼上即可。"],
+  notCopied: ["The browser did not allow copying.", "浏览器没有允许复制。", "瀏覽器沒有允許複製。"],
 
   options: ["Options", "选项", "選項"],
   mode: ["Add memories", "附上记忆", "附上記憶"],
@@ -59,9 +82,9 @@ export const TAB_WORDS = {
   project: ["This Project", "本项目", "本專案"],
   everything: ["Everything", "全部", "全部"],
   chatPaused: [
-    "Paused in this chat. Nothing is saved or added; resuming saves the whole chat.",
-    "本对话已暂停，不会保存或附上任何内容。恢复后会保存整个对话。",
-    "本對話已暫停，不會儲存或附上任何內容。恢復後會儲存整個對話。",
+    "Paused in this chat. Nothing is saved or added.",
+    "本对话已暂停，不会保存或附上任何内容。",
+    "本對話已暫停，不會儲存或附上任何內容。",
   ],
   projectPaused: [
     "Paused in this Project. Nothing is saved or added.",
@@ -74,6 +97,12 @@ export const TAB_WORDS = {
     "已全部暫停，不會儲存或附上任何內容。",
   ],
   resume: ["Resume", "恢复", "恢復"],
+  withheld: [
+    "What was written during the pause stays unsaved.",
+    "暂停期间写下的内容不会保存。",
+    "暫停期間寫下的內容不會儲存。",
+  ],
+  saveWithheld: ["Save it too", "也保存这些", "也儲存這些"],
 
   rememberThis: ["Remember this", "记住这段", "記住這段"],
   remembered: ["Remembered:", "已记住：", "已記住："],
@@ -84,6 +113,22 @@ export const TAB_WORDS = {
   ],
   undo: ["Undo", "撤销", "復原"],
   undone: ["No longer remembered:", "已撤销：", "已復原："],
+  takenBack: ["Undone:", "已撤销：", "已復原："],
+  notUndone: ["Could not be undone:", "无法撤销：", "無法復原："],
+  addAlways: ["Add to every chat", "每个对话都附上", "每個對話都附上"],
+  addedAlways: [
+    "In “About me”, for every chat:",
+    "已加入“关于我”，每个对话都会附上：",
+    "已加入「關於我」，每個對話都會附上：",
+  ],
+  notChanged: ["Could not be changed:", "无法更改：", "無法變更："],
+  onlyCopy: [
+    "Your memories are only in this browser, and removing the extension would delete them.",
+    "你的记忆只存在这个浏览器里，卸载扩展就会丢失。",
+    "你的記憶只存在這個瀏覽器裡，移除擴充功能就會遺失。",
+  ],
+  chooseBackup: ["Back up or sync", "备份或同步", "備份或同步"],
+  noBackup: ["No thanks", "不用了", "不用了"],
   folded: ["{} memory added|{} memories added", "已附上 {} 条记忆", "已附上 {} 則記憶"],
   sharing: [
     "Aforesaid: this chat holds memories from your other chats. Anyone you share it with can read them.",
@@ -104,6 +149,22 @@ export const TAB_WORDS = {
   ],
   nothingProposed: ["The summary held nothing new.", "总结中没有新的内容。", "總結中沒有新的內容。"],
 
+  unconsented: [
+    "Nothing here is read until you agree.",
+    "在你同意之前，不会读取这里的任何内容。",
+    "在你同意之前，不會讀取這裡的任何內容。",
+  ],
+  start: ["See what it reads", "看看会读取什么", "看看會讀取什麼"],
+  sayGuide: [
+    "Check, step 1 of 2: send this message, and wait for the reply.",
+    "检查第 1 步（共 2 步）：发送这条消息，并等待回复。",
+    "檢查第 1 步（共 2 步）：傳送這則訊息，並等待回覆。",
+  ],
+  askGuide: [
+    "Check, step 2 of 2: send this question.",
+    "检查第 2 步（共 2 步）：发送这个问题。",
+    "檢查第 2 步（共 2 步）：傳送這個問題。",
+  ],
   unconfirmed: [
     "You already have memories here. Do they belong to this Claude account? Nothing is saved or added until you choose.",
     "这里已经有一些记忆。它们属于当前这个 Claude 账号吗？在你选择之前，不会保存或附上任何内容。",
@@ -138,6 +199,15 @@ export const TAB_WORDS = {
     "出错了，这个对话可能没有保存，或无法附上记忆：{}",
     "發生錯誤，這個對話可能沒有儲存，或無法附上記憶：{}",
   ],
+  model_unavailable: ["the model could not be loaded.", "无法加载模型。", "無法載入模型。"],
+  storage_failed: [
+    "the browser could not store it. Check the free space.",
+    "浏览器无法保存，请检查剩余空间。",
+    "瀏覽器無法儲存，請檢查剩餘空間。",
+  ],
+  store_damaged: ["the stored memories are damaged.", "保存的记忆已损坏。", "儲存的記憶已損壞。"],
+  limit_exceeded: ["it is over a limit.", "超出了上限。", "超出了上限。"],
+  otherFailure: ["the engine gave no answer.", "引擎没有响应。", "引擎沒有回應。"],
   editorFault: [
     "The prompt box cannot be found, so no memories are added. claude.ai may have changed.",
     "找不到输入框，因此无法附上记忆。claude.ai 可能改版了。",

@@ -62,6 +62,31 @@ test("what is remembered from a turn is announced, and Undo brings back what it 
   expect(await askEngine(extension, "list")).toMatchObject([{ text: expect.stringContaining("use PostgreSQL") }]);
 });
 
+test("a note about the user is offered once for every chat, and a turn off the record says so", async ({
+  extension,
+}) => {
+  const chat = await extension.openChatKnowing();
+  const expectTiers = () => expect.poll(async () => (await askEngine(extension, "list")).map(({ tier }) => tier));
+  await chat.say("Remember: I am allergic to peanuts");
+  await chat.expectStrip().toMatch(/Remembered:.*peanuts.*Add to every chat/);
+  await chat.expectAccessibleStrip("about-me");
+  await expectTiers().toEqual(["reference"]);
+  await chat.clickInStrip("Add to every chat");
+  await chat.expectStrip().toContain("In “About me”");
+  await expectTiers().toEqual(["core"]);
+  await chat.clickInStrip("Undo");
+  await chat.expectStrip().toContain("Undone:");
+  await expectTiers().toEqual(["reference"]);
+
+  await chat.follow("New chat");
+  await chat.say("Remember: I am allergic to peanuts");
+  await chat.say("Keep this out of your memory. My salary is 91,000 euros.");
+  await chat.expectStrip().toContain("Off the record");
+  await chat.expectStrip().not.toContain("Add to every chat");
+  await chat.expectAccessibleStrip("off-record");
+  expect(await (await extension.openLibrary()).backup()).not.toContain("91,000");
+});
+
 test("selected text is remembered from the strip or by the shortcut, but not in an incognito chat", async ({
   extension,
   site,
@@ -85,15 +110,12 @@ test("selected text is remembered from the strip or by the shortcut, but not in 
   expect(await askEngine(extension, "list")).toHaveLength(2);
 });
 
-test("Claude's summary becomes pending memories, and sending one confirms it", async ({
-  extension,
-  site,
-}) => {
+test("Claude's summary becomes pending memories, and sending one confirms it", async ({ extension, site }) => {
   const chat = await extension.openChatKnowing();
   await chat.say("Hello");
   site.nextReply = `- ${NOTE}\n- I want releases on Tuesdays only`;
-  expect(await askTab(extension, chat, "summarise")).toBe(true);
-  await expect(chat.editor).toContainText("sum up this chat");
+  for (const _ of ["once", "again"]) expect(await askTab(extension, chat, "summarise")).toBe(true);
+  expect((await chat.editor.textContent()).match(/sum up this chat/g)).toHaveLength(1);
   expect(site.received).toHaveLength(1);
   await chat.send();
   await chat.expectStrip().toContain("2 lines of the summary wait for your review");
@@ -104,11 +126,21 @@ test("Claude's summary becomes pending memories, and sending one confirms it", a
   await chat.write(QUESTION);
   await chat.expectRows("unticked").toContain(`Not confirmed yet${NOTE}`);
   await chat.expectStrip().toContain("Nothing will be added");
+  for (const which of ["ticked", "unticked"] as const) {
+    await chat.clickInStrip(NOTE);
+    await chat.expectRows(which).toContain(NOTE);
+  }
+  await chat.send();
+  expect(site.received[2]).toBe(QUESTION);
+
+  await chat.follow("New chat");
+  await chat.write(QUESTION);
+  await chat.expectRows("unticked").toContain(`Not confirmed yet${NOTE}`);
   await chat.clickInStrip(NOTE);
   await chat.expectRows("ticked").toContain(NOTE);
   expect(await askEngine(extension, "list")).toEqual([]);
   await chat.send();
-  expect(parts(site.received[2]).lines).toEqual([expect.stringContaining(NOTE)]);
+  expect(parts(site.received[3]).lines).toEqual([expect.stringContaining(NOTE)]);
   await expect.poll(() => askEngine(extension, "list")).toMatchObject([{ text: NOTE }]);
 });
 

@@ -211,3 +211,39 @@ test("an old chat with no dates cannot supersede what was said since", async ({ 
   expect((await library.storedMemory("use PostgreSQL")).status).toBe("active");
   await chat.expectStrip().toBe("");
 });
+
+test("a queued message does not cut a reply short, a title in the header will do, and dictating is no fault", async ({
+  extension,
+  site,
+}) => {
+  Object.assign(site.options, { queuesMessages: true, namesTab: false });
+  const old = site.addChat("Herons", ["Tell me about herons", "They wade."]);
+  const chat = await extension.openChat(`/chat/${old.id}`);
+  const library = await extension.openLibrary();
+  expect((await library.storedChat(old.id, 2)).conversation.title).toBe("Herons");
+
+  const end = site.hold("reply-ends");
+  site.nextReply = "Mostly fish, and sometimes frogs.";
+  await chat.write("What do they eat?");
+  await Promise.all([chat.page.waitForRequest("**/reply-ends"), chat.page.keyboard.press("Enter")]);
+  await chat.write("And owls?");
+  await chat.page.keyboard.press("Enter");
+  await expect(chat.page.getByTestId("user-message").last()).toHaveText("And owls?");
+  await chat.page.getByText("Dictate").dispatchEvent("click");
+  await expect(chat.editor).toHaveAttribute("contenteditable", "false");
+  // Longer than the extension's patience with a missing prompt box.
+  await chat.page.waitForTimeout(9000);
+  await chat.expectStrip().toBe("");
+  await library.storedChat(old.id, 2);
+
+  site.nextReply = "Mice.";
+  end();
+  const saved = await library.storedChat(old.id, 6);
+  expect(texts(saved).slice(2)).toEqual([
+    "What do they eat?",
+    "Mostly fish, and sometimes frogs.",
+    "And owls?",
+    "Mice.",
+  ]);
+  expect(saved.messages.slice(2).filter(({ at }) => !at)).toEqual([]);
+});

@@ -3,9 +3,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expectAccessibleState } from "./support/accessibility.ts";
-import { NOTE } from "./support/examples.ts";
+import { ChatPage } from "./support/chat-page.ts";
+import { NOTE, QUESTION } from "./support/examples.ts";
 import { EXTENSION_ORIGIN, type Extension } from "./support/extension.ts";
 import { expect, test } from "./support/fixtures.ts";
+import { askEngine } from "./support/tab.ts";
 
 const DAY = 86_400_000;
 
@@ -35,6 +37,76 @@ test("the first run says what is read, and its try works in each language and ke
   expect(await (await extension.openLibrary()).backup()).not.toContain("PostgreSQL");
 });
 
+test.describe("before the user has agreed", () => {
+  test.use({ hasAgreed: false });
+
+  test("nothing is read, and an open chat is once they do", async ({ extension, site }) => {
+    const old = site.addChat("Invoices", [`Remember: ${NOTE}`, "Noted."]);
+    const chat = await extension.openChat(`/chat/${old.id}`);
+    await chat.say(QUESTION);
+    await chat.expectStrip().toContain("Nothing here is read until you agree");
+    await chat.expectAccessibleStrip("unconsented");
+    await extension.expectIcon().toMatch(/^\?\|.*until you agree/);
+    const panel = await extension.openPanel(chat.page);
+    await expect(panel.page.getByText("until you agree")).toBeVisible();
+    await expectAccessibleState(panel.page, "panel-unconsented");
+    await expectAccessibleState(await openWelcome(extension, "zh-Hans"), "welcome-consent-zh");
+    expect(await askEngine(extension, "scopes")).toEqual([]);
+
+    const [page] = await Promise.all([extension.context.waitForEvent("page"), chat.clickInStrip("See what it reads")]);
+    await page.getByRole("button", { name: "Agree and turn on" }).click();
+    await expect(page.getByRole("button", { name: "Start the check" })).toBeVisible();
+    await (await extension.openLibrary()).storedChat(old.id, 4);
+  });
+});
+
+test("the guided check passes on a page that drops a block, names a step that fails, and keeps nothing", async ({
+  extension,
+  site,
+}) => {
+  site.options.copiesDraftLate = true;
+  const page = await openWelcome(extension);
+  const section = page.getByRole("region", { name: "Check that it works" });
+  /** The chat that the check opens next, once it tells the user to send. */
+  async function guided(step: number, cause: () => Promise<unknown>) {
+    const [tab] = await Promise.all([extension.context.waitForEvent("page"), cause()]);
+    const chat = new ChatPage(tab);
+    await expect(chat.editor).toContainText("houseplant");
+    await chat.expectStrip().toContain(`step ${step} of 2`);
+    await chat.editor.focus();
+    await chat.catchesUp();
+    return chat;
+  }
+  const saying = await guided(1, () => section.getByRole("button", { name: "Start the check" }).click());
+  const dropping = await guided(2, () => saying.send());
+  await dropping.expectAccessibleStrip("guided");
+  const asking = await guided(2, () => dropping.send());
+  await expect(asking.editor).toContainText("Known memories");
+  await asking.catchesUp();
+  await asking.send();
+  await expect(section).toContainText("Aforesaid works on claude.ai");
+  await expectAccessibleState(page, "check-passed");
+  const again = section.getByRole("button", { name: "Check again" });
+  await expect(again).toHaveAttribute("aria-disabled", "false");
+  expect(await askEngine(extension, "chats")).toMatchObject({ total: 0 });
+
+  // Claude's own memory could give the right answer, and that proves nothing.
+  const second = await guided(1, () => again.click());
+  const failing = await guided(2, () => second.send());
+  site.nextReply = site.received.at(-1);
+  await failing.clickInStrip("will be added");
+  await failing.clickInStrip("pretend houseplant is called");
+  await expect(failing.editor).not.toContainText("Known memories");
+  await failing.catchesUp();
+  await failing.send();
+  await expect(section.getByRole("listitem")).toContainText(["Passed", "Passed", "Passed", "Failed"]);
+  await expect(section).toContainText("sent the question without the memory");
+  await section.getByText("Diagnostic for a bug report").click();
+  await expect(section.getByRole("textbox")).toHaveValue(/^check: carried.*chat-input/s);
+  await expectAccessibleState(page, "check-failed");
+  await expect.poll(() => askEngine(extension, "list")).toEqual([]);
+});
+
 test("history imported on the first-run page reaches a new chat, and the page does not come back", async ({
   extension,
   site,
@@ -49,6 +121,11 @@ test("history imported on the first-run page reaches a new chat, and the page do
     .locator("input[type=file]")
     .setInputFiles({ name: "conversations.json", mimeType: "application/json", buffer: Buffer.from(site.export()) });
   await expect(page.getByRole("region", { name: "Import" })).toContainText("1 chat");
+  const [opened] = await Promise.all([
+    extension.context.waitForEvent("page"),
+    page.locator(".report a").first().click(),
+  ]);
+  await expect(opened.getByRole("main")).toContainText("PostgreSQL");
   await chat.writeUntilOffered("Which database does the invoice service use?", "PostgreSQL");
 
   await extension.restart();
@@ -78,9 +155,8 @@ test("a backup is written weekly once the user agrees, the newest three are kept
   await expect(page.getByText("once there is something to keep")).toBeVisible();
 
   const library = await extension.openLibrary();
-  await library.addNote(NOTE);
   expect(files()).toEqual([]);
-  await extension.openChat();
+  await library.addNote(NOTE);
   await expect(page.getByText(/The last was on .*aforesaid-\d{4}-\d\d-\d\d\.jsonl/)).toBeVisible();
   expect(contents()).toEqual([expect.stringContaining(NOTE)]);
   const [first] = files();
@@ -107,4 +183,53 @@ test("a backup is written weekly once the user agrees, the newest three are kept
 
   await library.page.getByRole("button", { name: "Stop backing up" }).click();
   await expect.poll(mayDownload).toBe(false);
+});
+
+test("a store worth keeping asks for a backup, which follows each import and brings the pauses to a new profile", async ({
+  extension,
+  site,
+}) => {
+  const folder = join(await extension.consentTo({ permissions: ["downloads"] }), "Aforesaid");
+  const contents = () =>
+    (existsSync(folder) ? readdirSync(folder) : [])
+      .filter((name) => name.endsWith(".jsonl"))
+      .map((name) => readFileSync(join(folder, name), "utf8"));
+  const chat = await extension.openChatKnowing();
+  const library = await extension.openLibrary();
+  const reminder = library.page.getByText("only in this browser");
+  for (const note of [NOTE, "The boiler is serviced in May", "The spare key is with Okafor", "Choir is on Tuesdays"])
+    await library.addNote(note);
+  await expect(library.memories).toHaveCount(4);
+  await expect(reminder).toHaveCount(0);
+  await chat.say("Remember: the office printer is on the third floor");
+  await chat.expectStrip().toMatch(/only in this browser.*Back up or sync.*No thanks/);
+  await chat.expectAccessibleStrip("backup");
+  await expect(reminder).toBeVisible();
+  await expectAccessibleState(library.page, "backup-reminder");
+  const [paused] = site.chats.keys();
+  await extension.command(chat.page, "pause");
+  await extension.command(chat.page, "search");
+  await chat.clickInStrip("On a shortcut");
+  await chat.page.close();
+
+  await library.button("Start backups").click();
+  await expect(reminder).toHaveCount(0);
+  await expect.poll(contents).toEqual([expect.stringContaining(NOTE)]);
+  site.addChat("Birds", ["Tell me about herons", "They wade."], { at: "2026-11-02T09:00:00Z" });
+  await library.import(site.export());
+  const latest = () => contents().find((content) => content.includes("They wade."));
+  await expect.poll(latest).toBeDefined();
+
+  const fresh = await extension.another();
+  const restored = await fresh.openLibrary();
+  await restored.import(latest(), "backup.jsonl");
+  expect(await restored.backup()).toContain(`chat:${paused}`);
+  await restored.open("Settings");
+  await expect(restored.page.getByRole("radio", { name: "When I press the shortcut" })).toBeChecked();
+  await expect(restored.page.getByRole("checkbox", { name: "Untitled" })).toBeChecked();
+  await restored.button("No thanks").click();
+  await restored.page.reload();
+  await expect(restored.page.getByRole("radio", { name: "When I press the shortcut" })).toBeChecked();
+  await expect(restored.page.getByText("only in this browser")).toHaveCount(0);
+  await fresh.discard();
 });

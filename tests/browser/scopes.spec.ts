@@ -1,8 +1,12 @@
 // Scopes never mix, and some pages are never read.
 
 import { randomUUID } from "node:crypto";
+import { expectAccessibleState } from "./support/accessibility.ts";
 import { NOTE, QUESTION } from "./support/examples.ts";
 import { expect, test } from "./support/fixtures.ts";
+import { askEngine } from "./support/tab.ts";
+
+test.describe.configure({ retries: 0 });
 
 const OTHER_DATABASE = "Remember: the invoice service stores its data in MariaDB";
 
@@ -65,6 +69,34 @@ for (const layout of ["merged", "older"] as const) {
     expect(await library.storedChat(next.id, 2)).toMatchObject({ conversation: { title: "Birds", scope: "default" } });
   });
 }
+
+test("a chat that loads when the user has already gone on to the next is not filed under that one", async ({
+  extension,
+  site,
+}) => {
+  const first = site.addChat("First", ["Tell me about owls", "They hoot."]);
+  const passed = site.addChat("Private", ["A private matter", "I see."]);
+  const last = site.addChat("Birds", ["Tell me about herons", "They wade."]);
+  const chat = await extension.openChat(`/chat/${first.id}`);
+  const library = await extension.openLibrary();
+  await library.storedChat(first.id, 2);
+  const loads = [];
+  for (const title of ["Private", "Birds"]) {
+    loads.push(site.hold("chat-loads"));
+    await Promise.all([chat.page.waitForRequest("**/chat-loads"), chat.follow(title)]);
+    await chat.catchesUp();
+  }
+  loads[0]();
+  await expect(chat.page.getByTestId("user-message")).toHaveText("A private matter");
+  // Longer than anything takes to settle.
+  await chat.page.waitForTimeout(2000);
+  loads[1]();
+  await expect.poll(() => library.backup()).toContain("They wade.");
+  expect(await library.backup()).not.toContain("A private matter");
+  await library.storedChat(last.id, 2);
+  await chat.follow("Private");
+  await library.storedChat(passed.id, 2);
+});
 
 test("a second organisation has memories of its own, and a tab left on the first stops", async ({
   extension,
@@ -133,6 +165,12 @@ test("incognito chats, shared chats and other pages are never read, and get noth
     await chat.send();
     expect(site.received.at(-1)).toBe(`${QUESTION} It is for a secret plan.`);
   }
+
+  // An incognito chat is known again when its address has lost the parameter.
+  const [, incognito] = site.chats.keys();
+  await chat.goto(`/chat/${incognito}`);
+  await chat.say(`${QUESTION} More of the secret plan.`);
+  await expect(chat.page.locator("aforesaid-strip")).toHaveCount(0);
 
   await chat.follow("New chat");
   await chat.say("An ordinary chat");
@@ -266,7 +304,7 @@ test("a pause holds for a chat, a Project or everything, and what was said in it
   await chat.clickInStrip("Resume");
   await chat.expectStrip().toContain("Paused in this chat");
 
-  // The first is opened again, and only the one that is resumed is saved.
+  // The first is opened again, and only the one that the user asks for is saved.
   const [first, , third] = site.chats.keys();
   await chat.goto(`/chat/${first}`);
   await chat.write("And then?");
@@ -275,6 +313,69 @@ test("a pause holds for a chat, a Project or everything, and what was said in it
   await chat.goto(`/chat/${third}`);
   await chat.write("And then?");
   await chat.clickInStrip("Resume");
+  await chat.expectStrip().toContain("What was written during the pause stays unsaved");
+  await chat.expectAccessibleStrip("resumed");
+  await chat.clickInStrip("Save it too");
   await library.storedChat(third, 2);
   expect((await library.stored("chat")).filter(({ conversation }) => site.chats.has(conversation.id))).toHaveLength(1);
 });
+
+test("the pause of a new chat outlasts a reload and a look at an old chat, and holds for that new chat alone", async ({
+  extension,
+  site,
+}) => {
+  const old = site.addChat("Herons", ["Tell me about herons", "They wade."]);
+  const chat = await extension.openChat();
+  const library = await extension.openLibrary();
+  await extension.command(chat.page, "pause");
+  await chat.write("A private matter");
+  await chat.expectStrip().toContain("Paused in this chat");
+  await chat.goto("/new");
+  await chat.follow("Herons");
+  await library.storedChat(old.id, 2);
+
+  await chat.follow("New chat");
+  await chat.say("A private matter");
+  await chat.write("And more");
+  await chat.expectStrip().toContain("Paused in this chat");
+  await chat.follow("New chat");
+  await chat.say("An ordinary chat");
+  await expect.poll(() => library.backup()).toContain("An ordinary chat");
+  expect(await library.backup()).not.toContain("private matter");
+});
+
+for (const layout of ["merged", "older"] as const) {
+  test(`when the panel ends a pause, what was written in it stays out until the user wants it, ${layout} layout`, async ({
+    extension,
+    site,
+  }) => {
+    site.options.layout = layout;
+    const old = site.addChat("Herons", ["Tell me about herons", "They wade."]);
+    const chat = await extension.openChat(`/chat/${old.id}`);
+    const stored = async () =>
+      (await askEngine(extension, "messages", old.id).catch(() => ({ messages: [] }))).messages.map(({ text }) => text);
+    await expect.poll(stored).toHaveLength(2);
+    const { page: panel } = await extension.openPanel(chat.page);
+    const pause = panel.getByRole("checkbox", { name: "In this chat" });
+    await pause.check();
+    await expect(panel.getByText("Paused here")).toBeVisible();
+
+    // The reply ends only after the pause has.
+    const end = site.hold("reply-ends");
+    site.nextReply = "That does sound private.";
+    await chat.write("A private matter");
+    await Promise.all([chat.page.waitForRequest("**/reply-ends"), chat.page.keyboard.press("Enter")]);
+    await pause.uncheck();
+    await expect(panel.getByText("during the pause stays unsaved")).toBeVisible();
+    await chat.send(async () => end());
+    await expectAccessibleState(panel, "panel-resumed");
+    await chat.goto(`/chat/${old.id}`);
+    site.nextReply = "Fish.";
+    await chat.say("What do they eat?");
+    await expect.poll(stored).toEqual(["Tell me about herons", "They wade.", "What do they eat?", "Fish."]);
+
+    await chat.page.bringToFront();
+    await panel.getByRole("button", { name: "Save it too" }).click();
+    await expect.poll(stored).toEqual(site.chats.get(old.id).messages.map(({ text }) => text));
+  });
+}

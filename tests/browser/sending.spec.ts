@@ -3,6 +3,8 @@
 import { NOTE, parts, QUESTION, STANDING_NOTE } from "./support/examples.ts";
 import { expect, test } from "./support/fixtures.ts";
 
+test.describe.configure({ retries: 0 });
+
 const LINES = [expect.stringContaining(NOTE)];
 
 test("the Send button carries the block, and so does Enter straight after typing", async ({ extension, site }) => {
@@ -173,21 +175,74 @@ test("what came too late for a message is offered for the next, whatever that sa
   expect(site.received[2]).toBe("Thanks");
 });
 
-test("a block that the page left out is offered again, and can be put in by hand", async ({ extension, site }) => {
-  site.options.copiesDraftLate = true;
-  const chat = await extension.openChatKnowing(NOTE);
-  await chat.writeUntilOffered(QUESTION, NOTE);
-  const pageCatchesUp = () => chat.page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 100)));
-  await pageCatchesUp();
-  await chat.send();
-  await chat.writeUntilOffered("Go on, please", `Missed your last message${NOTE}`);
-  await chat.clickInStrip("Put in the box");
-  await chat.expectRows("ticked").toBe("");
-  await pageCatchesUp();
-  await chat.send();
-  expect(site.received[0]).toBe(QUESTION);
-  expect(parts(site.received[1])).toEqual({ lines: LINES, text: "Go on, please" });
-});
+for (const exposeEditor of [true, false]) {
+  const way = exposeEditor ? "through the editor" : "when the page hides its editor";
+
+  test(`once the page has left a block out, the next stands in the box while the user types, ${way}`, async ({
+    extension,
+    site,
+  }) => {
+    Object.assign(site.options, { copiesDraftLate: true, exposeEditor });
+    const chat = await extension.openChatKnowing(NOTE);
+    const { editor, page } = chat;
+    const send = () => chat.catchesUp().then(() => chat.send());
+    await chat.writeUntilOffered(QUESTION, NOTE);
+    await send();
+    await chat.expectStrip().toContain("they go into the box while you type");
+    await chat.writeUntilOffered("Go on, please", `Missed your last message${NOTE}`);
+    await expect(editor).toContainText(NOTE);
+    await chat.expectAccessibleStrip("placed-early");
+    await send();
+    expect(site.received[0]).toBe(QUESTION);
+    expect(parts(site.received[1])).toEqual({ lines: LINES, text: "Go on, please" });
+
+    // It holds after a reload. The box follows the strip, and the caret stays where the user put it.
+    await chat.goto("/new");
+    await chat.writeUntilOffered(QUESTION, NOTE);
+    await expect(editor).toContainText(NOTE);
+    await page.keyboard.press("ArrowLeft");
+    await chat.clickInStrip(NOTE);
+    await expect(editor).toHaveText(QUESTION);
+    await chat.clickInStrip(NOTE);
+    await expect(editor).toContainText(NOTE);
+    await page.keyboard.type(" now");
+    await send();
+    expect(parts(site.received[2])).toEqual({ lines: LINES, text: QUESTION.replace("?", " now?") });
+
+    // Undo gets past the block, and the block leaves with the last of the draft.
+    await chat.goto("/new");
+    await chat.write(QUESTION);
+    await expect(editor).toContainText(NOTE);
+    for (let step = 0; step < 3; step++) await page.keyboard.press("ControlOrMeta+z").then(() => chat.catchesUp());
+    await expect(editor).not.toContainText(QUESTION);
+    await chat.write(QUESTION);
+    await expect(editor).toContainText(NOTE);
+    await page.keyboard.press("Shift+Home");
+    await page.keyboard.press("Backspace");
+    await expect(editor).toHaveText("");
+
+    // Nor does it stay in a pause, or on a page that is not read.
+    await chat.write(QUESTION);
+    for (const isPaused of [true, false]) {
+      await expect(editor).toContainText(isPaused ? NOTE : QUESTION);
+      await extension.command(page, "pause");
+      if (isPaused) await expect(editor).toHaveText(QUESTION);
+    }
+    await expect(editor).toContainText(NOTE);
+    await page.evaluate(() => history.pushState(null, "", "/new?incognito"));
+    await expect(editor).toHaveText(QUESTION);
+    expect(site.received).toHaveLength(3);
+
+    // Another version of the site is tried afresh.
+    Object.assign(site, { version: 2 }).options.copiesDraftLate = false;
+    await chat.goto("/new");
+    await chat.writeUntilOffered(QUESTION, NOTE);
+    await chat.catchesUp();
+    await expect(editor).toHaveText(QUESTION);
+    await send();
+    expect(parts(site.received[3])).toEqual({ lines: LINES, text: QUESTION });
+  });
+}
 
 test("a paste is recalled for before the page has taken it in", async ({ extension, site }) => {
   const chat = await extension.openChatKnowing(NOTE);

@@ -24,6 +24,7 @@ test("the strip shows each memory's date and source, and the cost, just above th
 });
 
 test("a memory that is taken out stays out of the chat until it is put back", async ({ extension, site }) => {
+  site.addChat("Herons", ["Tell me about herons", "They wade."]);
   const chat = await extension.openChatKnowing(NOTE, STANDING_NOTE);
   await chat.writeUntilOffered(QUESTION, NOTE);
   await chat.expectStrip().toContain("2 memories will be added");
@@ -33,13 +34,24 @@ test("a memory that is taken out stays out of the chat until it is put back", as
   await chat.expectStrip().toContain("2 memories will be added");
   await chat.clickInStrip(NOTE);
   await chat.expectStrip().toContain("1 memory will be added");
-  await chat.send();
+  await chat.follow("Herons");
+  await chat.expectRows("ticked").toContain(NOTE);
+  await chat.follow("New chat");
+  await chat.expectRows("unticked").toContain(NOTE);
+  await chat.send(() => chat.sendButton.click());
   expect(parts(site.received[0])).toEqual({ lines: [expect.stringContaining(STANDING_NOTE)], text: QUESTION });
 
   await (await extension.openLibrary()).addNote("Always reply in British English");
+  await chat.goto(`/chat/${[...site.chats.keys()][1]}`);
   await chat.writeUntilOffered(QUESTION, "British English");
   await chat.send();
   expect(site.received[1]).not.toContain("PostgreSQL");
+
+  await chat.write(QUESTION);
+  await extension.command(chat.page, "search");
+  await chat.clickInStrip("Put back 1 unticked line");
+  await chat.clickInStrip("Close");
+  await chat.expectRows("ticked").toContain(NOTE);
 });
 
 test("taking out works by keyboard, and at once, even while the engine is stalled", async ({ extension, site }) => {
@@ -141,6 +153,14 @@ test.describe("in Chinese and the dark", () => {
     await chat.expectAccessibleStrip();
     await chat.page.evaluate(() => document.documentElement.setAttribute("data-mode", "light"));
     await expect.poll(isDark).toBe(false);
+
+    // A reason is in the user's language, whatever the prompt's.
+    await askEngine(extension, "propose", "- The photo resizer uses BullMQ for its job queue");
+    await chat.write("Which job queue does the photo resizer use?");
+    await chat.expectRows("unticked").toContain("尚未确认The photo resizer");
+    await chat.say("记住：我对花生过敏");
+    await chat.expectStrip().toMatch(/已记住.*花生.*每个对话都附上.*撤销/);
+    await chat.expectAccessibleStrip("about-me-zh");
   });
 });
 
@@ -231,4 +251,31 @@ test("a sent block folds to one line, and the Share dialog says that the chat ho
   await chat.goto(`/chat/${id}`);
   await expect(chat.page.getByTestId("user-message")).toHaveText(["Thanks"]);
   await reminderOnSharing();
+});
+
+test("a line that may hold a secret goes only when it is ticked, and a last word says what it is", async ({
+  extension,
+  site,
+}) => {
+  const doubtful = "The invoice service database is at Xk7pQ2vLm9";
+  const chat = await extension.openChatKnowing(doubtful);
+  await chat.write(QUESTION);
+  await chat.expectRows("unticked").toContain(`Held back: may hold a secret${doubtful}`);
+  await chat.expectAccessibleStrip("maybe-secret");
+  await chat.clickInStrip(doubtful);
+  await chat.expectRows("ticked").toContain(doubtful);
+  await chat.send();
+  expect(parts(site.received[0]).lines).toEqual([expect.stringContaining(doubtful)]);
+
+  // What the user has pinned is never retired, so the later word goes with it.
+  const { id } = await askEngine(extension, "remember", "I live in Ghent", { at: "2026-03-01T10:00:00Z" });
+  await askEngine(extension, "edit", id, { pinned: true });
+  await chat.say("Remember: I have moved to Lisbon");
+  await chat.expectStrip().toContain("Remembered");
+  await chat.follow("New chat");
+  await chat.writeUntilOffered(
+    "Suggest a weekend walk near where I live in Ghent",
+    "Said later, and may change another lineI have moved",
+  );
+  await chat.expectAccessibleStrip("last-word");
 });

@@ -150,6 +150,26 @@ test("what is said on claude.ai is found over MCP, and what is saved over MCP re
   expect(readdirSync(exchange).filter((name) => readFileSync(join(exchange, name)).includes(NOTE))).toEqual([]);
 });
 
+test("two profiles that are open at once keep in step, in what they remember and in what they forget", async ({
+  extension,
+  computer,
+}) => {
+  const profiles = [extension, await extension.another()];
+  const libraries = [];
+  for (const profile of profiles) {
+    computer.run("connect", "--profile", profile.profile);
+    await profile.consentTo({ permissions: ["nativeMessaging"] });
+    libraries.push(await share(profile, await profile.openLibrary()));
+  }
+  const [here, there] = libraries;
+  await here.addNote(NOTE);
+  await there.open("Memories");
+  await expect(there.memories).toContainText([NOTE]);
+  await there.forget(NOTE);
+  await expect(here.memories).toHaveCount(0);
+  await profiles[1].discard();
+});
+
 test("a chat of over 1 MB crosses the host both ways", async ({ extension, computer }) => {
   const exported = (uuid: string) => {
     const text = `Here is the dump.\n\`\`\`\nstart${" ".repeat(1_500_000)}end of ${uuid}\n\`\`\``;

@@ -64,6 +64,16 @@ export class Firefox {
     return this.browser.installExtension(join(root, "dist/firefox"));
   }
 
+  async agree() {
+    const page = await this.openPage("welcome.html");
+    await page.waitForSelector(".start button");
+    await page.$eval(".start button", (button) => button.click());
+    await expect
+      .poll(() => page.evaluate(async () => (await chrome.storage.local.get()).preferences?.consented))
+      .toBe(true);
+    await page.close();
+  }
+
   async restart() {
     await this.browser.close();
     await this.start();
@@ -195,6 +205,7 @@ export const test = base.extend<{ site: Site; firefox: Firefox }>({
     const proxy = await startRecorder();
     const firefox = new Firefox(site, proxy);
     await firefox.start();
+    await firefox.agree();
     await use(firefox);
     await firefox.browser.close();
     proxy.close();

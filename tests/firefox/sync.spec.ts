@@ -21,6 +21,8 @@ test("through the host, Firefox syncs with another device both ways", async ({ f
   const sharing = "::-p-xpath(//label[contains(., 'Share with this computer')]/input)";
   await (await settings.waitForSelector(sharing)).click();
   await expect.poll(() => settings.evaluate(() => document.body.textContent)).toContain("Last change exchanged");
+  const { data_collection: allowed } = await settings.evaluate(() => chrome.permissions.getAll());
+  expect(allowed).toEqual(expect.arrayContaining(["personalCommunications", "websiteContent"]));
   await settings.close();
 
   const chat = await firefox.openChat();

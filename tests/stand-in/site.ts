@@ -44,6 +44,10 @@ export interface Options {
   remountsEditor: boolean;
   /** A send takes the page's own copy of the draft, which lags behind the editor. */
   copiesDraftLate: boolean;
+  /** A message that is sent during a reply waits in a row below it. */
+  queuesMessages: boolean;
+  /** The tab is called after the chat, and not only "Claude". */
+  namesTab: boolean;
   /** A longer paste becomes an attachment. */
   longestPaste: number;
 }
@@ -60,9 +64,11 @@ const assets = buildSync({
   jsxImportSource: "preact",
 }).outputFiles;
 
-const PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+const pageOf = (
+  version: number,
+) => `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>Claude</title><link rel="icon" href="data:,"><link rel="stylesheet" href="/app.css">
-<script type="module" src="/app.js"></script><body><div id="root"></div></body></html>`;
+<script type="module" src="/app.js?v=${version}"></script><body><div id="root"></div></body></html>`;
 
 export class Site {
   readonly options: Options = {
@@ -76,12 +82,16 @@ export class Site {
     flattensBreaks: false,
     remountsEditor: false,
     copiesDraftLate: false,
+    queuesMessages: false,
+    namesTab: true,
     longestPaste: 20_000,
   };
   readonly chats = new Map<string, Chat>();
   /** The text of every message sent, in order. */
   readonly received: string[] = [];
   organisation: string | undefined = randomUUID();
+  /** Each version has another address for its script. */
+  version = 1;
   nextTitle = "Untitled";
   nextReply = "Understood.";
   refusesMessages = false;
@@ -136,7 +146,7 @@ export class Site {
     if (asset)
       return route.fulfill({ body: asset.text, contentType: area === "app.js" ? "text/javascript" : "text/css" });
     const headers = { "content-security-policy": "default-src 'self'; img-src data:" };
-    return route.fulfill({ body: PAGE, contentType: "text/html", headers });
+    return route.fulfill({ body: pageOf(this.version), contentType: "text/html", headers });
   }
 
   async #call(action: string, argument: string, route: Route) {

@@ -7,7 +7,7 @@ import { layout, orphaned } from "../page.ts";
 import { THEME_ATTRIBUTE } from "../selectors.ts";
 import { visit } from "../visit.ts";
 import { Said } from "./parts.tsx";
-import { announcement, Strip } from "./strip.tsx";
+import { announcement, asksConsent, Strip } from "./strip.tsx";
 
 const GAP = 6;
 /** With less room than this above the prompt box, the strip goes below it if there is more. */
@@ -46,7 +46,10 @@ export function mountStrip() {
   });
 
   // Firefox may run this before the body's content is parsed, and the strip has to come last in the tab order.
-  addEventListener("DOMContentLoaded", () => host.isConnected && document.body.append(host));
+  addEventListener("DOMContentLoaded", () => {
+    if (host.isConnected) document.body.append(host);
+    layout.value++;
+  });
 
   let scheduled = false;
   function schedule() {
@@ -76,7 +79,7 @@ export function mountStrip() {
     layout.value;
     schedule();
     // On the pages that we do not read, the strip leaves the document.
-    if (!(orphaned.value ? promptBox.value : visit.value)) return host.remove();
+    if (!(orphaned.value ? promptBox.value : visit.value || asksConsent.value)) return host.remove();
     if (host.isConnected) return;
     // After an update, the new script's strip takes the place of the old one's.
     const other = document.querySelector(STRIP);

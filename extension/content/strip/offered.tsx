@@ -3,14 +3,13 @@
 import { effect, signal } from "@preact/signals-core";
 import { preferences, setListOpen } from "../../preferences.ts";
 import { assets, say } from "../assets.ts";
-import { draft, prepend, promptBox } from "../composer.ts";
-import { pageDropsBlock } from "../delivery.ts";
+import { draft } from "../composer.ts";
 import type { Offer } from "../offer.ts";
 import { toggleSearch } from "../search.ts";
 import { type Visit, visit } from "../visit.ts";
 import { Options } from "./options.tsx";
 import { Button, IconButton } from "./parts.tsx";
-import { nameOf, Rows, rowsOf } from "./rows.tsx";
+import { nameOf, Rows, rowsOf, whyOf } from "./rows.tsx";
 
 const showsOptions = signal(false);
 
@@ -32,9 +31,11 @@ export function Offered(here: Visit) {
   const { items = [], suggestions = [], tokens = 0 } = latest ?? {};
   const isStale = latest !== undefined && !offer.current.value;
   const isListed = Boolean(preferences.value?.listOpen) && offer.isAdding.value;
-  const [block, editor, keys] = [offer.current.value?.block, promptBox.value, assets.value?.keys];
-  // The closed row must not hide a warning, nor the suggestion that it is there for.
-  const news = rows.find(({ reason }) => reason === "warning") ?? (items.length === 0 && suggestions[0]);
+  const keys = assets.value?.keys;
+  // The closed row must not hide a warning, a line that was held back, or the suggestion that it is there for.
+  const news =
+    rows.find(({ reason }) => reason === "warning" || reason === "maybeSecret") ??
+    (items.length === 0 && suggestions[0]);
   return (
     <div class="card">
       <div class="line">
@@ -44,16 +45,13 @@ export function Offered(here: Visit) {
             {isStale ? say("checking") : heading(offer, items.length)}
             {!isStale && items.length > 0 && <span class="cost"> · {say("cost", tokens)}</span>}
           </span>
-          {!isStale && !isListed && news && <b class="tag">{news.why}</b>}
+          {!isStale && !isListed && news && <b class="tag">{whyOf(news)}</b>}
           {!isStale && !isListed && (
             <span class="small" data-text={[...new Set(items.map(({ source }) => nameOf(source)))].join(" · ")} />
           )}
         </label>
         {!offer.isAdding.value && latest && (
           <Button name={`${say("add")} ${keys?.add ?? ""}`} run={() => (offer.armed.value = true)} />
-        )}
-        {pageDropsBlock.value && block && editor && draft.value && (
-          <Button name={say("putInBox")} run={() => prepend(editor, block)} />
         )}
         <IconButton icon="search" name={`${say("search")} ${keys?.search ?? ""}`} onClick={toggleSearch} />
         <IconButton

@@ -5,7 +5,8 @@ import { Button } from "./parts.tsx";
 import { nameOf } from "./rows.tsx";
 
 export function Options({ here }: { here: Visit }) {
-  const { offer } = here;
+  const { offer, withheld } = here;
+  const unticked = offer.takenOut.value;
   const reaches = (["chat", "project", "everything"] as const).filter((it) => it !== "project" || here.project.value);
   return (
     <div class="choices">
@@ -30,7 +31,7 @@ export function Options({ here }: { here: Visit }) {
           );
         })}
       </fieldset>
-      {offer.leftOut.value.length > 0 && (
+      {offer.leftOut.value.length + unticked.length > 0 && (
         <fieldset>
           <legend>{say("leftOut")}</legend>
           {offer.leftOut.value.map((chat) => (
@@ -38,9 +39,18 @@ export function Options({ here }: { here: Visit }) {
               key={chat}
               name={say("putBack")}
               said={nameOf(offer.sources.value[chat])}
-              run={() => offer.leaveOut(chat, false)}
+              run={() => offer.leftOut.remove([chat])}
             />
           ))}
+          {unticked.length > 0 && (
+            <Button name={say("putBackLines", unticked.length)} run={() => offer.takenOut.remove(unticked)} />
+          )}
+        </fieldset>
+      )}
+      {withheld.isAny.value && !here.paused.value && (
+        <fieldset>
+          <legend>{say("withheld")}</legend>
+          <Button name={say("saveWithheld")} run={() => withheld.release()} />
         </fieldset>
       )}
     </div>

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { say } from "../assets.ts";
 import { promptBox } from "../composer.ts";
+import type { Action } from "../notices.ts";
 
 interface IconButtonProps {
   id?: string;
@@ -23,11 +24,6 @@ export function IconButton({ icon, name, of, flipped, ...rest }: IconButtonProps
       </svg>
     </button>
   );
-}
-
-export interface Action {
-  name: string;
-  run(): unknown;
 }
 
 /** These vanish once pressed, and the focus must not vanish with them. */

@@ -8,12 +8,13 @@ import { draft } from "../composer.ts";
 import { ask, openSource } from "../engine.ts";
 import { notify } from "../notices.ts";
 import type { Item, Offer } from "../offer.ts";
+import { undoing } from "../remembering.ts";
 import { type Visit, visit } from "../visit.ts";
 import { IconButton, Said } from "./parts.tsx";
 
 const MOST_SUGGESTIONS = 3;
-/** The reasons that a ticked line states, since the block labels these. An unticked line always states its own. */
-const STATED = ["correction", "warning"];
+/** The reasons that a ticked line states, since they bear on other lines. An unticked line always states its own. */
+const STATED = ["correction", "warning", "lastWord"];
 
 const ratings = signal<Record<string, boolean>>({});
 /** The long quotations that are shown whole. */
@@ -39,6 +40,9 @@ export function rowsOf({ latest, takenOut, picked, leftOut }: Offer) {
 
 export const nameOf = (source?: Source) => (source?.isNote ? say("notes") : source?.title || say("untitled"));
 
+/** The engine's own phrase is in the prompt's language, which need not be the user's. */
+export const whyOf = ({ reason, words }: Item) => say(`${reason}Reason`, words.join(", "));
+
 /** A time keeps the offset that it was said in, so this is the date that the block shows. */
 const dateOf = ({ at }: Item) => at?.slice(0, 10) ?? say("undated");
 
@@ -50,7 +54,7 @@ export function Rows({ here, rows }: { here: Visit; rows: Item[] }) {
     const toggle = () =>
       batch(() => {
         arranged.value = rows;
-        offer.leaveOut(chat, !isOut);
+        offer.leftOut[isOut ? "remove" : "add"]([chat]);
       });
     return (
       <div key={chat} class="chat">
@@ -84,7 +88,8 @@ interface RowProps {
 }
 
 function Row({ here: { offer, delivery }, item, rows, date, isOut }: RowProps) {
-  const { id, kind, excerpt, brief, conversation, reason, why } = item;
+  const { id, kind, excerpt, brief, conversation, reason } = item;
+  const why = whyOf(item);
   const [ticked, isWhole] = [offer.latest.value?.items.includes(item), unfolded.value[id] ?? false];
   const text = (!isWhole && brief) || (excerpt?.quote ?? item.text);
   const tick = (on: boolean) =>
@@ -92,11 +97,12 @@ function Row({ here: { offer, delivery }, item, rows, date, isOut }: RowProps) {
       arranged.value = rows;
       if (on) offer.pick([id]);
       else offer.takeOut(id);
+      // Only sending it confirms it.
       if (reason === "pending") offer.unconfirmed.add(id);
     });
   const dismiss = async () => {
     const receipt = await ask("dismiss", id);
-    if (receipt) notify({ text: say("dismissed"), said: text, action: { name: say("undo"), run: () => ask("undo", receipt) } });
+    if (receipt) notify({ text: say("dismissed"), said: text, actions: [undoing(receipt, text)] });
   };
   const thumb = (helpful: boolean) => (
     <IconButton

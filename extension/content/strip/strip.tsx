@@ -1,21 +1,27 @@
-import { signal } from "@preact/signals-core";
+import { computed, signal } from "@preact/signals-core";
+import { consented } from "../../preferences.ts";
 import { chooseMainAccount, doubt } from "../account.ts";
 import { say } from "../assets.ts";
 import { draft, promptBox } from "../composer.ts";
-import { failures } from "../engine.ts";
+import { failures, show } from "../engine.ts";
 import { diagnostic, fault } from "../health.ts";
-import { dismiss, notices } from "../notices.ts";
+import { type Action, dismiss, notices } from "../notices.ts";
 import { orphaned } from "../page.ts";
 import { closeSearch, query, results, toggleSearch } from "../search.ts";
 import { hasSelection, rememberSelection } from "../selection.ts";
 import { type Visit, visit } from "../visit.ts";
 import { copy } from "../writing.ts";
 import { heading, Offered } from "./offered.tsx";
-import { type Action, Button, IconButton, Line } from "./parts.tsx";
+import { Button, IconButton, Line } from "./parts.tsx";
 import { Search } from "./search.tsx";
 
 /** The user has seen the fault, which the icon goes on showing. */
 const faultClosed = signal(false);
+const consentClosed = signal(false);
+export const asksConsent = computed(() => consented.value === false && !consentClosed.value);
+
+/** The failures that have words of their own. The engine's are English, and go to the diagnostic as codes. */
+const CAUSES = ["model_unavailable", "storage_failed", "store_damaged", "limit_exceeded"] as const;
 
 /** Nothing at all, unless there is something to add, to ask or to own up to. */
 export function Strip() {
@@ -34,7 +40,9 @@ export function Strip() {
       )}
       {notices.value.map((notice) => (
         <Line key={notice} text={notice.text} said={notice.said}>
-          {notice.action && <Button name={notice.action.name} run={() => [dismiss(notice), notice.action?.run()]} />}
+          {notice.actions?.map(({ name, run }) => (
+            <Button key={name} name={name} run={() => [dismiss(notice), run()]} />
+          ))}
           <IconButton icon="close" name={say("close")} onClick={() => dismiss(notice)} />
         </Line>
       ))}
@@ -55,6 +63,10 @@ function obstacle(): { text: string; actions?: Action[] } | undefined {
   const here = visit.value;
   const isWanted = draft.value !== "" || query.value !== undefined;
   if (orphaned.value && isWanted) return { text: say("orphaned") };
+  if (asksConsent.value) {
+    const close = { name: say("close"), run: () => (consentClosed.value = true) };
+    return { text: say("unconsented"), actions: [{ name: say("start"), run: () => show("welcome") }, close] };
+  }
   if (!here) return undefined;
   const [pause] = here.pauses.value;
   const resume = { name: say("resume"), run: () => pause && here.pause(pause, false) };
@@ -63,7 +75,10 @@ function obstacle(): { text: string; actions?: Action[] } | undefined {
     return { text: say(`${fault.value}Fault`), actions: remedies() };
 
   const failure = Object.values(failures.value).find(Boolean);
-  if (failure && isWanted) return { text: say("failed", failure.message) };
+  if (failure && isWanted) {
+    const cause = say(CAUSES.find((code) => code === failure.code) ?? "otherFailure");
+    return { text: say("failed", cause), actions: [copyDiagnostic()] };
+  }
   if (doubt.value === "unconfirmed") {
     return { text: say("unconfirmed"), actions: [choice("useHere", true), choice("keepApart", false)] };
   }
@@ -81,10 +96,14 @@ function choice(name: Parameters<typeof say>[0], isMain: boolean): Action {
   return { name: say(name), run: () => chooseMainAccount(isMain) };
 }
 
+function copyDiagnostic(): Action {
+  return { name: say("diagnostic"), run: () => copy(diagnostic()) };
+}
+
 function remedies(): Action[] {
   return [
     { name: say("byHand"), run: toggleSearch },
-    { name: say("diagnostic"), run: () => copy(diagnostic()) },
+    copyDiagnostic(),
     { name: say("close"), run: () => (faultClosed.value = true) },
   ];
 }

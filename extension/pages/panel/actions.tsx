@@ -10,7 +10,7 @@ import { Notice } from "../../../ui/parts/notice.tsx";
 import { toast } from "../../../ui/parts/toast.tsx";
 import { useAction } from "../../../ui/tasks.ts";
 import { askTab, type TabState } from "../../content/commands.ts";
-import { startChat } from "./tab.ts";
+import { startChat } from "../new-chat.ts";
 import { words } from "./words.ts";
 
 /** It outlives the view of the old chat, which goes as the new tab opens. */
@@ -23,7 +23,7 @@ export function ChatActions({ tab, state, conversation }: { tab: number; state: 
   async function carryOn() {
     undelivered.value = "";
     const { text } = await handOff(library, conversation);
-    if (await startChat(state.newChat, text)) toast(words.briefReady);
+    if ((await startChat(state.newChat, text)).isFilled) toast(words.briefReady);
     else undelivered.value = text;
   }
 

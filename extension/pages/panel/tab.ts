@@ -6,9 +6,6 @@ import type { Notice } from "../../engine/protocol.ts";
 import { CLAUDE } from "../../site.ts";
 import { words } from "./words.ts";
 
-/** How long a new tab has to load claude.ai and answer. */
-const LOADING = { attempts: 80, millis: 250 };
-
 export interface ActiveTab {
   id: number;
   /** Absent from another site, and from a claude.ai tab that our script is not in. */
@@ -44,15 +41,4 @@ export function followActiveTab() {
 export async function insert(text: string) {
   const tab = activeTab.peek();
   if (!tab?.state || !(await askTab(tab.id, "fill", text))) throw new Error(words.noBox);
-}
-
-/** Opens a new chat with this in its prompt box, unsent. Gives whether the text got there. */
-export async function startChat(address: string, text: string) {
-  const { id = chrome.tabs.TAB_ID_NONE } = await chrome.tabs.create({ url: new URL(address, CLAUDE).href });
-  for (let attempt = 0; attempt < LOADING.attempts; attempt++) {
-    const filled = await askTab(id, "fill", text);
-    if (filled !== undefined) return filled;
-    await new Promise((resolve) => setTimeout(resolve, LOADING.millis));
-  }
-  return false;
 }

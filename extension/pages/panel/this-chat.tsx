@@ -3,10 +3,12 @@
 import { useLibrary } from "../../../ui/host.ts";
 import { Notice } from "../../../ui/parts/notice.tsx";
 import { Section } from "../../../ui/parts/section.tsx";
+import { attempt } from "../../../ui/parts/toast.tsx";
 import { Empty, ViewTitle } from "../../../ui/parts/view.tsx";
 import { ScopeTag } from "../../../ui/scope.tsx";
 import { useQuery } from "../../../ui/tasks.ts";
 import type { TabState } from "../../content/commands.ts";
+import { changeList, preferences } from "../../preferences.ts";
 import { CLAUDE } from "../../site.ts";
 import { behaviour, ModeChoice, PauseToggle } from "../settings/behaviour.tsx";
 import { ChatActions, UndeliveredBrief } from "./actions.tsx";
@@ -83,6 +85,14 @@ function OpenChat({ tab, state }: { tab: number; state: TabState }) {
         {!fault && (paused || !scope) && (
           <Notice>
             <p>{paused ? words.paused : words.held}</p>
+          </Notice>
+        )}
+        {conversation && !paused && preferences.value?.withheld[conversation] && (
+          <Notice>
+            <p>{words.withheld}</p>
+            <button type="button" onClick={() => attempt(() => changeList("withheld", conversation, () => []))}>
+              {words.saveWithheld}
+            </button>
           </Notice>
         )}
       </div>

@@ -25,6 +25,12 @@ export const words = phrases({
     "已在此暂停：不保存，也不附上记忆。",
     "已在此暫停：不儲存，也不附上記憶。",
   ],
+  withheld: [
+    "What was written during the pause stays unsaved.",
+    "暂停期间写下的内容不会保存。",
+    "暫停期間寫下的內容不會儲存。",
+  ],
+  saveWithheld: ["Save it too", "也保存这些", "也儲存這些"],
   held: [
     "Nothing is saved or added until it is clear which account and Project this chat is in.",
     "确定这个对话属于哪个账号和项目之前，不会保存或附上任何内容。",
@@ -32,10 +38,6 @@ export const words = phrases({
   ],
   byHand: ["Copy memories by hand", "手动复制记忆", "手動複製記憶"],
   pasteChat: ["Paste the chat in by hand", "手动粘贴对话", "手動貼上對話"],
-  diagnostic: ["Diagnostic for a bug report", "用于反馈问题的诊断信息", "用於回報問題的診斷資訊"],
-  diagnosticHint: ["It holds no text from your chats.", "其中不含对话内容。", "其中不含對話內容。"],
-  copy: ["Copy", "复制", "複製"],
-  copied: ["Copied.", "已复制。", "已複製。"],
 
   carryOn: ["Continue in a new chat", "在新对话中继续", "在新對話中繼續"],
   summarise: ["Ask Claude to summarise", "请 Claude 总结", "請 Claude 總結"],

@@ -9,9 +9,9 @@ export const behaviour = phrases({
   adding: ["Add memories", "附上记忆", "附上記憶"],
   pausing: ["Pause", "暂停", "暫停"],
   pausingHint: [
-    "Nothing is saved or added while paused.",
-    "暂停期间不保存，也不附上任何内容。",
-    "暫停期間不儲存，也不附上任何內容。",
+    "Nothing is saved or added while paused, and what you write meanwhile stays unsaved.",
+    "暂停期间不保存，也不附上任何内容；期间写下的内容之后也不会保存。",
+    "暫停期間不儲存，也不附上任何內容；期間寫下的內容之後也不會儲存。",
   ],
   everywhere: ["Everywhere", "全部暂停", "全部暫停"],
 });

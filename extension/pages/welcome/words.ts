@@ -10,6 +10,13 @@ export const words = phrases({
   openClaude: ["Open claude.ai", "打开 claude.ai", "開啟 claude.ai"],
   openLibrary: ["See your memories", "查看我的记忆", "查看我的記憶"],
 
+  agree: ["Agree and turn on", "同意并开启", "同意並開啟"],
+  agreeing: [
+    "Nothing on claude.ai is read until you agree. After that, the chats that you open there are saved in this browser, and memories from them are added to your messages. You can pause at any time.",
+    "在你同意之前，不会读取 claude.ai 上的任何内容。同意后，你在那里打开的对话会保存在这个浏览器里，从中得出的记忆会附在你的消息上。随时可以暂停。",
+    "在你同意之前，不會讀取 claude.ai 上的任何內容。同意後，你在那裡開啟的對話會儲存在這個瀏覽器裡，從中得出的記憶會附在你的訊息上。隨時可以暫停。",
+  ],
+
   reads: ["What it reads", "读取什么", "讀取什麼"],
   readsText: [
     "The chats that you open on claude.ai in this browser, and no other site. Never incognito or shared chats. Passwords and keys that it recognises are removed before anything is saved.",
@@ -64,5 +71,69 @@ export const words = phrases({
     "Your question alone. The first message was remembered, but does not seem to help with this one.",
     "只有你的问题。第一条消息已记住，但看起来与这个问题无关。",
     "只有你的問題。第一則訊息已記住，但看起來與這個問題無關。",
+  ],
+});
+
+export const checkWords = phrases({
+  title: ["Check that it works", "检查是否正常工作", "檢查是否正常運作"],
+  hint: [
+    "claude.ai changes often. This opens two new chats there, each with a short message for you to send, and watches what happens. Aforesaid then forgets both.",
+    "claude.ai 经常改版。这项检查会在那里打开两个新对话，各有一条简短的消息请你发送，并观察结果。之后前情会忘记这两个对话。",
+    "claude.ai 經常改版。這項檢查會在那裡開啟兩個新對話，各有一則簡短的訊息請你傳送，並觀察結果。之後前情會忘記這兩個對話。",
+  ],
+  statement: [
+    (name: string) => `Remember: my pretend houseplant is called ${name}`,
+    "记住：我假想的盆栽名叫 {0}",
+    "記住：我假想的盆栽名叫 {0}",
+  ],
+  question: ["What is my pretend houseplant called?", "我假想的盆栽叫什么名字？", "我假想的盆栽叫什麼名字？"],
+  start: ["Start the check", "开始检查", "開始檢查"],
+  again: ["Check again", "再检查一次", "再檢查一次"],
+  stop: ["It is stuck", "卡住了", "卡住了"],
+  passed: ["Passed", "通过", "通過"],
+  failed: ["Failed", "失败", "失敗"],
+  waiting: ["Waiting", "等待中", "等待中"],
+  works: [
+    "Aforesaid works on claude.ai in this browser.",
+    "前情在这个浏览器的 claude.ai 上工作正常。",
+    "前情在這個瀏覽器的 claude.ai 上運作正常。",
+  ],
+});
+
+export const stepNames = phrases({
+  sent: ["Your message and the reply are read", "读取你的消息和回复", "讀取你的訊息和回覆"],
+  remembered: ["It is remembered", "记住这条消息", "記住這則訊息"],
+  offered: ["Another chat is offered the memory", "在另一个对话里找到这条记忆", "在另一個對話裡找到這則記憶"],
+  carried: ["The memory goes with your question", "记忆随问题一起发出", "記憶隨問題一起送出"],
+});
+
+export const causes = phrases({
+  noBox: [
+    "The prompt box was not found. Make sure that you are signed in to claude.ai.",
+    "找不到输入框。请确认你已登录 claude.ai。",
+    "找不到輸入框。請確認你已登入 claude.ai。",
+  ],
+  unread: ["The chat’s messages could not be read.", "无法读取这个对话的消息。", "無法讀取這個對話的訊息。"],
+  paused: [
+    "Aforesaid is paused. Resume it, and check again.",
+    "前情已暂停。请恢复后再检查。",
+    "前情已暫停。請恢復後再檢查。",
+  ],
+  closed: ["The chat’s tab was closed.", "对话的标签页已关闭。", "對話的分頁已關閉。"],
+  stuck: ["The check was stopped at this step.", "检查停在了这一步。", "檢查停在了這一步。"],
+  remembered: [
+    "The message was read, but no memory came of it.",
+    "消息已读取，但没有生成记忆。",
+    "訊息已讀取，但沒有產生記憶。",
+  ],
+  offered: [
+    "The memory was not offered before the question went. Make sure that “Add memories” is not set to “Never”.",
+    "问题发出前没有找到这条记忆。请确认“附上记忆”没有设为“不附上”。",
+    "問題送出前沒有找到這則記憶。請確認「附上記憶」沒有設為「不附上」。",
+  ],
+  carried: [
+    "claude.ai sent the question without the memory. You can still copy memories from the panel by hand.",
+    "claude.ai 发送问题时没有带上记忆。你仍可以从侧边栏手动复制记忆。",
+    "claude.ai 傳送問題時沒有帶上記憶。你仍可以從側邊欄手動複製記憶。",
   ],
 });

@@ -65,6 +65,11 @@ export class ChatPage {
     await this.sendButton.waitFor();
   }
 
+  /** A page that reads its draft late would lose the last keystrokes, with the extension or without. */
+  catchesUp() {
+    return this.page.waitForTimeout(70);
+  }
+
   async say(text: string) {
     await this.write(text);
     await this.send();
@@ -114,7 +119,9 @@ export class ChatPage {
     await this.page.mouse.click(point[0], point[1]);
   }
 
-  async expectAccessibleStrip() {
+  /** With SHOTS naming a folder, it also leaves a screenshot of a named state there, in each theme. */
+  async expectAccessibleStrip(state?: string) {
+    if (state && process.env.SHOTS) await this.#shoot(`${process.env.SHOTS}/strip-${state}`);
     // Axe goes by this property, which a closed root leaves empty.
     await this.inStrip(({ parentNode: root }) => {
       Object.defineProperty(root.host, "shadowRoot", { value: root, configurable: true });
@@ -126,6 +133,13 @@ export class ChatPage {
       .analyze();
     expect(violations).toEqual([]);
     expect(passes.map(({ id }) => id)).toEqual(expect.arrayContaining(["button-name", "color-contrast"]));
+  }
+
+  async #shoot(path: string) {
+    for (const mode of ["dark", "light"]) {
+      await this.page.evaluate((mode) => document.documentElement.setAttribute("data-mode", mode), mode);
+      await this.page.screenshot({ path: `${path}-${mode}.png` });
+    }
   }
 
   /** Only the debugger can see into a closed shadow root. Undefined when there is no strip. */

@@ -9,6 +9,13 @@ export function parts(message: string) {
   return { lines: lines?.trimEnd().split("\n"), text };
 }
 
+/** The pages that a send could founder on. */
+export const AWKWARD_PAGES = {
+  "hides its editor": { exposeEditor: false, copiesDraftLate: false },
+  "reads its draft late": { exposeEditor: true, copiesDraftLate: true },
+  "hides its editor and reads its draft late": { exposeEditor: false, copiesDraftLate: true },
+};
+
 export const LOFT_QUESTION = "What did we say about the loft builder and the party wall notice?";
 const SERVE = "Serve the party wall notice on your neighbour two months before the builder starts on the loft.";
 /** The first has a standing instruction. The second has Claude's words, and a long turn of the user's. */

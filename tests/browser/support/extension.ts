@@ -51,6 +51,19 @@ export class Extension {
     return find();
   }
 
+  /** As the first-run page's button does, without waiting for that page to load the engine. */
+  async agree() {
+    await (await this.serviceWorker()).evaluate(() => chrome.storage.local.set({ preferences: { consented: true } }));
+  }
+
+  /** Another profile, running beside this one. Discard it when done. */
+  async another() {
+    const other = new Extension(this.#options, this.#site, this.#errors);
+    await (await other.install()).close();
+    await other.agree();
+    return other;
+  }
+
   /**
    * Makes the browser say yes to a request for these, as it does once the user has agreed: nobody can click its prompt
    * here. Downloads then go to the folder that is returned.

@@ -18,6 +18,8 @@ interface Fixtures {
   site: Site;
   /** More command-line arguments for the browser that has the extension. */
   switches: string[];
+  /** Whether the user has agreed, on the first-run page, to the extension's reading claude.ai. */
+  hasAgreed: boolean;
   /** A browser with a fresh profile and the built extension, in which claude.ai is the stand-in. */
   extension: Extension;
   /** The built page's address. It is not at the server's root, since the page has to work under any path. */
@@ -46,7 +48,12 @@ export const test = base.extend<Fixtures>({
 
   switches: [[], { option: true }],
 
-  async extension({ site, switches, consoleErrors, launchOptions, channel, locale, timezoneId, colorScheme }, use) {
+  hasAgreed: [true, { option: true }],
+
+  async extension(
+    { site, switches, hasAgreed, consoleErrors, launchOptions, channel, locale, timezoneId, colorScheme },
+    use,
+  ) {
     const options = {
       ...launchOptions,
       args: [...launchOptions.args, ...switches],
@@ -57,6 +64,7 @@ export const test = base.extend<Fixtures>({
     };
     const extension = new Extension(options, site, consoleErrors);
     await (await extension.install()).close();
+    if (hasAgreed) await extension.agree();
     await use(extension);
     await extension.discard();
   },

@@ -4,7 +4,7 @@ import { useSignal } from "@preact/signals";
 import { render } from "preact";
 import { Composer } from "./composer.tsx";
 import { hooks, label } from "./markup.ts";
-import { chat, headerLoaded, navigate, projectChats, sidebar, start } from "./state.ts";
+import { chat, headerLoaded, navigate, options, projectChats, sidebar, start } from "./state.ts";
 import { Transcript } from "./transcript.tsx";
 import "./app.css";
 
@@ -20,13 +20,24 @@ function Link({ to, name }: { to: string; name: string }) {
   );
 }
 
+function Title() {
+  if (options.layout !== "merged" || options.markup !== "usual" || !chat.value?.title) return chat.value?.title;
+  return (
+    <div data-testid="session-title-split">
+      <h2>
+        <button type="button">{chat.value.title}</button>
+      </h2>
+    </div>
+  );
+}
+
 function Header() {
   const sharing = useSignal(false);
   const project = chat.value?.project;
   return (
     <header class="heading" {...hooks({ "data-testid": "chat-header" })}>
       {headerLoaded.value && project && <Link to={`/project/${project}`} name="A project /" />}
-      {headerLoaded.value && chat.value?.title}
+      {headerLoaded.value && <Title />}
       {chat.value && (
         <button type="button" {...hooks({ "data-testid": "share-button" })} onClick={() => (sharing.value = true)}>
           {label("share")}

@@ -4,7 +4,7 @@ import type { Node } from "@tiptap/pm/model";
 import StarterKit from "@tiptap/starter-kit";
 import { useEffect, useRef } from "preact/hooks";
 import { hooks, label, roles } from "./markup.ts";
-import { options, phase, send, stop } from "./state.ts";
+import { options, phase, queued, send, stop } from "./state.ts";
 
 /** In a narrower window Enter makes a new line. */
 const LEAST_WIDTH_TO_SEND = 500;
@@ -14,7 +14,7 @@ const COPY_MILLIS = 50;
 export function Composer() {
   const mount = useRef<HTMLDivElement>(null);
   const editor = useRef<Editor>(null);
-  const lateCopy = useRef<Node>(null);
+  const versions = useRef<{ doc: Node; at: number }[]>([]);
   const text = useSignal("");
   const attachments = useSignal(0);
   const mounts = useSignal(0);
@@ -26,12 +26,16 @@ export function Composer() {
   };
 
   async function submit() {
-    const doc = options.copiesDraftLate ? lateCopy.current : editor.current.state.doc;
-    if (phase.value !== "idle" || !(editor.current.state.doc.textContent.trim() || attachments.value)) return;
+    const lateCopy = versions.current.findLast(({ at }) => performance.now() - at >= COPY_MILLIS)?.doc;
+    const doc = options.copiesDraftLate ? lateCopy : editor.current.state.doc;
+    const isBusy = phase.value !== "idle";
+    if ((isBusy && !options.queuesMessages) || !(editor.current.state.doc.textContent.trim() || attachments.value))
+      return;
     editor.current.commands.clearContent(true);
     attachments.value = 0;
     if (options.remountsEditor) mounts.value++;
-    if (!(await send(markdownOf(doc)))) editor.current.commands.setContent(doc.toJSON());
+    if (isBusy) queued.value = markdownOf(doc);
+    else if (!(await send(markdownOf(doc)))) editor.current.commands.setContent(doc.toJSON());
   }
 
   function onEnter() {
@@ -45,7 +49,7 @@ export function Composer() {
   function onUpdate() {
     const { doc, tr } = editor.current.state;
     text.value = doc.textContent;
-    setTimeout(() => (lateCopy.current = doc), COPY_MILLIS);
+    if (options.copiesDraftLate) versions.current.push({ doc, at: performance.now() });
     if (!options.flattensBreaks) return;
     doc.descendants(({ type }, at) => void (type.name === "hardBreak" && tr.insertText(" ", at, at + 1)));
     if (tr.docChanged) editor.current.view.dispatch(tr);
@@ -88,6 +92,15 @@ export function Composer() {
       <div class="writing" {...hooks({ "data-cds": "ChatComposerEditor" })} ref={mount}>
         {options.markup === "bare" && <textarea aria-label={label("editor")} />}
       </div>
+      {/* While the user dictates, the editor cannot be written in. */}
+      <button
+        type="button"
+        class="unseen"
+        tabIndex={-1}
+        onClick={() => editor.current.setEditable(!editor.current.isEditable)}
+      >
+        Dictate
+      </button>
       {menu().length > 0 && <div role="listbox">{menu().join(" ")}</div>}
       {phase.value === "idle" || phase.value === "sent" ? (
         <button

@@ -22,6 +22,7 @@ export const firstMountedRow = signal(0);
 export const phase = signal<"idle" | "sent" | "waiting" | "streaming">("idle");
 /** The reply so far. */
 export const streamed = signal("");
+export const queued = signal<string | undefined>(undefined);
 let stopped = false;
 
 export async function start() {
@@ -72,7 +73,7 @@ export function scrollUp() {
 
 function show(shown: Chat | undefined) {
   chat.value = shown;
-  document.title = shown?.title ? `${shown.title} - Claude` : "Claude";
+  document.title = shown?.title && options.namesTab ? `${shown.title} - Claude` : "Claude";
 }
 
 /** Sends `text` after the first `kept` messages: all of them for a new message, fewer for an edit. False if refused. */
@@ -82,8 +83,11 @@ export async function send(text: string, kept = chat.value?.messages.length) {
   const before = chat.value ?? { id: crypto.randomUUID(), title: "", project, messages: [] };
   const message: Message = { id: crypto.randomUUID(), role: "user", text, at: new Date().toISOString() };
   const after = (last: Message) => ({ ...before, messages: [...before.messages.slice(0, kept), last] });
-  const isFirst = !chat.value && !searchParams.has("incognito") && !pathname.startsWith("/code");
-  if (!chat.value && searchParams.has("incognito")) {
+  // On merged accounts an incognito chat has an address, and nothing in the session's storage.
+  const incognito = searchParams.has("incognito") ? "?incognito" : "";
+  const hasAddress = !incognito || options.layout === "merged";
+  const isFirst = !chat.value && hasAddress && !pathname.startsWith("/code");
+  if (!chat.value && !hasAddress) {
     sessionStorage.setItem("incognito_temporary_conversation_uuid", JSON.stringify({ uuid: before.id }));
   }
   // The row is drawn at once, under a key that does not last.
@@ -93,7 +97,7 @@ export async function send(text: string, kept = chat.value?.messages.length) {
     show(after({ ...message, id: crypto.randomUUID() }));
   });
   await pause(0);
-  if (isFirst) history.replaceState(null, "", `/chat/${before.id}`);
+  if (isFirst) history.replaceState(null, "", `/chat/${before.id}${incognito}`);
   return answer("send", after(message), before);
 }
 
@@ -130,6 +134,8 @@ async function answer(action: string, asked: Chat, before: Chat) {
     // The user may have gone to another chat meanwhile.
     if (chat.value?.id === asked.id) show(answered ?? before);
     phase.value = "idle";
+    if (queued.value) send(queued.value);
+    queued.value = undefined;
   });
   return answered !== null;
 }

@@ -2,16 +2,29 @@ import { useSignal } from "@preact/signals";
 import type { Message } from "../site.ts";
 import { ReplyText, UserText } from "./markdown.tsx";
 import { hooks, label, roles } from "./markup.ts";
-import { chat, firstLoadedRow, firstMountedRow, options, phase, retry, scrollUp, send, streamed } from "./state.ts";
+import {
+  chat,
+  firstLoadedRow,
+  firstMountedRow,
+  options,
+  phase,
+  queued,
+  retry,
+  scrollUp,
+  send,
+  streamed,
+} from "./state.ts";
 
 /** Only a window of the rows is mounted, and the last two. */
 export function Transcript() {
-  const messages = chat.value?.messages ?? [];
+  const said = chat.value?.messages ?? [];
+  const messages: Message[] = queued.value ? [...said, { id: "queued", role: "user", text: queued.value }] : said;
+  const named = options.layout === "merged" ? { "data-conv-id": chat.value?.id } : {};
   const [first, loaded] = [firstMountedRow.value, firstLoadedRow.value];
   const mounted = (index: number) =>
     (index >= first && index < first + options.mountedRows) || index >= messages.length - 2;
   return (
-    <div class="transcript" {...hooks({ "data-testid": "transcript-list" })}>
+    <div class="transcript" {...hooks({ "data-testid": "transcript-list", ...named })}>
       {first > 0 && (
         <button type="button" onClick={scrollUp}>
           Scroll up
@@ -26,7 +39,7 @@ export function Transcript() {
                   {message.role === "user" ? (
                     <UserMessage message={message} index={index} />
                   ) : (
-                    <Reply message={message} index={index} isLast={index === messages.length - 1} />
+                    <Reply message={message} index={index} isLast={index === said.length - 1} />
                   )}
                 </div>
               </div>
