@@ -1,47 +1,89 @@
 //! The one front door.
 
+#[path = "../accounts.rs"]
 mod accounts;
+#[path = "../chats/alignment.rs"]
 mod alignment;
+#[path = "../jobs/queue.rs"]
 mod background;
+#[path = "../intake/branching.rs"]
 mod branching;
+#[path = "../retrieval/candidates.rs"]
 mod candidates;
+#[path = "../browse/cards.rs"]
 mod catalogue;
+#[path = "../browse/conversations.rs"]
 mod chats;
+#[path = "../jobs/checking.rs"]
 mod checking;
 mod claude_code;
+#[path = "../editing/edits.rs"]
 mod editing;
+#[path = "../chats/excerpts.rs"]
 mod excerpts;
+#[path = "../browse/details.rs"]
 mod finding;
+#[path = "../forgetting/erasing.rs"]
 mod forgetting;
+#[path = "../import/items.rs"]
 mod importing;
+#[path = "../repair/verifying.rs"]
 mod integrity;
+#[path = "../memories/judging.rs"]
 mod judging;
+#[path = "../retrieval/last_words.rs"]
 mod last_words;
+#[path = "../browse/listing.rs"]
 mod listing;
+#[path = "../db/flags.rs"]
 mod marks;
+#[path = "../backup/merging.rs"]
 mod merging;
+#[path = "../intake/remembering.rs"]
 mod notes;
+#[path = "../intake/observing.rs"]
 mod observing;
+#[path = "../retrieval/outgoing.rs"]
 mod outgoing;
+#[path = "../browse/overview.rs"]
 mod overview;
+#[path = "../retrieval/past.rs"]
 mod past;
+#[path = "../intake/proposing.rs"]
 mod proposing;
+#[path = "../jobs/extraction.rs"]
 mod reading;
+#[path = "../retrieval/recalling.rs"]
 mod recalling;
+#[path = "../chats/retention.rs"]
 mod retention;
+#[path = "../browse/reviewing.rs"]
 mod reviewing;
+#[path = "../intake/screening.rs"]
 mod screening;
+#[path = "../chats/scrubbing.rs"]
 mod scrubbing;
+#[path = "../retrieval/searching.rs"]
 mod searching;
+#[path = "../intake/summarising.rs"]
 mod summarising;
+#[path = "../sync/steps.rs"]
 mod sync;
+#[path = "../db/tables.rs"]
 mod tables;
+#[path = "../memories/topics.rs"]
 mod topics;
+#[path = "../transaction.rs"]
 mod transaction;
+#[path = "../chats/transcripts.rs"]
 mod transcripts;
+#[path = "../export.rs"]
 mod transfer;
+#[path = "../editing/undoing.rs"]
 mod undoing;
+#[path = "../import/receipts.rs"]
 mod unimporting;
+#[path = "../settings.rs"]
 mod upkeep;
 
 use std::{collections::BTreeSet, rc::Rc};

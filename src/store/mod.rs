@@ -7,6 +7,7 @@ mod host;
 #[cfg(target_arch = "wasm32")]
 mod indexeddb;
 mod ram;
+#[path = "../db/records.rs"]
 mod records;
 
 use std::collections::BTreeMap;

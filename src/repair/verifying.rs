@@ -1,9 +1,14 @@
 //! Keeping a store whole: loading it, verifying it, repairing what is derived, and saying what happened.
 
+#[path = "loading.rs"]
 mod loading;
+#[path = "../db/notices.rs"]
 mod notices;
+#[path = "rebuilding.rs"]
 mod repair;
+#[path = "../jobs/skipping.rs"]
 mod skipping;
+#[path = "survey.rs"]
 mod survey;
 
 pub(super) use notices::Condition;

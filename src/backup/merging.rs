@@ -1,8 +1,12 @@
 //! Taking in another store's records, from a backup or through sync: the union of both, less what either forgot.
 
+#[path = "writing.rs"]
 mod backing_up;
+#[path = "joining.rs"]
 mod joining;
+#[path = "../memories/presuming.rs"]
 mod presuming;
+#[path = "renaming.rs"]
 mod renaming;
 
 use std::rc::Rc;

@@ -1,13 +1,21 @@
 //! Sync through a folder. Each device adds immutable change files, which are small backups, and merges the others'.
 //! A round tells its caller one step at a time, so that the caller only moves and encrypts bytes.
 
+#[path = "../engine/sync/clocks.rs"]
 mod clocks;
+#[path = "holdings.rs"]
 mod holdings;
+#[path = "../links/journal.rs"]
 mod journal;
+#[path = "../links/link.rs"]
 mod link;
+#[path = "../links/names.rs"]
 mod names;
+#[path = "receiving.rs"]
 mod receiving;
+#[path = "round.rs"]
 mod round;
+#[path = "sending.rs"]
 mod sending;
 
 use std::collections::BTreeMap;

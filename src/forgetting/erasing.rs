@@ -1,8 +1,12 @@
 //! The one thing that erases. It goes through tombstones, so that a merge can do the same on another device.
 
+#[path = "bars.rs"]
 mod bars;
+#[path = "../chats/tombstones.rs"]
 mod burying;
+#[path = "mentions.rs"]
 mod mentions;
+#[path = "scopes.rs"]
 mod scopes;
 
 use std::collections::BTreeSet;
