@@ -1,6 +1,6 @@
 //! The one error type. Its codes and reasons are part of the public API, and survive every hop to the caller.
 
-use crate::record::shared;
+use serde::{Deserialize, Serialize};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -27,28 +27,28 @@ pub enum Error {
     Conflict,
 }
 
-shared! {
-    /// A failure that a person can meet and mend, so that an interface can put it in their language.
-    #[derive(Copy, Eq)]
-    pub enum ErrorReason {
-        TextTooLong,
-        TooManyTags,
-        CoreFull,
-        ChatTooLarge,
-        FileTooLarge,
-        FileUnreadable,
-        FileManifest,
-        FileUnrelated,
-        NoText,
-        DifferentScopes,
-        OutOfRange,
-        BadAddress,
-        SummariserNeedsText,
-        NoSummariser,
-        NothingToUndo,
-        StoreFull,
-        StoreNewer,
-    }
+/// A failure that a person can meet and mend, so that an interface can put it in their language.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum ErrorReason {
+    TextTooLong,
+    TooManyTags,
+    CoreFull,
+    ChatTooLarge,
+    FileTooLarge,
+    FileUnreadable,
+    FileManifest,
+    FileUnrelated,
+    NoText,
+    DifferentScopes,
+    OutOfRange,
+    BadAddress,
+    SummariserNeedsText,
+    NoSummariser,
+    NothingToUndo,
+    StoreFull,
+    StoreNewer,
 }
 
 impl ErrorReason {

@@ -1,11 +1,15 @@
 //! Exporting.
 
-use super::{BackupCursor, Engine, ListOptions};
-pub use crate::exchange::ImportReport;
 use crate::{
-    Result, exchange,
+    Result,
+    backup::writing::{self, BackupCursor},
+    browse::listing::{self, ListOptions},
+    db::{Database, ReadTx},
+    exchange,
     record::{Time, shared},
+    settings,
     store::Store,
+    transaction,
 };
 
 shared! {
@@ -52,35 +56,30 @@ impl Export {
     }
 }
 
-impl<S: Store> Engine<S> {
-    /// Hands the export to `emit` piece by piece, so that it need not fit in memory here.
-    pub async fn export(&mut self, format: ExportFormat, now: Time, mut emit: impl FnMut(&str)) -> Result<()> {
-        let mut export = Export::new(format);
-        while self.export_piece(&mut export, now, &mut emit).await? {}
-        Ok(())
+pub async fn export_piece<S: Store>(
+    db: &mut Database<S>,
+    export: &mut Export,
+    now: Time,
+    mut emit: impl FnMut(&str),
+) -> Result<bool> {
+    if export.revision.is_none() {
+        settings::apply_retention(db, now).await?;
     }
-
-    /// Returns whether there is more.
-    pub async fn export_piece(&mut self, export: &mut Export, now: Time, mut emit: impl FnMut(&str)) -> Result<bool> {
-        if export.revision.is_none() {
-            self.apply_retention(now).await?;
+    let render = match export.format {
+        ExportFormat::Markdown => exchange::markdown,
+        ExportFormat::Notes => exchange::notes,
+        ExportFormat::Jsonl => {
+            let piece = async |tx: &mut ReadTx<S>| {
+                export.revision = export.revision.or(tx.revision());
+                export.is_stale |= export.revision != tx.revision();
+                writing::back_up_piece(tx, &mut export.cursor, export.preferences.as_deref(), emit).await
+            };
+            return transaction::read_once(db, piece).await;
         }
-        let render = match export.format {
-            ExportFormat::Markdown => exchange::markdown,
-            ExportFormat::Notes => exchange::notes,
-            ExportFormat::Jsonl => {
-                let piece = async |engine: &mut Self| {
-                    export.revision = export.revision.or(engine.revision);
-                    export.is_stale |= export.revision != engine.revision;
-                    engine.back_up_piece(&mut export.cursor, export.preferences.as_deref(), emit).await
-                };
-                return self.read_once(piece).await;
-            }
-        };
-        let mut memories = self.list(&ListOptions::default(), now).await?;
-        // These formats would pass the sample's facts off as the user's.
-        memories.retain(|memory| !memory.evidence.iter().all(|said| memory.scope.is_sample_chat(&said.conversation)));
-        emit(&render(&memories));
-        Ok(false)
-    }
+    };
+    let mut memories = transaction::read(db, async |tx| listing::list(tx, &ListOptions::default(), now).await).await?;
+    // These formats would pass the sample's facts off as the user's.
+    memories.retain(|memory| !memory.evidence.iter().all(|said| memory.scope.is_sample_chat(&said.conversation)));
+    emit(&render(&memories));
+    Ok(false)
 }

@@ -1,6 +1,7 @@
 // `npm run lint`: formatting, lints and types. A warning fails.
 
 import { build } from "./build.mjs";
+import { checkCycles } from "./cycles.mjs";
 import { run, whenMain } from "./lib/run.mjs";
 import { checkNotices } from "./notices.mjs";
 import { runPackage } from "./setup.mjs";
@@ -8,6 +9,7 @@ import { runPackage } from "./setup.mjs";
 const STRICT = ["--locked", "--", "--deny", "warnings"];
 
 async function lint() {
+  checkCycles();
   // The TypeScript types of the core come out of the wasm build.
   await build();
   await run("rustfmt", "cargo", ["fmt", "--all", "--check"]);

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::renaming::is_unassigned;
 use crate::{
-    engine::alignment::positions_of,
+    chats::alignment::positions_of,
     exchange::SavedChat,
     record::{Action, Id, Message, Statement, Tombstone},
     text::secrets::REDACTED,

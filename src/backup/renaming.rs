@@ -2,7 +2,7 @@
 //! Scopes are renamed on the way in, so that accounts never mix.
 
 use crate::{
-    engine::accounts::own_scope,
+    Result,
     exchange::{Accounts, SavedChat},
     record::{Deed, Edit, Scope},
 };
@@ -66,4 +66,9 @@ impl Renaming {
         }
         chat
     }
+}
+
+/// The scope of an organisation that does not have `default`.
+pub fn own_scope(organisation: &str) -> Result<Scope> {
+    format!("account-{}", organisation.replace('/', "-")).parse()
 }

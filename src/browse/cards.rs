@@ -1,83 +1,81 @@
-//! What browsing needs to know of every memory, and the indexes do not hold. It is read on first use and kept in RAM.
+//! Filling the cache of cards on first use, and filtering by them.
 
-use jiff::civil::Date;
-use rustc_hash::FxHashMap;
-
-use super::Engine;
 use crate::{
     Result,
-    record::{Ageing, Id, Time},
+    db::{
+        Database, ReadTx,
+        cards::{Card, Cards},
+        flags,
+    },
+    memories::lookup,
+    record::{Id, Time},
     store::Store,
+    text::terms::fold,
+    transaction,
 };
 
 const MEMORIES_A_TRIP: usize = 1024;
-
-#[derive(Default)]
-pub struct Catalogue {
-    cards: FxHashMap<Id, Card>,
-    /// The day and the rates by which the cards were aged.
-    aged_by: Option<(Date, Ageing)>,
-}
 
 /// The memories whose cards are yet to be read. They are listed once, so that other writers cannot keep it going.
 #[derive(Default)]
 pub struct Cataloguing(Option<Vec<Id>>);
 
-pub struct Card {
-    pub subject: Option<String>,
-    pub tags: Vec<String>,
-    pub is_disputed: bool,
-    pub is_doubted: bool,
+/// The filters that the index cannot answer.
+pub struct Labels {
+    subject: Option<String>,
+    tag: Option<String>,
 }
 
-impl Catalogue {
-    /// Only after [`Engine::read_cards`].
-    pub fn card(&self, memory: Id) -> Option<&Card> {
-        self.cards.get(&memory)
+impl Labels {
+    pub fn new(subject: Option<&str>, tag: Option<&str>) -> Self {
+        Self { subject: subject.map(fold), tag: tag.map(fold) }
     }
 
-    pub fn drop_card(&mut self, memory: Id) {
-        self.cards.remove(&memory);
+    pub fn is_empty(&self) -> bool {
+        self.subject.is_none() && self.tag.is_none()
+    }
+
+    pub fn fit(&self, cards: &Cards, memory: Id) -> bool {
+        let has = |own: &[String], wanted: &Option<String>| {
+            wanted.as_ref().is_none_or(|wanted| own.iter().any(|own| fold(own) == *wanted))
+        };
+        self.is_empty()
+            || cards
+                .card(memory)
+                .is_some_and(|card| has(card.subject.as_slice(), &self.subject) && has(&card.tags, &self.tag))
     }
 }
 
-impl<S: Store> Engine<S> {
-    /// Reads some cards ahead of a call that needs them all, and returns whether there are more.
-    pub async fn catalogue_some(&mut self, work: &mut Cataloguing, now: Time) -> Result<bool> {
-        let missing = async |engine: &mut Self| {
-            engine.read_cards(&[], now).await?;
-            let heads = engine.memories.entries().filter(|entry| super::marks::is_head(entry)).map(|entry| entry.id);
-            Ok(Vec::from_iter(heads.filter(|id| engine.catalogue.card(*id).is_none())))
-        };
-        let left = match &mut work.0 {
-            Some(left) => left,
-            None => work.0.insert(self.read(missing).await?),
-        };
-        let ids = left.split_off(left.len().saturating_sub(MEMORIES_A_TRIP));
-        if !ids.is_empty() {
-            self.read(async |engine| engine.read_cards(&ids, now).await).await?;
-        }
-        Ok(!left.is_empty())
+pub async fn load_step<S: Store>(db: &mut Database<S>, work: &mut Cataloguing, now: Time) -> Result<bool> {
+    let missing = async |tx: &mut ReadTx<S>| {
+        load(tx, &[], now).await?;
+        let heads = tx.memories.entries().filter(flags::is_head).map(|entry| entry.id);
+        Ok(Vec::from_iter(heads.filter(|id| tx.cards.card(*id).is_none())))
+    };
+    let left = match &mut work.0 {
+        Some(left) => left,
+        None => work.0.insert(transaction::read(db, missing).await?),
+    };
+    let ids = left.split_off(left.len().saturating_sub(MEMORIES_A_TRIP));
+    if !ids.is_empty() {
+        transaction::read(db, async |tx| load(tx, &ids, now).await).await?;
     }
+    Ok(!left.is_empty())
+}
 
-    pub(super) async fn read_cards(&mut self, memories: &[Id], now: Time) -> Result<()> {
-        let aged_by = Some((now.date(), self.meta.settings.ageing.clone()));
-        if self.catalogue.aged_by != aged_by {
-            self.catalogue.aged_by = aged_by;
-            self.catalogue.cards.clear();
+pub async fn load(tx: &mut ReadTx<impl Store>, memories: &[Id], now: Time) -> Result<()> {
+    tx.cards.age_by(now.date(), &tx.meta.settings.ageing);
+    let missing: Vec<Id> = memories.iter().copied().filter(|id| tx.cards.card(*id).is_none()).collect();
+    for ids in missing.chunks(MEMORIES_A_TRIP) {
+        for memory in lookup::load(tx, ids, now).await? {
+            let card = Card {
+                is_disputed: !memory.against.is_empty(),
+                is_doubted: memory.to_verify.is_some() && memory.against.is_empty(),
+                subject: memory.subject,
+                tags: memory.tags,
+            };
+            tx.cards.insert(memory.id, card);
         }
-        let missing: Vec<Id> = memories.iter().copied().filter(|id| !self.catalogue.cards.contains_key(id)).collect();
-        for ids in missing.chunks(MEMORIES_A_TRIP) {
-            for memory in self.load_memories(ids, now).await? {
-                let card = Card {
-                    is_disputed: !memory.against.is_empty(),
-                    is_doubted: memory.to_verify.is_some() && memory.against.is_empty(),
-                    subject: memory.subject,
-                    tags: memory.tags,
-                };
-                self.catalogue.cards.insert(memory.id, card);
-            }
-        }
-        Ok(())
     }
+    Ok(())
 }

@@ -4,9 +4,11 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Engine, catalogue::Catalogue, marks, tables::CHATS};
+use super::cards::{self, Labels};
 use crate::{
     Result,
+    db::{ReadTx, flags, tables::CHATS},
+    memories::lookup,
     record::{Id, Kind, Memory, Scope, Status, Tier, Time, shared},
     store::Store,
     text::terms::fold,
@@ -46,89 +48,49 @@ shared! {
     }
 }
 
-/// The filters that the index cannot answer.
-pub struct Labels {
-    subject: Option<String>,
-    tag: Option<String>,
+pub async fn list(tx: &mut ReadTx<impl Store>, options: &ListOptions, now: Time) -> Result<Vec<Memory>> {
+    let limit = options.limit.map_or(usize::MAX, |limit| limit as usize);
+    let ids = listed(tx, options, now).await?.into_iter().skip(options.offset as usize).take(limit);
+    lookup::load(tx, &Vec::from_iter(ids), now).await
 }
 
-impl Labels {
-    pub fn new(subject: Option<&str>, tag: Option<&str>) -> Self {
-        Self { subject: subject.map(fold), tag: tag.map(fold) }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.subject.is_none() && self.tag.is_none()
-    }
-
-    pub fn fit(&self, catalogue: &Catalogue, memory: Id) -> bool {
-        let has = |own: &[String], wanted: &Option<String>| {
-            wanted.as_ref().is_none_or(|wanted| own.iter().any(|own| fold(own) == *wanted))
-        };
-        self.is_empty()
-            || catalogue
-                .card(memory)
-                .is_some_and(|card| has(card.subject.as_slice(), &self.subject) && has(&card.tags, &self.tag))
-    }
+pub async fn facets(tx: &mut ReadTx<impl Store>, scope: Option<&Scope>, now: Time) -> Result<Facets> {
+    let ids = lookup::select(&tx.memories, scope, |entry| flags::has_all(entry, flags::ACTIVE));
+    cards::load(tx, &ids, now).await?;
+    let cards = || ids.iter().filter_map(|id| tx.cards.card(*id));
+    Ok(Facets {
+        subjects: tally(cards().flat_map(|card| &card.subject)),
+        tags: tally(cards().flat_map(|card| &card.tags)),
+    })
 }
 
-impl<S: Store> Engine<S> {
-    /// Newest first.
-    pub async fn list(&mut self, options: &ListOptions, now: Time) -> Result<Vec<Memory>> {
-        let limit = options.limit.map_or(usize::MAX, |limit| limit as usize);
-        self.read(async |engine| {
-            let ids = engine.listed(options, now).await?.into_iter().skip(options.offset as usize).take(limit);
-            engine.load_memories(&Vec::from_iter(ids), now).await
-        })
-        .await
+pub async fn listed(tx: &mut ReadTx<impl Store>, options: &ListOptions, now: Time) -> Result<Vec<Id>> {
+    let status = flags::status(options.status.unwrap_or(Status::Active));
+    let flags = status | options.kind.map_or(0, flags::kind) | options.tier.map_or(0, flags::tier);
+    let flags = flags | if options.about_me { flags::ABOUT_ME } else { 0 };
+    let visible = options.visible_from.as_ref().map(flags::visible_from);
+    let wanted = |entry: &_| flags::has_all(entry, flags) && visible.as_ref().is_none_or(|visible| visible(entry));
+    let mut ids = lookup::select(&tx.memories, options.scope.as_ref(), wanted);
+    if let Some(conversation) = &options.conversation {
+        let said = said_in(tx, Id::of_conversation(conversation)).await?;
+        ids.retain(|id| said.contains(id));
     }
+    let labels = Labels::new(options.subject.as_deref(), options.tag.as_deref());
+    if !labels.is_empty() {
+        cards::load(tx, &ids, now).await?;
+        ids.retain(|id| labels.fit(&tx.cards, *id));
+    }
+    Ok(ids)
+}
 
-    /// How long the list would be with no limit or offset.
-    pub async fn count(&mut self, options: &ListOptions, now: Time) -> Result<u32> {
-        self.read(async |engine| Ok(engine.listed(options, now).await?.len() as u32)).await
+/// The memories that a chat's statements head or repeat.
+async fn said_in(tx: &mut ReadTx<impl Store>, chat: Id) -> Result<FxHashSet<Id>> {
+    let mut said = FxHashSet::default();
+    for id in tx.records.get(&CHATS, chat).await?.map(|chat| chat.statements).unwrap_or_default() {
+        let is_head = tx.memories.get(id).is_some_and(|entry| flags::is_head(&entry));
+        said.extend(if is_head { Some(id) } else { lookup::find(tx, id).await?.map(|memory| memory.id) });
     }
-
-    pub async fn facets(&mut self, scope: Option<&Scope>, now: Time) -> Result<Facets> {
-        self.read(async |engine| {
-            let ids = engine.select(scope, |entry| marks::has_all(entry, marks::ACTIVE));
-            engine.read_cards(&ids, now).await?;
-            let cards = || ids.iter().filter_map(|id| engine.catalogue.card(*id));
-            Ok(Facets {
-                subjects: tally(cards().flat_map(|card| &card.subject)),
-                tags: tally(cards().flat_map(|card| &card.tags)),
-            })
-        })
-        .await
-    }
-
-    async fn listed(&mut self, options: &ListOptions, now: Time) -> Result<Vec<Id>> {
-        let status = marks::status(options.status.unwrap_or(Status::Active));
-        let flags = status | options.kind.map_or(0, marks::kind) | options.tier.map_or(0, marks::tier);
-        let flags = flags | if options.about_me { marks::ABOUT_ME } else { 0 };
-        let visible = options.visible_from.as_ref().map(marks::visible_from);
-        let wanted = |entry: &_| marks::has_all(entry, flags) && visible.as_ref().is_none_or(|visible| visible(entry));
-        let mut ids = self.select(options.scope.as_ref(), wanted);
-        if let Some(conversation) = &options.conversation {
-            let said = self.said_in(Id::of_conversation(conversation)).await?;
-            ids.retain(|id| said.contains(id));
-        }
-        let labels = Labels::new(options.subject.as_deref(), options.tag.as_deref());
-        if !labels.is_empty() {
-            self.read_cards(&ids, now).await?;
-            ids.retain(|id| labels.fit(&self.catalogue, *id));
-        }
-        Ok(ids)
-    }
-
-    /// The memories that a chat's statements head or repeat.
-    async fn said_in(&mut self, chat: Id) -> Result<FxHashSet<Id>> {
-        let mut said = FxHashSet::default();
-        for id in self.records.get(&CHATS, chat).await?.map(|chat| chat.statements).unwrap_or_default() {
-            let is_head = self.memories.get(id).is_some_and(|entry| marks::is_head(&entry));
-            said.extend(if is_head { Some(id) } else { self.find_memory(id).await?.map(|memory| memory.id) });
-        }
-        Ok(said)
-    }
+    Ok(said)
 }
 
 /// Spellings of one name count together, under the first that was met.

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use jiff::{Timestamp, tz::Offset};
 
-use super::{
-    Engine, marks,
-    tables::{MEMORIES, SENT},
-};
 use crate::{
     Result,
+    chats::filing,
+    db::{
+        Cursor, ReadTx, flags,
+        tables::{MEMORIES, SENT},
+    },
     record::{Id, Kind, Scope, Status, shared},
     search::Attributes,
-    store::{Cursor, Store},
+    store::Store,
     text::estimate_tokens,
 };
 
@@ -45,44 +46,39 @@ shared! {
     }
 }
 
-impl<S: Store> Engine<S> {
-    pub async fn overview(&mut self, scope: Option<&Scope>) -> Result<Overview> {
-        let key = scope.map(Scope::key);
-        let is_inside = |entry: &Attributes| key.is_none_or(|key| entry.scope == key);
-        self.read(async |engine| {
-            let entries: Vec<Attributes> = engine.memories.entries().filter(is_inside).collect();
-            let having = |flags| entries.iter().filter(move |entry| marks::has_all(entry, flags));
-            let count = |flags| having(flags).count() as u32;
-            let mut months = BTreeMap::<_, u32>::new();
-            for at in having(marks::ACTIVE).filter_map(|entry| Timestamp::from_millisecond(entry.at?).ok()) {
-                let day = Offset::UTC.to_datetime(at);
-                *months.entry((day.year(), day.month())).or_default() += 1;
-            }
-            let month = |((year, month), count)| Month { month: format!("{year:04}-{month:02}"), count };
-            Ok(Overview {
-                memories: count(marks::ACTIVE),
-                pending: count(marks::status(Status::Pending)),
-                chats: engine.chat_keys(scope).await?.len() as u32,
-                messages: engine.messages.entries().filter(is_inside).count() as u32,
-                by_kind: Kind::ALL.map(|kind| (kind, count(marks::ACTIVE | marks::kind(kind)))).into(),
-                by_month: months.into_iter().map(month).collect(),
-                used: engine.used(scope).await?,
-            })
-        })
-        .await
+pub async fn overview(tx: &mut ReadTx<impl Store>, scope: Option<&Scope>) -> Result<Overview> {
+    let key = scope.map(Scope::key);
+    let is_inside = |entry: &Attributes| key.is_none_or(|key| entry.scope == key);
+    let entries: Vec<Attributes> = tx.memories.entries().filter(is_inside).collect();
+    let having = |flags| entries.iter().filter(move |entry| flags::has_all(entry, flags));
+    let count = |flags| having(flags).count() as u32;
+    let mut months = BTreeMap::<_, u32>::new();
+    for at in having(flags::ACTIVE).filter_map(|entry| Timestamp::from_millisecond(entry.at?).ok()) {
+        let day = Offset::UTC.to_datetime(at);
+        *months.entry((day.year(), day.month())).or_default() += 1;
     }
+    let month = |((year, month), count)| Month { month: format!("{year:04}-{month:02}"), count };
+    Ok(Overview {
+        memories: count(flags::ACTIVE),
+        pending: count(flags::status(Status::Pending)),
+        chats: filing::chat_keys(tx, scope).await?.len() as u32,
+        messages: tx.messages.entries().filter(is_inside).count() as u32,
+        by_kind: Kind::ALL.map(|kind| (kind, count(flags::ACTIVE | flags::kind(kind)))).into(),
+        by_month: months.into_iter().map(month).collect(),
+        used: usage_in(tx, scope).await?,
+    })
+}
 
-    async fn used(&mut self, scope: Option<&Scope>) -> Result<Used> {
-        let (mut used, mut cursor) = (Used::default(), Cursor::default());
-        while let Some(page) = self.records.next_page(&SENT, &mut cursor).await? {
-            let ids: Vec<Id> = page.into_iter().flatten().collect();
-            for memory in self.records.get_all(&MEMORIES, &ids).await? {
-                if scope.is_none_or(|scope| memory.scope == *scope) {
-                    used.memories += 1;
-                    used.tokens += estimate_tokens(&memory.text);
-                }
+async fn usage_in(tx: &mut ReadTx<impl Store>, scope: Option<&Scope>) -> Result<Used> {
+    let (mut used, mut cursor) = (Used::default(), Cursor::default());
+    while let Some(page) = tx.records.next_page(&SENT, &mut cursor).await? {
+        let ids: Vec<Id> = page.into_iter().flatten().collect();
+        for memory in tx.records.get_all(&MEMORIES, &ids).await? {
+            if scope.is_none_or(|scope| memory.scope == *scope) {
+                used.memories += 1;
+                used.tokens += estimate_tokens(&memory.text);
             }
         }
-        Ok(used)
     }
+    Ok(used)
 }

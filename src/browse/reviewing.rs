@@ -2,12 +2,15 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{
-    Engine,
-    marks::{self, CURRENT},
-};
+use super::cards;
 use crate::{
-    Result, lifecycle,
+    Result,
+    db::{
+        ReadTx,
+        flags::{self, CURRENT},
+    },
+    lifecycle,
+    memories::lookup,
     record::{Id, Kind, Memory, Scope, Status, Tier, Time, shared},
     search::Attributes,
     store::Store,
@@ -43,69 +46,64 @@ shared! {
     }
 }
 
-impl<S: Store> Engine<S> {
-    pub async fn review(&mut self, options: &ReviewOptions, now: Time) -> Result<ToReview> {
-        let limit = options.limit.unwrap_or(DEFAULT_ITEMS) as usize;
-        let is_live =
-            |entry: &Attributes| marks::has_any(entry, CURRENT) && !marks::has_all(entry, marks::tier(Tier::Temporary));
-        self.read(async |engine| {
-            let mut ids = engine.select(options.scope.as_ref(), is_live);
-            engine.read_cards(&ids, now).await?;
-            ids.sort_by_cached_key(|id| engine.memories.get(*id).map(|entry| least_useful_last(&entry)));
-            let [mut disputed, mut pending, mut doubted] = [const { Vec::<Id>::new() }; 3];
-            for (id, card) in ids.iter().filter_map(|id| Some((*id, engine.catalogue.card(*id)?))) {
-                let is_pending = |entry| marks::has_all(&entry, marks::status(Status::Pending));
-                if card.is_disputed {
-                    disputed.push(id);
-                } else if engine.memories.get(id).is_some_and(is_pending) {
-                    pending.push(id);
-                } else if card.is_doubted {
-                    doubted.push(id);
-                }
-            }
-            let conflicts = engine.conflicts(&disputed, now).await?;
-            let counts = ReviewCounts {
-                pending: pending.len() as u32,
-                conflicts: conflicts.len() as u32,
-                to_verify: doubted.len() as u32,
-            };
-            Ok(ToReview {
-                pending: engine.load_memories(&pending[..limit.min(pending.len())], now).await?,
-                conflicts: conflicts.into_iter().take(limit).collect(),
-                to_verify: engine.load_memories(&doubted[..limit.min(doubted.len())], now).await?,
-                counts,
-                checked_at: engine.meta.checked_at,
-            })
-        })
-        .await
-    }
-
-    async fn conflicts(&mut self, disputed: &[Id], now: Time) -> Result<Vec<(Memory, Memory)>> {
-        let mut memories = self.load_memories(disputed, now).await?;
-        // A memory that the user stood by disputes nothing, though another may still dispute it.
-        let others: Vec<Id> = memories.iter().flat_map(|memory| &memory.against).map(|said| said.statement).collect();
-        let mut known: FxHashSet<Id> = memories.iter().flat_map(Memory::statements).collect();
-        for id in others {
-            if !known.contains(&id)
-                && let Some(other) = self.find_memory(id).await?
-            {
-                known.extend(other.statements());
-                memories.push(self.aged(other, now));
-            }
+pub async fn review(tx: &mut ReadTx<impl Store>, options: &ReviewOptions, now: Time) -> Result<ToReview> {
+    let limit = options.limit.unwrap_or(DEFAULT_ITEMS) as usize;
+    let is_live =
+        |entry: &Attributes| flags::has_any(entry, CURRENT) && !flags::has_all(entry, flags::tier(Tier::Temporary));
+    let mut ids = lookup::select(&tx.memories, options.scope.as_ref(), is_live);
+    cards::load(tx, &ids, now).await?;
+    ids.sort_by_cached_key(|id| tx.memories.get(*id).map(|entry| least_useful_last(&entry)));
+    let [mut disputed, mut pending, mut doubted] = [const { Vec::<Id>::new() }; 3];
+    for (id, card) in ids.iter().filter_map(|id| Some((*id, tx.cards.card(*id)?))) {
+        let is_pending = |entry| flags::has_all(&entry, flags::status(Status::Pending));
+        if card.is_disputed {
+            disputed.push(id);
+        } else if tx.memories.get(id).is_some_and(is_pending) {
+            pending.push(id);
+        } else if card.is_doubted {
+            doubted.push(id);
         }
-        let in_order = |[one, other]: [&Memory; 2]| {
-            if one.at <= other.at { (one.clone(), other.clone()) } else { (other.clone(), one.clone()) }
-        };
-        Ok(lifecycle::conflicts(&Vec::from_iter(&memories)).map(in_order).collect())
     }
+    let conflicts = conflicting_pairs(tx, &disputed, now).await?;
+    let counts = ReviewCounts {
+        pending: pending.len() as u32,
+        conflicts: conflicts.len() as u32,
+        to_verify: doubted.len() as u32,
+    };
+    Ok(ToReview {
+        pending: lookup::load(tx, &pending[..limit.min(pending.len())], now).await?,
+        conflicts: conflicts.into_iter().take(limit).collect(),
+        to_verify: lookup::load(tx, &doubted[..limit.min(doubted.len())], now).await?,
+        counts,
+        checked_at: tx.meta.checked_at,
+    })
+}
+
+async fn conflicting_pairs(tx: &mut ReadTx<impl Store>, disputed: &[Id], now: Time) -> Result<Vec<(Memory, Memory)>> {
+    let mut memories = lookup::load(tx, disputed, now).await?;
+    // A memory that the user stood by disputes nothing, though another may still dispute it.
+    let others: Vec<Id> = memories.iter().flat_map(|memory| &memory.against).map(|said| said.statement).collect();
+    let mut known: FxHashSet<Id> = memories.iter().flat_map(Memory::statements).collect();
+    for id in others {
+        if !known.contains(&id)
+            && let Some(other) = lookup::find(tx, id).await?
+        {
+            known.extend(other.statements());
+            memories.push(lookup::aged(&tx.meta, other, now));
+        }
+    }
+    let in_order = |[one, other]: [&Memory; 2]| {
+        if one.at <= other.at { (one.clone(), other.clone()) } else { (other.clone(), one.clone()) }
+    };
+    Ok(lifecycle::conflicts(&Vec::from_iter(&memories)).map(in_order).collect())
 }
 
 /// What was repeated comes first, then what lasts and shapes answers. Within each, the order stays newest first.
 fn least_useful_last(entry: &Attributes) -> [bool; 3] {
-    let shapes_answers = [Kind::Constraint, Kind::Preference, Kind::Decision].map(marks::kind).iter().sum();
+    let shapes_answers = [Kind::Constraint, Kind::Preference, Kind::Decision].map(flags::kind).iter().sum();
     [
-        !marks::has_all(entry, marks::STRONG),
-        marks::has_all(entry, marks::PERISHABLE),
-        !marks::has_any(entry, shapes_answers),
+        !flags::has_all(entry, flags::STRONG),
+        flags::has_all(entry, flags::PERISHABLE),
+        !flags::has_any(entry, shapes_answers),
     ]
 }

@@ -5,110 +5,113 @@
 use std::{borrow::Cow, collections::BTreeSet};
 
 use super::{
-    Engine,
     alignment::positions_of,
-    tables::{ACTIONS, META, STATEMENTS},
-    transcripts::Transcript,
+    tombstones,
+    transcripts::{self, Transcript},
 };
 use crate::{
     Error, Result,
+    db::{
+        Cursor, ReadTx, WriteTx,
+        tables::{ACTIONS, STATEMENTS},
+    },
     exchange::SavedChat,
+    memories::{
+        settling,
+        statements::{self, Verdicts},
+        usage,
+    },
     record::{Action, Deed, Edit, Id, Memory, Span, Tombstone},
-    store::{Cursor, Store},
+    store::Store,
     text::{
         canonical::{ERASED, bytes_of, canonical, is_erased},
         secrets::{REDACTED, RULES_VERSION, Redactor, edited_out},
     },
 };
 
-impl<S: Store> Engine<S> {
-    /// Stages what the present rules take out of a store that older ones wrote. Returns whether there is any such work.
-    pub(super) async fn redact_again(&mut self) -> Result<bool> {
-        if self.meta.redacted_by >= RULES_VERSION {
-            return Ok(false);
-        }
-        let chats = match self.chats_with_secrets().await {
-            // It waits for the repair, which a store must be open for.
-            Err(Error::Damaged { .. }) => return Ok(false),
-            chats => chats?,
-        };
-        for chat in chats {
-            self.scrub(chat, &[]).await?;
-        }
-        self.derive_unsettled().await?;
-        self.meta.redacted_by = RULES_VERSION;
-        self.records.put(&META, "", &self.meta);
-        Ok(true)
+/// Stages what the present rules take out of a store that older ones wrote. Returns whether there is any such work.
+pub async fn redact_again(tx: &mut WriteTx<impl Store>) -> Result<bool> {
+    if tx.meta.redacted_by >= RULES_VERSION {
+        return Ok(false);
     }
-
-    async fn chats_with_secrets(&mut self) -> Result<Vec<Id>> {
-        let (mut chats, mut cursor) = (Vec::new(), Cursor::default());
-        while let Some(page) = self.next_chats(&mut cursor).await? {
-            for transcript in page {
-                let key = transcript.key();
-                chats.extend(scrub(&mut self.saved(transcript).await?, &[]).then_some(key));
-            }
-        }
-        Ok(chats)
+    let chats = match chats_with_secrets(tx).await {
+        // It waits for the repair, which a store must be open for.
+        Err(Error::Damaged { .. }) => return Ok(false),
+        chats => chats?,
+    };
+    for chat in chats {
+        scrub_stored(tx, chat, &[]).await?;
     }
+    settling::derive_unsettled(tx).await?;
+    tx.meta_mut().redacted_by = RULES_VERSION;
+    tx.put_meta();
+    Ok(true)
+}
 
-    /// Call once a memory has `text` in place of its own. What looks like a secret, and is gone from it, leaves the
-    /// chats that said it or were sent it.
-    pub(super) async fn scrub_edited_out(&mut self, memory: &Memory, text: &str) -> Result<()> {
-        let secrets = Vec::from_iter(edited_out(&memory.text, text).into_iter().map(str::to_owned));
-        if secrets.is_empty() {
-            return Ok(());
+async fn chats_with_secrets(tx: &mut ReadTx<impl Store>) -> Result<Vec<Id>> {
+    let (mut chats, mut cursor) = (Vec::new(), Cursor::default());
+    while let Some(page) = transcripts::next_page(tx, &mut cursor).await? {
+        for transcript in page {
+            let key = transcript.key();
+            chats.extend(scrub(&mut transcripts::to_saved(tx, transcript).await?, &[]).then_some(key));
         }
-        let mut chats = BTreeSet::from_iter(memory.evidence.iter().map(|said| said.conversation.clone()));
-        for action in self.records.get_all(&ACTIONS, &Vec::from_iter(memory.statements())).await?.concat() {
-            if let Deed::Use { conversation } = action.deed {
-                chats.insert(conversation);
-            }
-        }
-        for chat in chats {
-            self.scrub(Id::of_conversation(&chat), &secrets).await?;
-        }
-        Ok(())
     }
+    Ok(chats)
+}
 
-    /// Takes out of each copy of a chat what the other has had taken out, and out of theirs what the rules find.
-    pub(super) async fn scrub_both(&mut self, theirs: &mut SavedChat) -> Result<()> {
-        let key = theirs.conversation.key();
-        let mut secrets = Vec::new();
-        if let Some(ours) = self.transcript(key).await? {
-            let ours = self.saved(ours).await?;
-            secrets.extend(taken_out_of(&ours, theirs).into_iter().chain(taken_out_of(theirs, &ours)));
-        }
-        scrub(theirs, &secrets);
-        if secrets.is_empty() { Ok(()) } else { self.scrub(key, &secrets).await }
+/// For a memory that now has `text` in place of its own. What looks like a secret, and is gone from it, leaves the
+/// chats that said it or were sent it.
+pub async fn scrub_edited_out(tx: &mut WriteTx<impl Store>, memory: &Memory, text: &str) -> Result<()> {
+    let secrets = Vec::from_iter(edited_out(&memory.text, text).into_iter().map(str::to_owned));
+    if secrets.is_empty() {
+        return Ok(());
     }
+    let mut chats = usage::chats_sent(tx, &Vec::from_iter(memory.statements())).await?;
+    chats.extend(memory.evidence.iter().map(|said| said.conversation.clone()));
+    for chat in chats {
+        scrub_stored(tx, Id::of_conversation(&chat), &secrets).await?;
+    }
+    Ok(())
+}
 
-    async fn scrub(&mut self, key: Id, secrets: &[String]) -> Result<()> {
-        let Some(before) = self.transcript(key).await? else { return Ok(()) };
-        let old = self.saved(before.clone()).await?;
-        let mut chat = old.clone();
-        if !scrub(&mut chat, secrets) {
-            return Ok(());
-        }
-        let statements =
-            old.statements.iter().zip(&chat.statements).filter(|(old, new)| old != new).map(|(old, _)| old.id);
-        let edited = old.actions.iter().zip(&chat.actions).filter(|(old, new)| old != new).map(|(old, _)| old.target);
-        let ids = Vec::from_iter(BTreeSet::from_iter(statements.chain(edited)));
-        self.unindex_keeping_verdicts(&ids).await?;
-        if !self.meta.journal_readers.is_empty() {
-            let scrubbed = self.tombstone(key).await?.scrubbed.saturating_add(1);
-            self.add_to_tombstone(Tombstone { scrubbed, ..Tombstone::of(key) }).await?;
-        }
-        chat.statements.iter().for_each(|statement| self.records.put(&STATEMENTS, statement.id, statement));
+/// Takes out of each copy of a chat what the other has had taken out, and out of theirs what the rules find.
+pub async fn scrub_both(tx: &mut WriteTx<impl Store>, theirs: &mut SavedChat) -> Result<()> {
+    let key = theirs.conversation.key();
+    let mut secrets = Vec::new();
+    if let Some(ours) = transcripts::load(tx, key).await? {
+        let ours = transcripts::to_saved(tx, ours).await?;
+        secrets.extend(taken_out_of(&ours, theirs).into_iter().chain(taken_out_of(theirs, &ours)));
+    }
+    scrub(theirs, &secrets);
+    if secrets.is_empty() { Ok(()) } else { scrub_stored(tx, key, &secrets).await }
+}
+
+async fn scrub_stored(tx: &mut WriteTx<impl Store>, key: Id, secrets: &[String]) -> Result<()> {
+    let Some(before) = transcripts::load(tx, key).await? else { return Ok(()) };
+    let old = transcripts::to_saved(tx, before.clone()).await?;
+    let mut chat = old.clone();
+    if !scrub(&mut chat, secrets) {
+        return Ok(());
+    }
+    let statements = old.statements.iter().zip(&chat.statements).filter(|(old, new)| old != new).map(|(old, _)| old.id);
+    let edited = old.actions.iter().zip(&chat.actions).filter(|(old, new)| old != new).map(|(old, _)| old.target);
+    let ids = Vec::from_iter(BTreeSet::from_iter(statements.chain(edited)));
+
+    if !tx.meta.journal_readers.is_empty() {
+        let scrubbed = tombstones::load(tx, key).await?.scrubbed.saturating_add(1);
+        tombstones::add(tx, Tombstone { scrubbed, ..Tombstone::of(key) }).await?;
+    }
+    statements::change(tx, &ids, Verdicts::Keep, async |tx| {
+        chat.statements.iter().for_each(|statement| tx.put(&STATEMENTS, statement.id, statement));
         for actions in chat.actions.chunk_by(|one, other| one.target == other.target) {
-            self.records.put(&ACTIONS, actions[0].target, actions);
+            tx.put(&ACTIONS, actions[0].target, actions);
         }
         let mut after = Transcript { record: before.record.clone(), messages: chat.messages };
         (after.record.conversation, after.record.version) = (chat.conversation, chat.version);
-        self.records.batch.erases = true;
-        self.save(&before, after).await?;
-        self.index_statements(&ids).await
-    }
+        tx.erase_on_disk();
+        transcripts::save(tx, &before, after).await
+    })
+    .await
 }
 
 /// Takes out `secrets`, and what the rules find. Returns whether that was anything.

@@ -2,17 +2,24 @@
 
 use serde::Deserialize;
 
-use super::{RepositoryChanges, Workplace, sessions::mark_of};
+use super::{
+    repositories::{self, RepositoryChanges, Workplace},
+    sessions::{self, mark_of},
+};
 use crate::{
-    Engine, Result,
-    engine::{RecallOptions, tables::CHATS},
+    Result,
+    chats::transcripts,
+    db::{Database, ReadTx, WriteTx, tables::CHATS},
     exchange::{
         Chat, ChatMessage,
         claude_code::{is_scripted, own_words, reply_id},
     },
+    intake::observing,
     record::{Id, Message, Origin, Role, Scope, Time, shared},
+    retrieval::recalling::{self, RecallOptions},
     store::Store,
     text::{ELLIPSIS, Language},
+    transaction,
 };
 
 /// Claude Code takes 10,000 characters from a hook.
@@ -64,111 +71,113 @@ struct Typed {
     scope: Scope,
 }
 
-impl<S: Store> Engine<S> {
-    /// The block for a prompt. It writes only if the prompt is a command to pause or resume.
-    pub async fn answer_prompt(&mut self, turn: &HookTurn, now: Time) -> Result<HookAnswer> {
-        if let Some((session, command)) = turn.session().zip(turn.text.trim().strip_prefix("/aforesaid:")) {
-            let notice = self.write(now, async |engine| engine.obey(command, session, &turn.place, now).await).await?;
-            return Ok(HookAnswer { context: notice.clone(), notice });
-        }
-        let Some(Typed { words, chat, scope }) = self.read(async |engine| engine.typed(turn, now).await).await? else {
-            return Ok(HookAnswer::default());
-        };
-        let max_tokens = Some(self.meta.settings.max_tokens.min(MOST_TOKENS));
-        let options = RecallOptions { scope: Some(scope), conversation: Some(chat), max_tokens, ..Default::default() };
-        let block = self.recall(&words, &options, now).await?.block;
-        Ok(HookAnswer { notice: notice_of(&block, Language::of(&words)), context: block })
+pub async fn answer_prompt(db: &mut Database<impl Store>, turn: &HookTurn, now: Time) -> Result<HookAnswer> {
+    if let Some((session, command)) = turn.session().zip(turn.text.trim().strip_prefix("/aforesaid:")) {
+        let notice =
+            transaction::write(db, now, async |tx| run_command(tx, command, session, &turn.place, now).await).await?;
+        return Ok(HookAnswer { context: notice.clone(), notice });
     }
+    let Some(Typed { words, chat, scope }) =
+        transaction::read(db, async |tx| typed_prompt(tx, turn, now).await).await?
+    else {
+        return Ok(HookAnswer::default());
+    };
+    let max_tokens = Some(db.meta.settings.max_tokens.min(MOST_TOKENS));
+    let options = RecallOptions { scope: Some(scope), conversation: Some(chat), max_tokens, ..Default::default() };
+    let block = recalling::recall(db, &words, &options, now).await?.block;
+    Ok(HookAnswer { notice: notice_of(&block, Language::of(&words)), context: block })
+}
 
-    /// Stores a prompt at once, since a turn that is interrupted has no end. `sent` is the context that went with it.
-    pub async fn keep_prompt(&mut self, turn: &HookTurn, sent: &str, now: Time) -> Result<()> {
-        self.write(now, async |engine| {
-            let Some(Typed { words, chat, scope }) = engine.typed(turn, now).await? else { return Ok(()) };
-            let stored = engine.stored(&chat).await?;
-            // A prompt that is typed during a turn may come under that turn's id.
-            let id = Some(turn.id.clone()).filter(|id| !id.is_empty() && !has(&stored, id));
-            // The block is taken out again, and its lines then count as sent.
-            let prompt = ChatMessage { id, ..ChatMessage::new(Role::User, format!("{sent}\n\n{words}").trim()) };
-            let chat = Chat { id: chat, title: Some(turn.title.clone()), ..continuing(&stored, prompt) };
-            engine.take_in(&chat, Origin::Observed, Some(&scope), now).await.map(drop)
-        })
-        .await
+pub async fn keep_prompt(tx: &mut WriteTx<impl Store>, turn: &HookTurn, sent: &str, now: Time) -> Result<()> {
+    let Some(Typed { words, chat, scope }) = typed_prompt(tx, turn, now).await? else { return Ok(()) };
+    let stored = stored_messages(tx, &chat).await?;
+    // A prompt that is typed during a turn may come under that turn's id.
+    let id = Some(turn.id.clone()).filter(|id| !id.is_empty() && !has(&stored, id));
+    // The block is taken out again, and its lines then count as sent.
+    let prompt = ChatMessage { id, ..ChatMessage::new(Role::User, format!("{sent}\n\n{words}").trim()) };
+    let chat = Chat { id: chat, title: Some(turn.title.clone()), ..continuing(&stored, prompt) };
+    observing::store_chat(tx, &chat, Origin::Observed, Some(&scope), now).await.map(drop)
+}
+
+pub async fn keep_reply(db: &mut Database<impl Store>, turn: &HookTurn, now: Time) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Task {
+        prompt: String,
     }
-
-    /// Stores a turn's last reply, if its prompt was stored.
-    pub async fn keep_reply(&mut self, turn: &HookTurn, now: Time) -> Result<()> {
-        #[derive(Deserialize)]
-        struct Task {
-            prompt: String,
+    let Some(id) = turn.session() else { return Ok(()) };
+    let tasks: Vec<Task> = serde_json::from_str(&turn.scheduled).unwrap_or_default();
+    transaction::write(db, now, async |tx| {
+        let scheduled = tasks.iter().map(|task| mark_of(&task.prompt)).collect();
+        sessions::change(tx, id, |session| session.scheduled = scheduled).await?;
+        if repositories::state_of(tx, &turn.place).await?.paused {
+            return Ok(());
         }
-        let Some(id) = turn.session() else { return Ok(()) };
-        let tasks: Vec<Task> = serde_json::from_str(&turn.scheduled).unwrap_or_default();
-        self.write(now, async |engine| {
-            let scheduled = tasks.iter().map(|task| mark_of(&task.prompt)).collect();
-            engine.change_session(id, |session| session.scheduled = scheduled).await?;
-            if engine.standing_of(&turn.place).await?.paused {
-                return Ok(());
+        let session = sessions::load(tx, id).await?;
+        // The session may have been compacted since the prompt.
+        for at in session.compactions.iter().rev().copied().map(Some).chain([None]) {
+            let chat = session.chat_at(id, at);
+            let stored = stored_messages(tx, &chat).await?;
+            if has(&stored, &turn.id) {
+                let id = Some(reply_id(&turn.id));
+                let reply = ChatMessage { id, ..ChatMessage::new(Role::Assistant, &turn.text) };
+                let chat = Chat { id: chat, ..continuing(&stored, reply) };
+                return observing::store_chat(tx, &chat, Origin::Observed, None, now).await.map(drop);
             }
-            let session = engine.session(id).await?;
-            // The session may have been compacted since the prompt.
-            for at in session.compactions.iter().rev().copied().map(Some).chain([None]) {
-                let chat = session.chat_at(id, at);
-                let stored = engine.stored(&chat).await?;
-                if has(&stored, &turn.id) {
-                    let id = Some(reply_id(&turn.id));
-                    let reply = ChatMessage { id, ..ChatMessage::new(Role::Assistant, &turn.text) };
-                    let chat = Chat { id: chat, ..continuing(&stored, reply) };
-                    return engine.take_in(&chat, Origin::Observed, None, now).await.map(drop);
-                }
-            }
-            Ok(())
-        })
-        .await
-    }
-
-    pub async fn note_compaction(&mut self, turn: &HookTurn, now: Time) -> Result<()> {
-        let Some(id) = turn.session() else { return Ok(()) };
-        self.write(now, async |engine| engine.change_session(id, |session| session.compactions.push(now)).await).await
-    }
-
-    async fn typed(&mut self, turn: &HookTurn, now: Time) -> Result<Option<Typed>> {
-        let Some((id, words)) = turn.session().zip(own_words(&turn.text)) else { return Ok(None) };
-        let (session, repository) = (self.session(id).await?, self.standing_of(&turn.place).await?);
-        // Claude Code does not always name a scheduled prompt's source.
-        if repository.paused || session.scheduled.contains(&mark_of(&turn.text)) {
-            return Ok(None);
         }
-        let chat = session.chat_at(id, Some(now));
-        let known = self.records.get(&CHATS, Id::of_conversation(&chat)).await?;
-        Ok(Some(Typed { words, chat, scope: known.map_or(repository.scope, |known| known.conversation.scope) }))
-    }
+        Ok(())
+    })
+    .await
+}
 
-    async fn stored(&mut self, chat: &str) -> Result<Vec<Message>> {
-        Ok(self.transcript(Id::of_conversation(chat)).await?.map(|chat| chat.messages).unwrap_or_default())
-    }
+pub async fn note_compaction<S: Store>(db: &mut Database<S>, turn: &HookTurn, now: Time) -> Result<()> {
+    let Some(id) = turn.session() else { return Ok(()) };
+    let note = async |tx: &mut WriteTx<S>| sessions::change(tx, id, |session| session.compactions.push(now)).await;
+    transaction::write(db, now, note).await
+}
 
-    /// Gives what to tell the user.
-    async fn obey(&mut self, command: &str, session: &str, place: &Workplace, now: Time) -> Result<String> {
-        let (verb, what) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
-        let paused = verb == "pause";
-        match (verb, what.trim()) {
-            ("pause" | "resume", "repository") => {
-                let changes = RepositoryChanges { paused: Some(paused), ..Default::default() };
-                self.change_repository(place, &changes, now).await?;
-            }
-            // Whatever else follows, the user meant to pause.
-            ("pause" | "resume", _) => self.change_session(session, |own| own.pauses.set(paused, now)).await?,
-            _ => return Ok(String::new()),
+async fn typed_prompt(tx: &mut ReadTx<impl Store>, turn: &HookTurn, now: Time) -> Result<Option<Typed>> {
+    let Some((id, words)) = turn.session().zip(own_words(&turn.text)) else { return Ok(None) };
+    let (session, repository) = (sessions::load(tx, id).await?, repositories::state_of(tx, &turn.place).await?);
+    // Claude Code does not always name a scheduled prompt's source.
+    if repository.paused || session.scheduled.contains(&mark_of(&turn.text)) {
+        return Ok(None);
+    }
+    let chat = session.chat_at(id, Some(now));
+    let known = tx.records.get(&CHATS, Id::of_conversation(&chat)).await?;
+    Ok(Some(Typed { words, chat, scope: known.map_or(repository.scope, |known| known.conversation.scope) }))
+}
+
+async fn stored_messages(tx: &mut ReadTx<impl Store>, chat: &str) -> Result<Vec<Message>> {
+    Ok(transcripts::load(tx, Id::of_conversation(chat)).await?.map(|chat| chat.messages).unwrap_or_default())
+}
+
+/// Gives what to tell the user.
+async fn run_command(
+    tx: &mut WriteTx<impl Store>,
+    command: &str,
+    session: &str,
+    place: &Workplace,
+    now: Time,
+) -> Result<String> {
+    let (verb, what) = command.split_once(char::is_whitespace).unwrap_or((command, ""));
+    let paused = verb == "pause";
+    match (verb, what.trim()) {
+        ("pause" | "resume", "repository") => {
+            let changes = RepositoryChanges { paused: Some(paused), ..Default::default() };
+            repositories::change_repository(tx, place, &changes, now).await?;
         }
-        let state = if self.repository_record(place).await?.pauses.is_on() {
-            "paused in this repository, until /aforesaid:resume repository"
-        } else if self.session(session).await?.pauses.is_on() {
-            "paused in this session, until /aforesaid:resume"
-        } else {
-            "on"
-        };
-        Ok(format!("Aforesaid is {state}."))
+        // Whatever else follows, the user meant to pause.
+        ("pause" | "resume", _) => sessions::change(tx, session, |own| own.pauses.set(paused, now)).await?,
+        _ => return Ok(String::new()),
     }
+    let state = if repositories::load_record(tx, place).await?.pauses.is_on() {
+        "paused in this repository, until /aforesaid:resume repository"
+    } else if sessions::load(tx, session).await?.pauses.is_on() {
+        "paused in this session, until /aforesaid:resume"
+    } else {
+        "on"
+    };
+    Ok(format!("Aforesaid is {state}."))
 }
 
 fn has(stored: &[Message], id: &str) -> bool {

@@ -2,12 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::{
-    Error, Result,
-    engine::{Engine, tables::NOTICES},
-    record::{Time, shared},
-    store::Store,
-};
+use super::{records::Records, tables::NOTICES};
+use crate::{Error, Result, record::shared, store::Store};
 
 shared! {
     #[derive(Copy, Eq, PartialOrd, Ord)]
@@ -35,15 +31,15 @@ const EVENTS: [NoticeKind; 3] = [NoticeKind::Cleared, NoticeKind::Skipped, Notic
 
 /// What this engine knows of its store's health.
 #[derive(Default)]
-pub struct Condition {
+pub struct Faults {
     /// A revision never falls, unless the store is wiped.
-    pub(super) last_revision: u64,
+    pub last_revision: u64,
     /// Why the indexes that were rebuilt in RAM could not be committed.
-    pub(super) unsaved_repair: Option<Error>,
+    pub unsaved_repair: Option<Error>,
     unstored: BTreeMap<NoticeKind, String>,
 }
 
-impl Condition {
+impl Faults {
     pub fn set(&mut self, kind: NoticeKind, message: Option<impl ToString>) {
         match message {
             Some(message) => self.unstored.insert(kind, message.to_string()),
@@ -51,24 +47,24 @@ impl Condition {
         };
     }
 
-    pub(super) fn damage(&self) -> Option<&String> {
+    pub fn damage(&self) -> Option<&String> {
         self.unstored.get(&NoticeKind::Damaged)
     }
 
-    pub(super) fn set_rebuilt(&mut self, cause: &Error) {
+    pub fn set_rebuilt(&mut self, cause: &Error) {
         let message = format!("what is derived was rebuilt from the records, and nothing was lost ({cause})");
         self.set(NoticeKind::Rebuilt, Some(message));
     }
 
     /// Gives back an error that could not be repaired.
-    pub(super) fn noted(&mut self, error: Error) -> Error {
+    pub fn noted(&mut self, error: Error) -> Error {
         if matches!(error, Error::Damaged { .. }) {
             self.set(NoticeKind::Damaged, Some(&error));
         }
         error
     }
 
-    pub fn after_commit(&mut self, revision: u64, committed: &Result<()>) {
+    pub(super) fn after_commit(&mut self, revision: u64, committed: &Result<()>) {
         match committed {
             Ok(()) => {
                 self.last_revision = revision + 1;
@@ -79,33 +75,22 @@ impl Condition {
         }
     }
 
-    pub(super) fn dismiss(&mut self) {
+    pub fn dismiss(&mut self) {
         self.unstored.clear();
     }
-}
 
-impl<S: Store> Engine<S> {
-    /// At most one of a kind, the gravest first.
-    pub async fn notices(&mut self) -> Result<Vec<Notice>> {
-        self.catch_up_if_sound().await?;
-        let stored = self.records.store.get(&EVENTS.map(|kind| NOTICES.key(id_of(kind)))).await?;
+    /// With those that are stored. At most one of a kind, the gravest first.
+    pub(super) async fn notices(&self, store: &impl Store) -> Result<Vec<Notice>> {
+        let stored = store.get(&EVENTS.map(|kind| NOTICES.key(id_of(kind)))).await?;
         let read = |(kind, value): (_, Option<Vec<u8>>)| Some((kind, serde_json::from_slice(&value?).ok()?));
         let mut notices: BTreeMap<NoticeKind, String> = EVENTS.into_iter().zip(stored).filter_map(read).collect();
-        notices.extend(self.condition.unstored.clone());
+        notices.extend(self.unstored.clone());
         Ok(notices.into_iter().map(|(kind, message)| Notice { kind, message }).collect())
     }
 
-    pub async fn dismiss_notices(&mut self, now: Time) -> Result<()> {
-        self.condition.dismiss();
-        if self.records.has_any(&NOTICES).await? {
-            self.write(now, async |engine| engine.records.delete_all(&NOTICES.key("")).await).await?;
-        }
-        Ok(())
-    }
-
-    pub(in crate::engine) fn stage_notices(&mut self) {
-        for (&kind, message) in self.condition.unstored.iter().filter(|(kind, _)| EVENTS.contains(kind)) {
-            self.records.put(&NOTICES, id_of(kind), message);
+    pub(super) fn stage(&self, records: &mut Records<impl Store>) {
+        for (&kind, message) in self.unstored.iter().filter(|(kind, _)| EVENTS.contains(kind)) {
+            records.put(&NOTICES, id_of(kind), message);
         }
     }
 }

@@ -5,8 +5,10 @@ use std::{borrow::Borrow, collections::BTreeSet, fmt::Display, marker::PhantomDa
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Batch, Row, Store, from_json};
-use crate::Result;
+use crate::{
+    Result,
+    store::{Batch, Row, Store, from_json},
+};
 
 const ROWS_A_PAGE: u32 = 256;
 
@@ -28,9 +30,10 @@ impl<T> Table<T> {
     }
 }
 
+/// Outside `db` it can only be read. Writes go through [`WriteTx`](super::WriteTx).
 pub struct Records<S> {
-    pub store: S,
-    pub batch: Batch,
+    pub(super) store: S,
+    pub(super) batch: Batch,
     /// What this operation has read. A trip to IndexedDB costs far more than parsing a row again.
     seen: FxHashMap<String, Option<Vec<u8>>>,
     wanted: BTreeSet<String>,
@@ -41,12 +44,12 @@ pub struct Records<S> {
 pub struct Cursor(String);
 
 impl<S: Store> Records<S> {
-    pub fn new(store: S) -> Self {
+    pub(super) fn new(store: S) -> Self {
         Self { store, batch: Batch::default(), seen: FxHashMap::default(), wanted: BTreeSet::new() }
     }
 
     /// Ends an operation, and gives up what it wrote.
-    pub fn take_batch(&mut self) -> Batch {
+    pub(super) fn take_batch(&mut self) -> Batch {
         self.seen = FxHashMap::default();
         self.wanted.clear();
         std::mem::take(&mut self.batch)
@@ -136,12 +139,22 @@ impl<S: Store> Records<S> {
         Ok(Some(rows.into_iter().filter_map(current).collect()))
     }
 
+    /// The keys that this operation has put or deleted.
+    pub fn written_keys(&self) -> impl Iterator<Item = &String> {
+        self.batch.writes.keys()
+    }
+
+    /// Committed rows, as [`Store::range`] gives them.
+    pub async fn range(&self, start: &str, end: &str, limit: u32) -> Result<Vec<Row>> {
+        self.store.range(start, end, limit).await
+    }
+
     pub async fn has_any<T>(&self, table: &Table<T>) -> Result<bool> {
         Ok(!self.store.range(&table.key(""), &table.key('~'), 1).await?.is_empty())
     }
 
     /// Deletes every committed row whose key starts with `prefix`.
-    pub async fn delete_all(&mut self, prefix: &str) -> Result<()> {
+    pub(super) async fn delete_all(&mut self, prefix: &str) -> Result<()> {
         let mut cursor = Cursor::default();
         while let Some(rows) = self.next_rows(prefix, &mut cursor).await? {
             rows.into_iter().for_each(|(key, _)| self.batch.delete(key));
@@ -150,7 +163,7 @@ impl<S: Store> Records<S> {
     }
 
     /// Takes the writes that would change nothing out of the batch.
-    pub async fn drop_idle_writes(&mut self) -> Result<()> {
+    pub(super) async fn drop_idle_writes(&mut self) -> Result<()> {
         for keys in Vec::from_iter(self.batch.writes.keys().cloned()).chunks(ROWS_A_PAGE as usize) {
             for (key, stored) in keys.iter().zip(self.store.get(keys).await?) {
                 if self.batch.writes[key] == stored {
@@ -162,11 +175,11 @@ impl<S: Store> Records<S> {
     }
 
     /// Does nothing if the row is known to hold this already.
-    pub fn put<T: Borrow<R>, R: Serialize + ?Sized>(&mut self, table: &Table<T>, id: impl Display, record: &R) {
+    pub(super) fn put<T: Borrow<R>, R: Serialize + ?Sized>(&mut self, table: &Table<T>, id: impl Display, record: &R) {
         self.write(table.key(id), Some(serde_json::to_vec(record).expect("records have string keys only")));
     }
 
-    pub fn delete<T>(&mut self, table: &Table<T>, id: impl Display) {
+    pub(super) fn delete<T>(&mut self, table: &Table<T>, id: impl Display) {
         self.write(table.key(id), None);
     }
 

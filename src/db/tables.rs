@@ -5,14 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::claude_code::{RepositoryRecord, SessionRecord};
+use super::{
+    Table,
+    sessions::{RepositoryRecord, SessionRecord},
+};
 use crate::{
     exchange::FORMAT,
     lifecycle::Verdicts,
     record::{
         Action, Clock, Conversation, DeviceSettings, Id, Memory, Message, Scope, Settings, Statement, Time, Tombstone,
     },
-    store::Table,
     text::secrets::RULES_VERSION,
 };
 
@@ -42,7 +44,7 @@ pub const TOLD: Table<Vec<Told>> = Table::new("told");
 /// The statements that each chat was sent, by the chat's key.
 pub const SENT: Table<BTreeSet<Id>> = Table::new("sent");
 /// The keys of the snippets, and of the chats with no text left. No index leads to those.
-pub const SHELF: Table<Id> = Table::new("shelf");
+pub const UNINDEXED: Table<Id> = Table::new("shelf");
 /// The keys of the tombstones that have a trace, and of those with mentions that wait for the user.
 pub const TRACED: Table<Id> = Table::new("traced");
 pub const MENTIONING: Table<Id> = Table::new("mentioning");
@@ -51,6 +53,18 @@ pub const SUMMARISED: Table<u32> = Table::new("summarised");
 
 /// IndexedDB charges by the row, so messages are stored in pages. A search result reads one page.
 pub const MESSAGES_A_PAGE: usize = 32;
+
+/// By the import's id, which is the time that it began, and then by a digest.
+pub const RECEIPTS: Table<Vec<ImportReceipt>> = Table::new("imported");
+
+/// For one chat. With no messages, it is for a note that was passed over as a repeat.
+#[derive(Serialize, Deserialize)]
+pub struct ImportReceipt {
+    pub chat: Id,
+    pub added: Vec<Id>,
+    /// The messages that the import put on another branch.
+    pub abandoned: Vec<Id>,
+}
 
 pub fn page_id(chat: Id, position: usize) -> String {
     format!("{chat}/{:06}", position / MESSAGES_A_PAGE)

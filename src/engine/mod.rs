@@ -1,206 +1,125 @@
-//! The one front door.
+//! [`Engine`], and the types of its arguments and results. Its methods only pass each call to the module that does it.
 
-#[path = "../accounts.rs"]
-mod accounts;
-#[path = "../chats/alignment.rs"]
-mod alignment;
-#[path = "../jobs/queue.rs"]
-mod background;
-#[path = "../intake/branching.rs"]
-mod branching;
-#[path = "../retrieval/candidates.rs"]
-mod candidates;
-#[path = "../browse/cards.rs"]
-mod catalogue;
-#[path = "../browse/conversations.rs"]
 mod chats;
-#[path = "../jobs/checking.rs"]
-mod checking;
-mod claude_code;
-#[path = "../editing/edits.rs"]
-mod editing;
-#[path = "../chats/excerpts.rs"]
-mod excerpts;
-#[path = "../browse/details.rs"]
-mod finding;
-#[path = "../forgetting/erasing.rs"]
-mod forgetting;
-#[path = "../import/items.rs"]
-mod importing;
-#[path = "../repair/verifying.rs"]
-mod integrity;
-#[path = "../memories/judging.rs"]
-mod judging;
-#[path = "../retrieval/last_words.rs"]
-mod last_words;
-#[path = "../browse/listing.rs"]
-mod listing;
-#[path = "../db/flags.rs"]
-mod marks;
-#[path = "../backup/merging.rs"]
-mod merging;
-#[path = "../intake/remembering.rs"]
-mod notes;
-#[path = "../intake/observing.rs"]
-mod observing;
-#[path = "../retrieval/outgoing.rs"]
-mod outgoing;
-#[path = "../browse/overview.rs"]
-mod overview;
-#[path = "../retrieval/past.rs"]
-mod past;
-#[path = "../intake/proposing.rs"]
-mod proposing;
-#[path = "../jobs/extraction.rs"]
-mod reading;
-#[path = "../retrieval/recalling.rs"]
-mod recalling;
-#[path = "../chats/retention.rs"]
-mod retention;
-#[path = "../browse/reviewing.rs"]
-mod reviewing;
-#[path = "../intake/screening.rs"]
-mod screening;
-#[path = "../chats/scrubbing.rs"]
-mod scrubbing;
-#[path = "../retrieval/searching.rs"]
-mod searching;
-#[path = "../intake/summarising.rs"]
-mod summarising;
-#[path = "../sync/steps.rs"]
-mod sync;
-#[path = "../db/tables.rs"]
-mod tables;
-#[path = "../memories/topics.rs"]
-mod topics;
-#[path = "../transaction.rs"]
-mod transaction;
-#[path = "../chats/transcripts.rs"]
-mod transcripts;
-#[path = "../export.rs"]
+mod memories;
+mod recall;
 mod transfer;
-#[path = "../editing/undoing.rs"]
-mod undoing;
-#[path = "../import/receipts.rs"]
-mod unimporting;
-#[path = "../settings.rs"]
 mod upkeep;
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::rc::Rc;
 
-pub use accounts::Binding;
-pub use background::{Backlog, Done, Job};
-use catalogue::Catalogue;
-pub use catalogue::Cataloguing;
-pub use chats::{ChatEntry, Chats, ChatsOptions, Messages, MessagesOptions};
-pub use checking::{Checking, Checkup};
-pub use claude_code::{HookAnswer, HookTurn, Repository, RepositoryChanges, Workplace};
-pub use forgetting::{Forget, Forgotten, Mention, ScopeForgetting};
-use integrity::Condition;
-pub use integrity::{Damage, Notice, NoticeKind, Verified};
-pub use listing::{Facet, Facets, ListOptions};
-pub use merging::BackupCursor;
-pub use notes::{RememberOptions, Snippet};
-pub use observing::Observed;
-pub use overview::Overview;
-pub use past::HandOffOptions;
-pub use proposing::{Proposal, ProposeOptions};
-pub use recalling::*;
-pub use reviewing::{ReviewOptions, ToReview};
-use screening::Screens;
-pub use searching::{Found, SearchIn, SearchOptions};
-pub use summarising::{NextSummary, Summarised, SummaryRequest};
-pub use sync::{LinkName, LinkStatus, Reply, Round, RoundReport, Setup, Step};
-use tables::Meta;
-pub use transfer::*;
-pub use undoing::{Alteration, Receipt};
-pub use unimporting::ImportUndone;
-
-use crate::{
-    Error, Result,
-    embed::{Model, Space},
-    record::Id,
-    search::Index,
-    store::{Records, Store},
+pub use crate::{
+    accounts::Binding,
+    browse::{
+        cards::Cataloguing,
+        conversations::{ChatEntry, Chats, ChatsOptions, Messages, MessagesOptions},
+        listing::{Facet, Facets, ListOptions},
+        overview::Overview,
+        reviewing::{ReviewOptions, ToReview},
+    },
+    claude_code::{
+        hooks::{HookAnswer, HookTurn},
+        repositories::{Repository, RepositoryChanges, Workplace},
+    },
+    db::notices::{Notice, NoticeKind},
+    editing::undoing::{Alteration, Receipt},
+    exchange::ImportReport,
+    export::{Export, ExportFormat},
+    forgetting::{
+        erasing::{Forget, Forgotten},
+        mentions::Mention,
+        scopes::ScopeForgetting,
+    },
+    import::receipts::ImportUndone,
+    intake::{
+        observing::Observed,
+        proposing::ProposeOptions,
+        remembering::{RememberOptions, Snippet},
+        summarising::{NextSummary, Summarised, SummaryRequest},
+    },
+    jobs::{
+        checking::{Checking, Checkup},
+        queue::{Backlog, Done, Job},
+    },
+    links::link::{LinkName, LinkStatus, Setup},
+    memories::found::Found,
+    repair::survey::{Damage, Verified},
+    retrieval::{
+        past::HandOffOptions,
+        recalling::RecallOptions,
+        searching::{SearchIn, SearchOptions},
+    },
+    sync::round::{Reply, Round, RoundReport, Step},
 };
 
-const MESSAGE_INDEX: &str = "messages";
-const MEMORY_INDEX: &str = "memories";
-const EXCERPT_INDEX: &str = "excerpts";
+use crate::{
+    Result,
+    db::{Database, ReadTx, WriteTx, tables::NOTICES},
+    embed::Model,
+    record::Time,
+    repair::{loading, verifying},
+    store::Store,
+    transaction,
+};
 
+/// One user's memory, in a [`Store`]. Several engines may share a store.
 pub struct Engine<S> {
-    records: Records<S>,
-    /// The revision that `meta` and the indexes reflect. `None` when they must be loaded again.
-    revision: Option<u64>,
-    meta: Meta,
-    messages: Index,
-    /// One entry for each statement. Its marks say whether it heads a memory, and of what sort.
-    memories: Index,
-    /// What the reader found in each message: its excerpts, and its foreign spans, which have no text.
-    excerpts: Index,
-    /// Statements whose topics must be derived again before this transaction commits.
-    unsettled: BTreeSet<Id>,
-    catalogue: Catalogue,
-    condition: Condition,
-    screens: Screens,
-    brain: Option<Brain>,
-    last_query: Option<(Id, Vec<f32>)>,
-}
-
-struct Brain {
-    model: Rc<dyn Model>,
-    /// The flags of a message that this model has read, and the tag of its verdicts.
-    read: u32,
+    db: Database<S>,
 }
 
 impl<S: Store> Engine<S> {
     /// Until [`Engine::use_model`], chats are stored and found by keyword, and nothing is extracted.
     pub async fn open(store: S) -> Result<Self> {
-        let mut engine = Self::unloaded(store);
-        engine.catch_up_if_sound().await?;
-        Ok(engine)
-    }
-
-    fn unloaded(store: S) -> Self {
-        Self {
-            messages: Index::new(MESSAGE_INDEX),
-            memories: Index::new(MEMORY_INDEX),
-            excerpts: Index::new(EXCERPT_INDEX),
-            records: Records::new(store),
-            revision: None,
-            meta: Meta::default(),
-            unsettled: BTreeSet::new(),
-            catalogue: Catalogue::default(),
-            condition: Condition::default(),
-            screens: Screens::default(),
-            brain: None,
-            last_query: None,
-        }
+        let mut db = Database::new(store);
+        loading::catch_up_if_sound(&mut db).await?;
+        Ok(Self { db })
     }
 
     pub fn use_model(&mut self, model: Rc<dyn Model>) {
-        self.brain = Some(Brain { read: marks::read_with(model.tag()), model });
-        self.last_query = None;
-        self.align_vectors();
+        self.db.use_model(model);
     }
 
-    fn brain(&self) -> Result<&Brain> {
-        self.brain.as_ref().ok_or_else(|| Error::Model("it has not been loaded".to_owned()))
+    /// Reads every record, derives everything again, and replaces what differs. Nothing else has a copy of a damaged
+    /// record, so unless `discard` says to remove those, a store that has any is left as it is.
+    pub async fn verify(&mut self, discard: bool) -> Result<Verified> {
+        verifying::verify(&mut self.db, discard).await
     }
 
-    /// After the indexes were loaded, or the model changed.
-    fn align_vectors(&mut self) {
-        self.catalogue = Catalogue::default();
-        if let Some(Brain { model, .. }) = &self.brain {
-            self.messages.use_model(model.tag(), model.centre(Space::Meaning));
-            self.memories.use_model(model.tag(), model.centre(Space::Help));
-            self.excerpts.use_model(model.tag(), model.centre(Space::Help));
+    /// A second engine, to verify on while this one goes on answering. `share` gives it its way to the same store.
+    pub fn verifier(&self, share: impl FnOnce(&S) -> S) -> Self {
+        Self { db: Database::new(share(self.db.store())) }
+    }
+
+    /// Takes over what a verifier found.
+    pub fn heed(&mut self, verifier: &Self) {
+        self.db.faults_mut().set(NoticeKind::Damaged, verifier.db.faults().damage());
+        self.db.set_revision(None);
+    }
+
+    /// Empties the store, of tombstones and settings too, so that a backup restores whole.
+    pub async fn clear(&mut self) -> Result<()> {
+        verifying::clear(&mut self.db).await
+    }
+
+    /// At most one of a kind, the gravest first.
+    pub async fn notices(&mut self) -> Result<Vec<Notice>> {
+        loading::catch_up_if_sound(&mut self.db).await?;
+        self.db.notices().await
+    }
+
+    pub async fn dismiss_notices(&mut self, now: Time) -> Result<()> {
+        self.db.faults_mut().dismiss();
+        if self.db.records.has_any(&NOTICES).await? {
+            self.write(now, async |tx| tx.delete_all(&NOTICES.key("")).await).await?;
         }
+        Ok(())
     }
 
-    /// `None` until the model is up.
-    fn embed(&self, space: Space, text: &str, budget: usize) -> Result<Option<Vec<f32>>> {
-        let vectors = self.brain.as_ref().map(|brain| brain.model.embed(space, &[text], budget)).transpose()?;
-        Ok(vectors.and_then(|mut vectors| vectors.pop()))
+    async fn read<T>(&mut self, operation: impl AsyncFn(&mut ReadTx<S>) -> Result<T>) -> Result<T> {
+        transaction::read(&mut self.db, operation).await
+    }
+
+    async fn write<T>(&mut self, now: Time, operation: impl AsyncFn(&mut WriteTx<S>) -> Result<T>) -> Result<T> {
+        transaction::write(&mut self.db, now, operation).await
     }
 }

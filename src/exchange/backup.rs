@@ -19,7 +19,7 @@ pub type Accounts = BTreeMap<String, Scope>;
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum BackupLine {
     Aforesaid(Box<Header>),
-    Tombstone(Tombstone),
+    Tombstone(Box<Tombstone>),
     Chat(Box<SavedChat>),
     /// Derived, and there for other programs to read.
     Memory(Box<Memory>),

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::alignment::{Arrival, positions_of};
 use crate::{
+    chats::alignment::{Arrival, positions_of},
     record::{Id, Message, Role},
     text::terms::terms,
 };

@@ -1,14 +1,18 @@
 //! The health check. It goes in short parts, so that other calls can go between.
 
-use super::{
-    Engine,
-    marks::{self, CURRENT},
-};
 use crate::{
     Result,
+    db::{
+        Database, WriteTx,
+        flags::{self, CURRENT},
+        tables::Meta,
+    },
     lifecycle::{self, Review, Reviewer},
+    memories::{actions, lookup, settling},
     record::{Deed, Id, Memory, Scope, Status, Tier, Time, shared},
+    search::Index,
     store::Store,
+    transaction,
 };
 
 const DAYS_BETWEEN_CHECKS: f64 = 7.0;
@@ -56,85 +60,82 @@ impl Checking {
     }
 }
 
-impl<S: Store> Engine<S> {
-    /// The health check, of one scope or all. It deletes nothing.
-    pub async fn check(&mut self, scope: Option<&Scope>, now: Time) -> Result<Checkup> {
-        let mut work = Checking::new(scope.cloned());
-        loop {
-            if let Some(checkup) = self.check_some(&mut work, now).await? {
-                return Ok(checkup);
+pub async fn check_step(db: &mut Database<impl Store>, work: &mut Checking, now: Time) -> Result<Option<Checkup>> {
+    match work.stage {
+        Stage::Starting => {
+            work.left = transaction::read(db, async |tx| Ok(perishable(&tx.memories, work.scope.as_ref()))).await?;
+            work.stage = Stage::Tidying;
+        }
+        Stage::Tidying => {
+            let ids = work.take(TIDIED_A_STEP);
+            let is_whole = work.left.is_empty() && work.scope.is_none();
+            let (demoted, expired) =
+                transaction::write(db, now, async |tx| tidy(tx, &ids, is_whole, now).await).await?;
+            work.demoted.extend(demoted);
+            work.expired.extend(expired);
+            if work.left.is_empty() {
+                work.left = lookup::select(&db.memories, work.scope.as_ref(), |entry| flags::has_any(entry, CURRENT));
+                work.left.reverse();
+                work.stage = Stage::Reviewing;
             }
         }
-    }
-
-    /// Does a short part of it, and gives the result after the last.
-    pub async fn check_some(&mut self, work: &mut Checking, now: Time) -> Result<Option<Checkup>> {
-        match work.stage {
-            Stage::Starting => {
-                work.left = self.read(async |engine| Ok(engine.perishable(work.scope.as_ref()))).await?;
-                work.stage = Stage::Tidying;
-            }
-            Stage::Tidying => {
-                let ids = work.take(TIDIED_A_STEP);
-                let is_whole = work.left.is_empty() && work.scope.is_none();
-                let (demoted, expired) = self.write(now, async |engine| engine.tidy(&ids, is_whole, now).await).await?;
-                work.demoted.extend(demoted);
-                work.expired.extend(expired);
-                if work.left.is_empty() {
-                    work.left = self.select(work.scope.as_ref(), |entry| marks::has_any(entry, CURRENT));
-                    work.left.reverse();
-                    work.stage = Stage::Reviewing;
-                }
-            }
-            Stage::Reviewing if work.left.is_empty() => {
-                let (demoted, expired) = (std::mem::take(&mut work.demoted), std::mem::take(&mut work.expired));
-                return Ok(Some(Checkup { demoted, expired, review: work.reviewer.review() }));
-            }
-            Stage::Reviewing => {
-                let ids = work.take(REVIEWED_A_STEP);
-                let memories = self.read(async |engine| engine.load_memories(&ids, now).await).await?;
-                memories.into_iter().filter(Memory::is_current).for_each(|memory| work.reviewer.add(memory));
-            }
+        Stage::Reviewing if work.left.is_empty() => {
+            let (demoted, expired) = (std::mem::take(&mut work.demoted), std::mem::take(&mut work.expired));
+            return Ok(Some(Checkup { demoted, expired, review: work.reviewer.review() }));
         }
-        Ok(None)
-    }
-
-    pub(super) fn is_check_due(&self, now: Time) -> bool {
-        self.meta.checked_at.is_some_and(|last| now.days_since(last) >= DAYS_BETWEEN_CHECKS)
-    }
-
-    pub(super) async fn tidy_if_due(&mut self, now: Time) -> Result<()> {
-        if self.is_check_due(now) {
-            self.write(now, async |engine| engine.tidy(&engine.perishable(None), true, now).await).await?;
+        Stage::Reviewing => {
+            let ids = work.take(REVIEWED_A_STEP);
+            let memories = transaction::read(db, async |tx| lookup::load(tx, &ids, now).await).await?;
+            memories.into_iter().filter(Memory::is_current).for_each(|memory| work.reviewer.add(memory));
         }
-        Ok(())
     }
+    Ok(None)
+}
 
-    /// Oldest first.
-    fn perishable(&self, scope: Option<&Scope>) -> Vec<Id> {
-        let flags = marks::PERISHABLE | marks::tier(Tier::Reference);
-        self.select(scope, |entry| marks::has_any(entry, CURRENT) && marks::has_all(entry, flags))
-            .into_iter()
-            .rev()
-            .collect()
-    }
+pub fn is_check_due(meta: &Meta, now: Time) -> bool {
+    meta.checked_at.is_some_and(|last| now.days_since(last) >= DAYS_BETWEEN_CHECKS)
+}
 
-    /// Returns the memories that it demoted, and those that it archived. `is_whole` says that all have now been seen.
-    async fn tidy(&mut self, ids: &[Id], is_whole: bool, now: Time) -> Result<(Vec<Memory>, Vec<Memory>)> {
-        let (mut demoted, mut expired) = (Vec::new(), Vec::new());
-        for memory in self.load_memories(ids, now).await?.into_iter().filter(Memory::is_current) {
-            if lifecycle::has_expired(&memory, now) && !memory.pinned {
-                self.retire(memory.id, Status::Archived, now).await?;
-                expired.push(memory.id);
-            } else if lifecycle::is_stale(&memory, now) {
-                self.act(&[memory.id], Deed::Demote, now).await?;
-                demoted.push(memory.id);
-            }
-        }
-        if is_whole {
-            self.meta.checked_at = Some(now);
-        }
-        self.settle(now).await?;
-        Ok((self.load_memories(&demoted, now).await?, self.load_memories(&expired, now).await?))
+pub async fn tidy_if_due(db: &mut Database<impl Store>, now: Time) -> Result<()> {
+    if is_check_due(&db.meta, now) {
+        transaction::write(db, now, async |tx| {
+            let ids = perishable(&tx.memories, None);
+            tidy(tx, &ids, true, now).await
+        })
+        .await?;
     }
+    Ok(())
+}
+
+/// Oldest first.
+fn perishable(memories: &Index, scope: Option<&Scope>) -> Vec<Id> {
+    let flags = flags::PERISHABLE | flags::tier(Tier::Reference);
+    lookup::select(memories, scope, |entry| flags::has_any(entry, CURRENT) && flags::has_all(entry, flags))
+        .into_iter()
+        .rev()
+        .collect()
+}
+
+/// Returns the memories that it demoted, and those that it archived. `is_whole` says that all have now been seen.
+async fn tidy(
+    tx: &mut WriteTx<impl Store>,
+    ids: &[Id],
+    is_whole: bool,
+    now: Time,
+) -> Result<(Vec<Memory>, Vec<Memory>)> {
+    let (mut demoted, mut expired) = (Vec::new(), Vec::new());
+    for memory in lookup::load(tx, ids, now).await?.into_iter().filter(Memory::is_current) {
+        if lifecycle::has_expired(&memory, now) && !memory.pinned {
+            actions::retire(tx, memory.id, Status::Archived, now).await?;
+            expired.push(memory.id);
+        } else if lifecycle::is_stale(&memory, now) {
+            actions::append(tx, &[memory.id], Deed::Demote, now).await?;
+            demoted.push(memory.id);
+        }
+    }
+    if is_whole {
+        tx.meta_mut().checked_at = Some(now);
+    }
+    settling::settle(tx, now).await?;
+    Ok((lookup::load(tx, &demoted, now).await?, lookup::load(tx, &expired, now).await?))
 }

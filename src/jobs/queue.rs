@@ -3,26 +3,40 @@
 
 use std::collections::BTreeSet;
 
-use super::{Engine, reading::Run, tables::STATEMENTS};
+use super::{
+    checking,
+    extraction::{self, Run},
+};
 use crate::{
     Error, Result,
-    embed::{Comparison, Judgement, PASSAGE_TOKENS, Space},
+    chats::{retention, transcripts},
+    db::{
+        Database, ReadTx,
+        tables::{CHATS, STATEMENTS},
+    },
+    embed::{Comparison, Judgement, Model, PASSAGE_TOKENS, Space},
     extract,
+    memories::{
+        judging,
+        vectors::{self, in_context},
+    },
     record::{Id, Message, Statement, Time, shared},
     search::Passage,
     store::Store,
+    text::canonical::bytes_of,
+    transaction,
 };
 
 /// Texts in a job when the engine embeds for itself.
-const OWN_JOB_SIZE: usize = 64;
+pub const OWN_JOB_SIZE: usize = 64;
 const PAIRS_A_STATEMENT: usize = 2;
 
 pub struct Job {
     /// To embed within [`PASSAGE_TOKENS`].
     pub texts: Vec<String>,
-    /// For [`Model::read`](crate::embed::Model::read).
+    /// For [`Model::read`].
     pub windows: Vec<String>,
-    /// For [`Model::compare`](crate::embed::Model::compare).
+    /// For [`Model::compare`].
     pub pairs: Vec<String>,
     work: Work,
 }
@@ -39,6 +53,18 @@ impl Job {
     /// What to embed the texts in.
     pub fn space(&self) -> Space {
         if matches!(self.work, Work::MemoryVectors(_) | Work::ExcerptVectors(_)) { Space::Help } else { Space::Meaning }
+    }
+
+    pub(crate) fn embeds_messages(&self) -> bool {
+        matches!(self.work, Work::MessageVectors(_))
+    }
+
+    /// Runs the model on this thread.
+    pub(crate) fn run(&self, model: &dyn Model) -> Result<Done> {
+        let texts: Vec<&str> = self.texts.iter().map(String::as_str).collect();
+        let vectors = model.embed(self.space(), &texts, PASSAGE_TOKENS)?;
+        let judgements = self.windows.iter().map(|window| model.read(window)).collect::<Result<_>>()?;
+        Ok(Done { vectors, judgements, comparisons: model.compare(&self.pairs)? })
     }
 
     fn new(texts: Vec<String>, work: Work) -> Self {
@@ -68,141 +94,98 @@ shared! {
     }
 }
 
-impl<S: Store> Engine<S> {
-    pub async fn backlog(&mut self) -> Result<Backlog> {
-        self.catch_up().await?;
-        let passages =
-            self.messages.unembedded_count() + self.memories.unembedded_count() + self.excerpts.unembedded_count();
-        let passages = passages + self.unjudged().count();
-        Ok(Backlog { messages: self.unread().count() as u32, passages: passages as u32 })
-    }
-
-    /// Does all the background work on this thread.
-    pub async fn idle(&mut self, now: Time) -> Result<()> {
-        while let Some(job) = self.next_job(OWN_JOB_SIZE, now).await? {
-            self.run_job(&job, now).await?;
-        }
-        Ok(())
-    }
-
-    /// Does the background work up to where every memory is derived and embedded, and leaves the chats' passages.
-    pub async fn find_memories(&mut self, now: Time) -> Result<()> {
-        while let Some(job) =
-            self.next_job(OWN_JOB_SIZE, now).await?.filter(|job| !matches!(job.work, Work::MessageVectors(_)))
-        {
-            self.run_job(&job, now).await?;
-        }
-        Ok(())
-    }
-
-    /// Runs the model for a job on this thread, and finishes it.
-    pub async fn run_job(&mut self, job: &Job, now: Time) -> Result<()> {
-        let texts: Vec<&str> = job.texts.iter().map(String::as_str).collect();
-        let model = &self.brain()?.model;
-        let vectors = model.embed(job.space(), &texts, PASSAGE_TOKENS)?;
-        let judgements = job.windows.iter().map(|window| model.read(window)).collect::<Result<_>>()?;
-        let done = Done { vectors, judgements, comparisons: model.compare(&job.pairs)? };
-        self.finish_job(job, &done, now).await
-    }
-
-    /// About `size` texts of the most useful work: the vectors of notes and excerpts, which recall needs, then unread
-    /// chats, verdicts and passages, the newest first. First it runs the health check, if that is due.
-    pub async fn next_job(&mut self, size: usize, now: Time) -> Result<Option<Job>> {
-        self.brain()?;
-        self.tidy_if_due(now).await?;
-        self.read(async |engine| {
-            if engine.memories.unembedded_count() > 0 {
-                engine.memory_vectors(size).await.map(Some)
-            } else if engine.excerpts.unembedded_count() > 0 {
-                let passages = Vec::from_iter(engine.excerpts.unembedded().take(size));
-                Ok(Some(Job::new(engine.excerpt_texts(&passages).await?, Work::ExcerptVectors(passages))))
-            } else if engine.unread().next().is_some() {
-                let runs = engine.next_runs(size).await?;
-                let windows = runs.iter().flat_map(Run::windows).collect();
-                Ok(Some(Job { windows, ..Job::new(Vec::new(), Work::Reading(runs)) }))
-            } else if let ids @ [_, ..] = &engine.newest_unjudged(size.div_ceil(PAIRS_A_STATEMENT))[..] {
-                let pairs = engine.pairs_for(ids).await?;
-                Ok(Some(Job { pairs, ..Job::new(Vec::new(), Work::Judging(ids.to_vec())) }))
-            } else if let chats @ [_, ..] = &engine.overdue_chats(size, now)[..] {
-                Ok(Some(Job::new(Vec::new(), Work::Retention(chats.to_vec()))))
-            } else if engine.messages.unembedded_count() > 0 {
-                engine.message_vectors(size).await.map(Some)
-            } else {
-                Ok(None)
-            }
-        })
-        .await
-    }
-
-    pub async fn finish_job(&mut self, job: &Job, done: &Done, now: Time) -> Result<()> {
-        let Done { vectors, judgements, comparisons } = done;
-        let given = [vectors.len(), judgements.len(), comparisons.len()];
-        let wanted = [job.texts.len(), job.windows.len(), job.pairs.len()];
-        if given != wanted {
-            return Err(Error::InvalidArgument(format!("{given:?} results for {wanted:?} texts, windows and pairs")));
-        }
-        self.write(now, async |engine| {
-            let (index, passages) = match &job.work {
-                Work::MemoryVectors(passages) => {
-                    passages
-                        .iter()
-                        .zip(vectors)
-                        .for_each(|(passage, vector)| engine.set_memory_vector(passage, vector));
-                    return Ok(());
-                }
-                Work::MessageVectors(passages) => (&mut engine.messages, passages),
-                Work::ExcerptVectors(passages) => (&mut engine.excerpts, passages),
-                Work::Reading(runs) => return engine.finish_runs(runs, judgements).await,
-                Work::Labels(statements) => return engine.finish_labels(statements, judgements).await,
-                Work::Judging(ids) => return engine.judge(ids, &job.pairs, comparisons).await,
-                Work::Retention(chats) => return engine.drop_overdue_text(chats, now).await,
-            };
-            passages.iter().zip(vectors).for_each(|(passage, vector)| index.set_vector(passage, vector));
-            Ok(())
-        })
-        .await
-    }
-
-    pub(super) fn set_memory_vector(&mut self, passage: &Passage, vector: &[f32]) {
-        self.memories.set_vector(passage, vector);
-        self.reopen_around(passage.attributes.id);
-    }
-
-    /// Labels come first, since a subject is part of what is embedded.
-    async fn memory_vectors(&mut self, size: usize) -> Result<Job> {
-        let passages: Vec<Passage> = self.memories.unembedded().take(size).collect();
-        let ids = BTreeSet::from_iter(passages.iter().map(|passage| passage.attributes.id));
-        let mut statements = self.records.get_all(&STATEMENTS, &Vec::from_iter(ids)).await?;
-        statements.retain(|statement| statement.unlabelled);
-        if !statements.is_empty() {
-            let windows = statements.iter().map(|statement| extract::window(statement).text).collect();
-            return Ok(Job { windows, ..Job::new(Vec::new(), Work::Labels(statements)) });
-        }
-        Ok(Job::new(self.memory_texts(&passages).await?, Work::MemoryVectors(passages)))
-    }
-
-    pub(super) async fn memory_texts(&mut self, passages: &[Passage]) -> Result<Vec<String>> {
-        let claims = self.claims(&Vec::from_iter(passages.iter().map(|passage| passage.attributes.id))).await?;
-        let text_of = |passage: &Passage| {
-            let statement =
-                claims.iter().map(|claim| &claim.statement).find(|statement| statement.id == passage.attributes.id)?;
-            Some(in_context(&statement.context(), statement.text.get(passage.bytes.clone())?))
-        };
-        Ok(passages.iter().map(|passage| text_of(passage).unwrap_or_default()).collect())
-    }
-
-    async fn message_vectors(&mut self, size: usize) -> Result<Job> {
-        let passages: Vec<Passage> = self.messages.unembedded().take(size).collect();
-        let messages = self.messages_of(&Vec::from_iter(passages.iter().map(|passage| passage.attributes))).await?;
-        let text_of =
-            |passage: &Passage, message: Option<Message>| Some(message?.text.get(passage.bytes.clone())?.to_owned());
-        let texts =
-            passages.iter().zip(messages).map(|(passage, message)| text_of(passage, message).unwrap_or_default());
-        Ok(Job::new(texts.collect(), Work::MessageVectors(passages)))
-    }
+pub fn backlog(tx: &ReadTx<impl Store>) -> Result<Backlog> {
+    let passages = tx.messages.unembedded_count() + tx.memories.unembedded_count() + tx.excerpts.unembedded_count();
+    let passages = passages + judging::unjudged(&tx.memories).count();
+    Ok(Backlog { messages: extraction::unread(tx).count() as u32, passages: passages as u32 })
 }
 
-/// What is embedded for a note or an excerpt, as in `training/tune/stores.py`.
-pub(super) fn in_context(context: &str, text: &str) -> String {
-    if context.is_empty() { text.trim().to_owned() } else { format!("{context}: {}", text.trim()) }
+pub async fn next_job(db: &mut Database<impl Store>, size: usize, now: Time) -> Result<Option<Job>> {
+    db.embedder.require()?;
+    checking::tidy_if_due(db, now).await?;
+    transaction::read(db, async |tx| {
+        if tx.memories.unembedded_count() > 0 {
+            memory_vectors(tx, size).await.map(Some)
+        } else if tx.excerpts.unembedded_count() > 0 {
+            let passages = Vec::from_iter(tx.excerpts.unembedded().take(size));
+            Ok(Some(Job::new(excerpt_texts(tx, &passages).await?, Work::ExcerptVectors(passages))))
+        } else if extraction::unread(tx).next().is_some() {
+            let runs = extraction::next_runs(tx, size).await?;
+            let windows = runs.iter().flat_map(Run::windows).collect();
+            Ok(Some(Job { windows, ..Job::new(Vec::new(), Work::Reading(runs)) }))
+        } else if let ids @ [_, ..] = &judging::newest_unjudged(&tx.memories, size.div_ceil(PAIRS_A_STATEMENT))[..] {
+            let pairs = judging::pairs_for(tx, ids).await?;
+            Ok(Some(Job { pairs, ..Job::new(Vec::new(), Work::Judging(ids.to_vec())) }))
+        } else if let chats @ [_, ..] = &retention::overdue_chats(tx, size, now)[..] {
+            Ok(Some(Job::new(Vec::new(), Work::Retention(chats.to_vec()))))
+        } else if tx.messages.unembedded_count() > 0 {
+            message_vectors(tx, size).await.map(Some)
+        } else {
+            Ok(None)
+        }
+    })
+    .await
+}
+
+pub async fn finish_job(db: &mut Database<impl Store>, job: &Job, done: &Done, now: Time) -> Result<()> {
+    let Done { vectors, judgements, comparisons } = done;
+    let given = [vectors.len(), judgements.len(), comparisons.len()];
+    let wanted = [job.texts.len(), job.windows.len(), job.pairs.len()];
+    if given != wanted {
+        return Err(Error::InvalidArgument(format!("{given:?} results for {wanted:?} texts, windows and pairs")));
+    }
+    transaction::write(db, now, async |tx| {
+        let (index, passages) = match &job.work {
+            Work::MemoryVectors(passages) => {
+                passages.iter().zip(vectors).for_each(|(passage, vector)| vectors::set(tx, passage, vector));
+                return Ok(());
+            }
+            Work::MessageVectors(passages) => (tx.messages_mut(), passages),
+            Work::ExcerptVectors(passages) => (tx.excerpts_mut(), passages),
+            Work::Reading(runs) => return extraction::finish_runs(tx, runs, judgements).await,
+            Work::Labels(statements) => return extraction::finish_labels(tx, statements, judgements).await,
+            Work::Judging(ids) => return judging::judge(tx, ids, &job.pairs, comparisons).await,
+            Work::Retention(chats) => return retention::drop_overdue_text(tx, chats, now).await,
+        };
+        passages.iter().zip(vectors).for_each(|(passage, vector)| index.set_vector(passage, vector));
+        Ok(())
+    })
+    .await
+}
+
+/// Labels come first, since a subject is part of what is embedded.
+async fn memory_vectors(tx: &mut ReadTx<impl Store>, size: usize) -> Result<Job> {
+    let passages: Vec<Passage> = tx.memories.unembedded().take(size).collect();
+    let ids = BTreeSet::from_iter(passages.iter().map(|passage| passage.attributes.id));
+    let mut statements = tx.records.get_all(&STATEMENTS, &Vec::from_iter(ids)).await?;
+    statements.retain(|statement| statement.unlabelled);
+    if !statements.is_empty() {
+        let windows = statements.iter().map(|statement| extract::window(statement).text).collect();
+        return Ok(Job { windows, ..Job::new(Vec::new(), Work::Labels(statements)) });
+    }
+    Ok(Job::new(vectors::texts(tx, &passages).await?, Work::MemoryVectors(passages)))
+}
+
+async fn message_vectors(tx: &mut ReadTx<impl Store>, size: usize) -> Result<Job> {
+    let passages: Vec<Passage> = tx.messages.unembedded().take(size).collect();
+    let messages =
+        transcripts::messages_of(tx, &Vec::from_iter(passages.iter().map(|passage| passage.attributes))).await?;
+    let text_of =
+        |passage: &Passage, message: Option<Message>| Some(message?.text.get(passage.bytes.clone())?.to_owned());
+    let texts = passages.iter().zip(messages).map(|(passage, message)| text_of(passage, message).unwrap_or_default());
+    Ok(Job::new(texts.collect(), Work::MessageVectors(passages)))
+}
+
+async fn excerpt_texts(tx: &mut ReadTx<impl Store>, passages: &[Passage]) -> Result<Vec<String>> {
+    let entries = Vec::from_iter(passages.iter().map(|passage| passage.attributes));
+    tx.records.want(&CHATS, entries.iter().map(|entry| entry.chat));
+    let mut texts = Vec::with_capacity(passages.len());
+    for (passage, message) in passages.iter().zip(transcripts::messages_of(tx, &entries).await?) {
+        let title = tx.records.get(&CHATS, passage.attributes.chat).await?.and_then(|chat| chat.conversation.title);
+        let text = message.as_ref().and_then(|Message { text, .. }| {
+            text[bytes_of(text, &[passage.attributes.id.span()]).remove(0)].get(passage.bytes.clone())
+        });
+        texts.push(in_context(&title.unwrap_or_default(), text.unwrap_or_default()));
+    }
+    Ok(texts)
 }

@@ -1,45 +1,51 @@
 //! Getting past background work that crashes, so that one item does not stop all the rest at every start.
 
-use super::NoticeKind;
-use crate::{Result, embed::Space, engine::Engine, record::Time, search::Index, store::Store};
+use super::{checking, extraction};
+use crate::{
+    Result,
+    db::{Database, WriteTx, notices::NoticeKind},
+    embed::Space,
+    memories::judging,
+    record::Time,
+    search::Index,
+    store::Store,
+    transaction,
+};
 
-impl<S: Store> Engine<S> {
-    /// Counts what `next_job(1)` would do as done, without reading any text. The item stays stored and found by keyword.
-    pub async fn set_aside(&mut self, now: Time) -> Result<()> {
-        // The centre is near to nothing.
-        let model = self.brain()?.model.clone();
-        let skip_passage = |index: &mut Index, space| {
-            let passage = index.unembedded().next()?;
-            index.set_vector(&passage, model.centre(space));
-            Some(format!("a passage of {} is found by keyword only", passage.attributes.id))
+pub async fn set_aside(db: &mut Database<impl Store>, now: Time) -> Result<()> {
+    // The centre is near to nothing.
+    let model = db.embedder.require()?.model.clone();
+    let skip_passage = |index: &mut Index, space| {
+        let passage = index.unembedded().next()?;
+        index.set_vector(&passage, model.centre(space));
+        Some(format!("a passage of {} is found by keyword only", passage.attributes.id))
+    };
+    transaction::write(db, now, async |tx| {
+        let skipped = if checking::is_check_due(&tx.meta, now) {
+            tx.meta_mut().checked_at = Some(now);
+            Some("this week's health check was left out".to_owned())
+        } else {
+            (skip_passage(tx.memories_mut(), Space::Help).or_else(|| skip_reading(tx)))
+                .or_else(|| skip_judging(tx))
+                .or_else(|| skip_passage(tx.excerpts_mut(), Space::Help))
+                .or_else(|| skip_passage(tx.messages_mut(), Space::Meaning))
         };
-        self.write(now, async |engine| {
-            let skipped = if engine.is_check_due(now) {
-                engine.meta.checked_at = Some(now);
-                Some("this week's health check was left out".to_owned())
-            } else {
-                (skip_passage(&mut engine.memories, Space::Help).or_else(|| engine.skip_reading()))
-                    .or_else(|| engine.skip_judging())
-                    .or_else(|| skip_passage(&mut engine.excerpts, Space::Help))
-                    .or_else(|| skip_passage(&mut engine.messages, Space::Meaning))
-            };
-            let message = skipped.map(|skipped| format!("the background work crashed, so {skipped}"));
-            engine.condition.set(NoticeKind::Skipped, message);
-            Ok(())
-        })
-        .await
-    }
+        let message = skipped.map(|skipped| format!("the background work crashed, so {skipped}"));
+        tx.faults_mut().set(NoticeKind::Skipped, message);
+        Ok(())
+    })
+    .await
+}
 
-    fn skip_judging(&mut self) -> Option<String> {
-        let id = self.newest_unjudged(1).pop()?;
-        self.mark_judged(id);
-        Some(format!("statement {id} was not compared with earlier ones"))
-    }
+fn skip_judging(tx: &mut WriteTx<impl Store>) -> Option<String> {
+    let id = judging::newest_unjudged(&tx.memories, 1).pop()?;
+    judging::mark_judged(tx, id);
+    Some(format!("statement {id} was not compared with earlier ones"))
+}
 
-    fn skip_reading(&mut self) -> Option<String> {
-        let chat = self.newest_unread(1).first()?.chat;
-        let first = self.unread().filter(|entry| entry.chat == chat).min_by_key(|entry| entry.position)?;
-        self.mark_read(first.id);
-        Some(format!("message {} was not read for memories", first.id))
-    }
+fn skip_reading(tx: &mut WriteTx<impl Store>) -> Option<String> {
+    let chat = extraction::newest_unread(tx, 1).first()?.chat;
+    let first = extraction::unread(tx).filter(|entry| entry.chat == chat).min_by_key(|entry| entry.position)?;
+    extraction::mark_read(tx, first.id);
+    Some(format!("message {} was not read for memories", first.id))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::{Claim, Relation, sayings::Sayings};
+use super::{Claim, Relation, occurrences::Occurrences};
 use crate::{
     record::{Deed, Id, Memory, Status, Trigger},
     text::{Language, terms::fold},
@@ -51,25 +51,26 @@ pub fn derive(topic: &[Claim]) -> Vec<Memory> {
             memories[own].against.push(claim.evidence());
         }
     }
-    let unsaid = topic.iter().filter(|claim| claim.is_unsaid()).map(|claim| memory(&Sayings::new(vec![claim])));
-    let said = memories.into_iter().zip(&groups).filter_map(|(memory, sayings)| sayings.is_memory().then_some(memory));
+    let unsaid = topic.iter().filter(|claim| claim.is_unsaid()).map(|claim| memory(&Occurrences::new(vec![claim])));
+    let said =
+        memories.into_iter().zip(&groups).filter_map(|(memory, occurrences)| occurrences.is_memory().then_some(memory));
     said.chain(unsaid).collect()
 }
 
 /// "Shorter" is proposed as "When you answer: shorter".
-fn memory(sayings: &Sayings) -> Memory {
-    let mut memory = sayings.memory();
+fn memory(occurrences: &Occurrences) -> Memory {
+    let mut memory = occurrences.memory();
     let is_reworded = |claim: &Claim| {
         claim.actions.iter().any(|action| matches!(&action.deed, Deed::Edit(edit) if edit.text.is_some()))
     };
-    if sayings.claims.iter().all(|claim| claim.statement.trigger == Trigger::Instruction && !is_reworded(claim)) {
+    if occurrences.claims.iter().all(|claim| claim.statement.trigger == Trigger::Instruction && !is_reworded(claim)) {
         memory.text.insert_str(0, Language::of(&memory.text).pick(["When you answer: ", "回答时：", "回答時："]));
     }
     memory
 }
 
 /// The groups, and every claim in the order it was said.
-fn group_repeats(topic: &[Claim]) -> (Vec<Sayings<'_>>, Vec<Said<'_>>) {
+fn group_repeats(topic: &[Claim]) -> (Vec<Occurrences<'_>>, Vec<Said<'_>>) {
     let mut claims: Vec<&Claim> = topic.iter().filter(|claim| !claim.is_unsaid()).collect();
     claims.sort_by_key(|claim| claim.order());
     let (mut groups, mut timeline) = (Vec::<Vec<&Claim>>::new(), Vec::new());
@@ -90,13 +91,13 @@ fn group_repeats(topic: &[Claim]) -> (Vec<Sayings<'_>>, Vec<Said<'_>>) {
         groups[group].push(claim);
         timeline.push((group, claim));
     }
-    (groups.into_iter().map(Sayings::new).collect(), timeline)
+    (groups.into_iter().map(Occurrences::new).collect(), timeline)
 }
 
 /// Plays the claims in order, each against the groups that stood when it was said.
-fn replay<'a>(groups: &[Sayings<'a>], timeline: &[Said<'a>]) -> Vec<Fate<'a>> {
+fn replay<'a>(groups: &[Occurrences<'a>], timeline: &[Said<'a>]) -> Vec<Fate<'a>> {
     let mut fates = vec![Fate::default(); groups.len()];
-    let mut last_said: Vec<&Claim> = groups.iter().map(|sayings| sayings.claims[0]).collect();
+    let mut last_said: Vec<&Claim> = groups.iter().map(|occurrences| occurrences.claims[0]).collect();
     let mut standing = BTreeSet::new();
     let group_of = FxHashMap::from_iter(timeline.iter().map(|&(group, claim)| (claim.statement.id, group)));
     for &(own, claim) in timeline.iter().filter(|(own, claim)| groups[*own].counts(claim)) {
@@ -139,13 +140,16 @@ fn is_vague(claim: &Claim, challenged: &[(usize, Relation)], last_said: &[&Claim
 }
 
 /// When unsure, never retire.
-fn can_retire(claim: &Claim, said: &Claim, sayings: &Sayings) -> bool {
+fn can_retire(claim: &Claim, said: &Claim, occurrences: &Occurrences) -> bool {
     let asked_to_forget = claim.statement.trigger == Trigger::Retraction;
-    let has_the_say = !claim.statement.by_assistant || sayings.is_the_assistants();
-    claim.follows(said) && has_the_say && (asked_to_forget || !sayings.is_pinned()) && !is_overruled(claim, sayings)
+    let has_the_say = !claim.statement.by_assistant || occurrences.is_the_assistants();
+    claim.follows(said)
+        && has_the_say
+        && (asked_to_forget || !occurrences.is_pinned())
+        && !is_overruled(claim, occurrences)
 }
 
-/// Whether the user has stood by `sayings` since the claim was made.
-fn is_overruled(claim: &Claim, sayings: &Sayings) -> bool {
-    sayings.vouched_at().is_some_and(|at| claim.statement.at <= Some(at))
+/// Whether the user has stood by `occurrences` since the claim was made.
+fn is_overruled(claim: &Claim, occurrences: &Occurrences) -> bool {
+    occurrences.vouched_at().is_some_and(|at| claim.statement.at <= Some(at))
 }

@@ -6,8 +6,8 @@ mod derive;
 mod echoes;
 mod health;
 mod likeness;
+mod occurrences;
 mod profile;
-mod sayings;
 mod verdict;
 mod wording;
 

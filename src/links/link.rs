@@ -6,10 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::names;
 use crate::{
-    engine::merging::{Renaming, default_organisation, digest, shape},
+    backup::{
+        joining::{digest, shape},
+        renaming::{Renaming, default_organisation},
+    },
+    db::Table,
     exchange::{Accounts, Header, SavedChat},
     record::{Id, Scope, Time, Tombstone, shared},
-    store::Table,
 };
 
 pub const LINKS: Table<Link> = Table::new("link");

@@ -5,17 +5,18 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    Engine,
-    marks::{self, UNJUDGED},
-    tables::VERDICTS,
-};
+use super::topics;
 use crate::{
     Result,
+    db::{
+        ReadTx, WriteTx,
+        flags::{self, UNJUDGED},
+        tables::VERDICTS,
+    },
     embed::{Comparison, pair},
     lifecycle::{Claim, Relation, Verdict, Verdicts},
     record::Id,
-    search::Attributes,
+    search::{Attributes, Index},
     store::Store,
 };
 
@@ -29,12 +30,12 @@ const ALMOST_AS_NEAR: f32 = 0.15;
 const SHORTLIST: usize = 8;
 
 /// A statement, and the earlier ones that it meets.
-struct Trial {
+struct Pairing {
     later: Claim,
     earlier: Vec<Claim>,
 }
 
-impl Trial {
+impl Pairing {
     /// The verdict on `earlier`, if it needs no model.
     fn known(&self, earlier: &Claim, tag: u32) -> Option<Verdict> {
         let (other, verdicts) = (earlier.statement.id, &self.later.verdicts);
@@ -49,156 +50,158 @@ impl Trial {
     }
 }
 
-impl<S: Store> Engine<S> {
-    pub(super) fn unjudged(&self) -> impl Iterator<Item = Attributes> {
-        self.memories.entries().filter(|entry| marks::has_all(entry, UNJUDGED))
-    }
+pub fn unjudged(memories: &Index) -> impl Iterator<Item = Attributes> {
+    memories.entries().filter(|entry| flags::has_all(entry, UNJUDGED))
+}
 
-    pub(super) fn newest_unjudged(&self, count: usize) -> Vec<Id> {
-        let mut newest = Vec::from_iter(self.unjudged().map(|entry| (Reverse(entry.position), entry.id)));
-        if newest.len() > count {
-            newest.select_nth_unstable(count);
-            newest.truncate(count);
-        }
-        newest.into_iter().map(|(_, id)| id).collect()
+pub fn newest_unjudged(memories: &Index, count: usize) -> Vec<Id> {
+    let mut newest = Vec::from_iter(unjudged(memories).map(|entry| (Reverse(entry.position), entry.id)));
+    if newest.len() > count {
+        newest.select_nth_unstable(count);
+        newest.truncate(count);
     }
+    newest.into_iter().map(|(_, id)| id).collect()
+}
 
-    /// The texts that the model must compare before these statements can be judged.
-    pub(super) async fn pairs_for(&mut self, ids: &[Id]) -> Result<Vec<String>> {
-        let (tag, mut pairs) = (self.brain()?.read, Vec::new());
-        for trial in self.trials(ids).await? {
-            let unknown = trial.earlier.iter().filter(|earlier| trial.known(earlier, tag).is_none());
-            pairs.extend(unknown.map(|earlier| trial.pair(earlier)));
-        }
-        Ok(pairs)
+/// The texts that the model must compare before these statements can be judged.
+pub async fn pairs_for(tx: &mut ReadTx<impl Store>, ids: &[Id]) -> Result<Vec<String>> {
+    let (tag, mut pairs) = (tx.embedder.require()?.tag, Vec::new());
+    for pairing in pairings(tx, ids).await? {
+        let unknown = pairing.earlier.iter().filter(|earlier| pairing.known(earlier, tag).is_none());
+        pairs.extend(unknown.map(|earlier| pairing.pair(earlier)));
     }
+    Ok(pairs)
+}
 
-    /// A statement whose pairs have changed since `pairs_for` stays unjudged.
-    pub(super) async fn judge(&mut self, ids: &[Id], pairs: &[String], comparisons: &[Comparison]) -> Result<()> {
-        let (tag, compared) = (self.brain()?.read, FxHashMap::from_iter(pairs.iter().zip(comparisons)));
-        for trial in self.trials(ids).await? {
-            let verdict = |earlier: &Claim| {
-                trial.known(earlier, tag).or_else(|| {
-                    let relation = Relation::of(earlier, &trial.later, **compared.get(&trial.pair(earlier))?);
-                    Some(Verdict { other: earlier.statement.id, relation })
-                })
-            };
-            if let Some(verdicts) = trial.earlier.iter().map(verdict).collect() {
-                self.set_verdicts(trial.later.statement.id, tag, verdicts).await?;
-                self.mark_judged(trial.later.statement.id);
-            }
-        }
-        Ok(())
-    }
-
-    /// On this thread, so that what the user just wrote has its effect in the very next call.
-    pub(super) async fn judge_now(&mut self, ids: &[Id]) -> Result<()> {
-        let Some(model) = self.brain.as_ref().map(|brain| brain.model.clone()) else { return Ok(()) };
-        let pairs = self.pairs_for(ids).await?;
-        self.judge(ids, &pairs, &model.compare(&pairs)?).await
-    }
-
-    pub(super) fn mark_judged(&mut self, id: Id) {
-        self.memories.update(id, |entry| entry.flags &= !UNJUDGED);
-    }
-
-    fn mark_unjudged(&mut self, id: Id) {
-        if self.memories.get(id).is_some_and(|entry| !marks::has_all(&entry, UNJUDGED)) {
-            self.memories.update(id, |entry| entry.flags |= UNJUDGED);
-        }
-    }
-
-    /// For a statement that has a new vector or scope: it, and the later ones that may now meet it.
-    pub(super) fn reopen_around(&mut self, id: Id) {
-        let Some(own) = self.memories.get(id) else { return };
-        self.mark_unjudged(id);
-        let may_meet = |entry: &Attributes| {
-            entry.position >= own.position && entry.scope == own.scope && !marks::has_all(entry, UNJUDGED)
+/// A statement whose pairs have changed since `pairs_for` stays unjudged.
+pub async fn judge(
+    tx: &mut WriteTx<impl Store>,
+    ids: &[Id],
+    pairs: &[String],
+    comparisons: &[Comparison],
+) -> Result<()> {
+    let (tag, compared) = (tx.embedder.require()?.tag, FxHashMap::from_iter(pairs.iter().zip(comparisons)));
+    for pairing in pairings(tx, ids).await? {
+        let verdict = |earlier: &Claim| {
+            pairing.known(earlier, tag).or_else(|| {
+                let relation = Relation::of(earlier, &pairing.later, **compared.get(&pairing.pair(earlier))?);
+                Some(Verdict { other: earlier.statement.id, relation })
+            })
         };
-        for (_, entry) in self.memories.near(id, LEAST_NEARNESS, may_meet) {
-            self.mark_unjudged(entry.id);
+        if let Some(verdicts) = pairing.earlier.iter().map(verdict).collect() {
+            set_verdicts(tx, pairing.later.statement.id, tag, verdicts).await?;
+            mark_judged(tx, pairing.later.statement.id);
         }
     }
+    Ok(())
+}
 
-    /// For a statement that is about to change or go. Those that had met it are judged again.
-    pub(super) async fn drop_verdicts(&mut self, id: Id) -> Result<()> {
-        self.set_verdicts(id, 0, Vec::new()).await?;
-        for Verdict { other, .. } in self.reopen_later(id).await? {
-            self.change_verdicts(other, |verdicts| verdicts.earlier.retain(|verdict| verdict.other != id)).await?;
-        }
-        self.records.delete(&VERDICTS, id);
-        Ok(())
-    }
+/// On this thread, so that what the user just wrote has its effect in the very next call.
+pub async fn judge_now(tx: &mut WriteTx<impl Store>, ids: &[Id]) -> Result<()> {
+    let Some(model) = tx.embedder.loaded().map(|loaded| loaded.model.clone()) else { return Ok(()) };
+    let pairs = pairs_for(tx, ids).await?;
+    judge(tx, ids, &pairs, &model.compare(&pairs)?).await
+}
 
-    /// Has the statements that met this one judged again, and returns their verdicts on it.
-    pub(super) async fn reopen_later(&mut self, id: Id) -> Result<Vec<Verdict>> {
-        let later = self.records.get(&VERDICTS, id).await?.unwrap_or_default().later;
-        self.records.want(&VERDICTS, later.iter().map(|verdict| verdict.other));
-        later.iter().for_each(|verdict| self.mark_unjudged(verdict.other));
-        Ok(later)
-    }
+pub fn mark_judged(tx: &mut WriteTx<impl Store>, id: Id) {
+    tx.memories_mut().update(id, |entry| entry.flags &= !UNJUDGED);
+}
 
-    async fn trials(&mut self, ids: &[Id]) -> Result<Vec<Trial>> {
-        let shortlists = FxHashMap::from_iter(ids.iter().map(|&id| (id, self.shortlist(id))));
-        self.want_claims(&Vec::from_iter(shortlists.values().flatten().map(|(_, id)| *id)));
-        let mut trials = Vec::new();
-        for later in self.claims(ids).await? {
-            let shortlist = &shortlists[&later.statement.id];
-            let mut earlier = self.claims(&Vec::from_iter(shortlist.iter().map(|(_, id)| *id))).await?;
-            earlier.retain(|earlier| earlier.order() < later.order());
-            let nearness =
-                |claim: &Claim| shortlist.iter().find(|(_, id)| *id == claim.statement.id).map(|near| near.0);
-            let least = earlier.first().and_then(nearness).map(|best| best - ALMOST_AS_NEAR);
-            let almost = earlier.iter().filter(|claim| nearness(claim) >= least);
-            let latest = almost.max_by_key(|claim| claim.order()).map(|claim| claim.statement.id);
-            let is_met = |(place, claim): &(usize, Claim)| *place < NEAREST || Some(claim.statement.id) == latest;
-            let earlier = earlier.into_iter().enumerate().filter(is_met).map(|(_, claim)| claim).collect();
-            trials.push(Trial { later, earlier });
-        }
-        Ok(trials)
+fn mark_unjudged(tx: &mut WriteTx<impl Store>, id: Id) {
+    if tx.memories.get(id).is_some_and(|entry| !flags::has_all(&entry, UNJUDGED)) {
+        tx.memories_mut().update(id, |entry| entry.flags |= UNJUDGED);
     }
+}
 
-    /// Statements of its scope that were said no later, each with its nearness, the nearest first.
-    fn shortlist(&self, id: Id) -> Vec<(f32, Id)> {
-        let Some(own) = self.memories.get(id) else { return Vec::new() };
-        let is_before = |entry: &Attributes| entry.position <= own.position && entry.scope == own.scope;
-        let mut near = self.memories.near(id, LEAST_NEARNESS, is_before);
-        near.sort_unstable_by(|(one, first), (other, second)| {
-            other.total_cmp(one).then((second.position, second.id).cmp(&(first.position, first.id)))
-        });
-        // Of equal wordings the latest stands for all, unless it may yet turn out to be later than this one.
-        near.dedup_by(|(one, _), (kept, entry)| one == kept && entry.position < own.position);
-        let almost = near.iter().take_while(|(nearness, _)| *nearness >= near[0].0 - ALMOST_AS_NEAR);
-        let latest = almost.skip(SHORTLIST).max_by_key(|(_, entry)| (entry.position, entry.id));
-        near.iter().take(SHORTLIST).chain(latest).map(|(nearness, entry)| (*nearness, entry.id)).collect()
+/// For a statement that has a new vector or scope: it, and the later ones that may now meet it.
+pub fn reopen_around(tx: &mut WriteTx<impl Store>, id: Id) {
+    let Some(own) = tx.memories.get(id) else { return };
+    mark_unjudged(tx, id);
+    let may_meet = |entry: &Attributes| {
+        entry.position >= own.position && entry.scope == own.scope && !flags::has_all(entry, UNJUDGED)
+    };
+    for (_, entry) in tx.memories.near(id, LEAST_NEARNESS, may_meet) {
+        mark_unjudged(tx, entry.id);
     }
+}
 
-    /// Puts `new` in place of a statement's verdicts on earlier ones.
-    async fn set_verdicts(&mut self, id: Id, tag: u32, new: Vec<Verdict>) -> Result<()> {
-        let old = self.records.get(&VERDICTS, id).await?.unwrap_or_default().earlier;
-        self.records.want(&VERDICTS, old.iter().chain(&new).map(|verdict| verdict.other));
-        let gone = old.iter().filter(|verdict| !new.contains(verdict)).map(|verdict| (verdict, false));
-        let added = new.iter().filter(|verdict| !old.contains(verdict)).map(|verdict| (verdict, true));
-        for (verdict, is_added) in gone.chain(added) {
-            let change = |verdicts: &mut Verdicts| {
-                verdicts.later.retain(|later| later.other != id);
-                verdicts.later.extend(is_added.then_some(Verdict { other: id, ..*verdict }));
-                verdicts.later.sort_by_key(|later| later.other);
-            };
-            self.change_verdicts(verdict.other, change).await?;
-            self.unsettled.extend([id, verdict.other].into_iter().filter(|_| verdict.joins()));
-        }
-        self.change_verdicts(id, |verdicts| (verdicts.tag, verdicts.earlier) = (tag, new)).await
+/// For a statement that is about to change or go. Those that had met it are judged again.
+pub async fn drop_verdicts(tx: &mut WriteTx<impl Store>, id: Id) -> Result<()> {
+    set_verdicts(tx, id, 0, Vec::new()).await?;
+    for Verdict { other, .. } in reopen_later(tx, id).await? {
+        change_verdicts(tx, other, |verdicts| verdicts.earlier.retain(|verdict| verdict.other != id)).await?;
     }
+    tx.delete(&VERDICTS, id);
+    Ok(())
+}
 
-    async fn change_verdicts(&mut self, id: Id, change: impl FnOnce(&mut Verdicts)) -> Result<()> {
-        let mut verdicts = self.records.get(&VERDICTS, id).await?.unwrap_or_default();
-        change(&mut verdicts);
-        if verdicts.earlier.is_empty() && verdicts.later.is_empty() {
-            self.records.delete(&VERDICTS, id);
-        } else {
-            self.records.put(&VERDICTS, id, &verdicts);
-        }
-        Ok(())
+/// Has the statements that met this one judged again, and returns their verdicts on it.
+pub async fn reopen_later(tx: &mut WriteTx<impl Store>, id: Id) -> Result<Vec<Verdict>> {
+    let later = tx.records.get(&VERDICTS, id).await?.unwrap_or_default().later;
+    tx.records.want(&VERDICTS, later.iter().map(|verdict| verdict.other));
+    later.iter().for_each(|verdict| mark_unjudged(tx, verdict.other));
+    Ok(later)
+}
+
+async fn pairings(tx: &mut ReadTx<impl Store>, ids: &[Id]) -> Result<Vec<Pairing>> {
+    let shortlists = FxHashMap::from_iter(ids.iter().map(|&id| (id, nearest_earlier(&tx.memories, id))));
+    topics::want_claims(tx, &Vec::from_iter(shortlists.values().flatten().map(|(_, id)| *id)));
+    let mut pairings = Vec::new();
+    for later in topics::load_claims(tx, ids).await? {
+        let shortlist = &shortlists[&later.statement.id];
+        let mut earlier = topics::load_claims(tx, &Vec::from_iter(shortlist.iter().map(|(_, id)| *id))).await?;
+        earlier.retain(|earlier| earlier.order() < later.order());
+        let nearness = |claim: &Claim| shortlist.iter().find(|(_, id)| *id == claim.statement.id).map(|near| near.0);
+        let least = earlier.first().and_then(nearness).map(|best| best - ALMOST_AS_NEAR);
+        let almost = earlier.iter().filter(|claim| nearness(claim) >= least);
+        let latest = almost.max_by_key(|claim| claim.order()).map(|claim| claim.statement.id);
+        let is_met = |(place, claim): &(usize, Claim)| *place < NEAREST || Some(claim.statement.id) == latest;
+        let earlier = earlier.into_iter().enumerate().filter(is_met).map(|(_, claim)| claim).collect();
+        pairings.push(Pairing { later, earlier });
     }
+    Ok(pairings)
+}
+
+/// Statements of its scope that were said no later, each with its nearness, the nearest first.
+fn nearest_earlier(memories: &Index, id: Id) -> Vec<(f32, Id)> {
+    let Some(own) = memories.get(id) else { return Vec::new() };
+    let is_before = |entry: &Attributes| entry.position <= own.position && entry.scope == own.scope;
+    let mut near = memories.near(id, LEAST_NEARNESS, is_before);
+    near.sort_unstable_by(|(one, first), (other, second)| {
+        other.total_cmp(one).then((second.position, second.id).cmp(&(first.position, first.id)))
+    });
+    // Of equal wordings the latest stands for all, unless it may yet turn out to be later than this one.
+    near.dedup_by(|(one, _), (kept, entry)| one == kept && entry.position < own.position);
+    let almost = near.iter().take_while(|(nearness, _)| *nearness >= near[0].0 - ALMOST_AS_NEAR);
+    let latest = almost.skip(SHORTLIST).max_by_key(|(_, entry)| (entry.position, entry.id));
+    near.iter().take(SHORTLIST).chain(latest).map(|(nearness, entry)| (*nearness, entry.id)).collect()
+}
+
+/// Puts `new` in place of a statement's verdicts on earlier ones.
+async fn set_verdicts(tx: &mut WriteTx<impl Store>, id: Id, tag: u32, new: Vec<Verdict>) -> Result<()> {
+    let old = tx.records.get(&VERDICTS, id).await?.unwrap_or_default().earlier;
+    tx.records.want(&VERDICTS, old.iter().chain(&new).map(|verdict| verdict.other));
+    let gone = old.iter().filter(|verdict| !new.contains(verdict)).map(|verdict| (verdict, false));
+    let added = new.iter().filter(|verdict| !old.contains(verdict)).map(|verdict| (verdict, true));
+    for (verdict, is_added) in gone.chain(added) {
+        let change = |verdicts: &mut Verdicts| {
+            verdicts.later.retain(|later| later.other != id);
+            verdicts.later.extend(is_added.then_some(Verdict { other: id, ..*verdict }));
+            verdicts.later.sort_by_key(|later| later.other);
+        };
+        change_verdicts(tx, verdict.other, change).await?;
+        tx.unsettled_mut().extend([id, verdict.other].into_iter().filter(|_| verdict.joins()));
+    }
+    change_verdicts(tx, id, |verdicts| (verdicts.tag, verdicts.earlier) = (tag, new)).await
+}
+
+async fn change_verdicts(tx: &mut WriteTx<impl Store>, id: Id, change: impl FnOnce(&mut Verdicts)) -> Result<()> {
+    let mut verdicts = tx.records.get(&VERDICTS, id).await?.unwrap_or_default();
+    change(&mut verdicts);
+    if verdicts.earlier.is_empty() && verdicts.later.is_empty() {
+        tx.delete(&VERDICTS, id);
+    } else {
+        tx.put(&VERDICTS, id, &verdicts);
+    }
+    Ok(())
 }

@@ -43,7 +43,7 @@ impl Candidate {
 
 /// What a chat has already, or is not to get.
 #[derive(Default)]
-pub struct Standing<'a> {
+pub struct Recipient<'a> {
     pub conversation: Option<&'a str>,
     pub scope: Scope,
     /// Statements, and the marks of other lines.
@@ -57,7 +57,7 @@ pub struct Standing<'a> {
 
 pub struct Choice<'a> {
     prompt: &'a Prompt,
-    standing: &'a Standing<'a>,
+    recipient: &'a Recipient<'a>,
     settings: &'a Settings,
     budget: Budget<'a>,
     chosen: Vec<Draft>,
@@ -73,12 +73,12 @@ pub struct Choice<'a> {
 }
 
 impl<'a> Choice<'a> {
-    pub fn new(prompt: &'a Prompt, standing: &'a Standing, settings: &'a Settings) -> Self {
+    pub fn new(prompt: &'a Prompt, recipient: &'a Recipient, settings: &'a Settings) -> Self {
         let budget = Budget::new(settings.max_tokens, &settings.masking, prompt.language);
         let (chosen, suggested, last_words, quoted) = Default::default();
         Self {
             prompt,
-            standing,
+            recipient,
             settings,
             budget,
             chosen,
@@ -113,7 +113,7 @@ impl<'a> Choice<'a> {
 
     /// Adds a memory that stands in place of what the chat was last told, unless that chat last said it.
     pub fn correct(&mut self, memory: &Memory) {
-        let is_its_own = Some(memory.conversation()) == self.standing.conversation && !memory.pinned;
+        let is_its_own = Some(memory.conversation()) == self.recipient.conversation && !memory.pinned;
         if !self.is_excluded(memory) && !is_its_own && !self.is_present(memory) {
             self.take(&Draft::of(memory, Reason::Correction));
         }
@@ -173,7 +173,7 @@ impl<'a> Choice<'a> {
         for Candidate { offer, .. } in candidates {
             let Offer::Note(memory, passage) = offer else { continue };
             let reason = match memory.status {
-                _ if memory.scope != self.standing.scope && !memory.account_wide => Reason::OtherScope,
+                _ if memory.scope != self.recipient.scope && !memory.account_wide => Reason::OtherScope,
                 Status::Pending => Reason::Pending,
                 _ => Reason::NearMiss,
             };
@@ -250,8 +250,8 @@ impl<'a> Choice<'a> {
     }
 
     fn is_wanted(&self, draft: &Draft) -> bool {
-        let (Standing { sent, present, excluded, excluded_chats, .. }, mark) =
-            (self.standing, mark_of(&draft.line(&self.settings.masking)));
+        let (Recipient { sent, present, excluded, excluded_chats, .. }, mark) =
+            (self.recipient, mark_of(&draft.line(&self.settings.masking)));
         let is_known =
             sent.contains(&mark) || sent.contains(&draft.id) || present.iter().any(|line| mark_of(line) == mark);
         let is_repeat = self.chosen.iter().any(|chosen| chosen.text == draft.text);
@@ -259,19 +259,19 @@ impl<'a> Choice<'a> {
     }
 
     fn is_excluded(&self, memory: &Memory) -> bool {
-        memory.statements().any(|id| self.standing.excluded.contains(&id))
-            || self.standing.excluded_chats.iter().any(|chat| chat == memory.conversation())
+        memory.statements().any(|id| self.recipient.excluded.contains(&id))
+            || self.recipient.excluded_chats.iter().any(|chat| chat == memory.conversation())
     }
 
     /// It was said in this chat or sent to it, or it is in the prompt.
     fn is_known(&self, memory: &Memory) -> bool {
-        let Standing { conversation, sent, .. } = self.standing;
+        let Recipient { conversation, sent, .. } = self.recipient;
         memory.evidence.iter().any(|said| Some(&*said.conversation) == *conversation || sent.contains(&said.statement))
             || self.is_present(memory)
     }
 
     fn is_present(&self, memory: &Memory) -> bool {
-        self.standing.present.iter().any(|line| is_line_of(line, memory, &self.settings.masking))
+        self.recipient.present.iter().any(|line| is_line_of(line, memory, &self.settings.masking))
     }
 }
 

@@ -12,7 +12,7 @@ mod prompt;
 mod ranking;
 mod words;
 
-pub use choice::{Candidate, Choice, Offer, Standing};
+pub use choice::{Candidate, Choice, Offer, Recipient};
 pub use filter::{Filter, Quote};
 pub use hand_off::{HandOff, hand_off};
 pub use item::{Draft, ExcerptParts, Reason, Recall, RecallItem, is_line_of, mark_of};

@@ -1,111 +1,85 @@
-//! Keeping a store whole: loading it, verifying it, repairing what is derived, and saying what happened.
+//! The transactions that rely on nothing being readable: verifying, repairing and emptying a store.
 
-#[path = "loading.rs"]
-mod loading;
-#[path = "../db/notices.rs"]
-mod notices;
-#[path = "rebuilding.rs"]
-mod repair;
-#[path = "../jobs/skipping.rs"]
-mod skipping;
-#[path = "survey.rs"]
-mod survey;
+use super::{
+    loading::MOST_ATTEMPTS,
+    rebuilding,
+    survey::{self, Damage, Verified},
+};
+use crate::{
+    Error, Result,
+    db::{Database, flags, notices::NoticeKind, tables::Meta},
+    links::folders,
+    store::Store,
+};
 
-pub(super) use notices::Condition;
-pub use notices::{Notice, NoticeKind};
-
-use super::{EXCERPT_INDEX, Engine, MEMORY_INDEX, MESSAGE_INDEX, tables::META, transaction::MOST_ATTEMPTS};
-use crate::{Error, Result, record::shared, search::Index, store::Store};
-
-shared! {
-    #[derive(Default)]
-    pub struct Verified {
-        /// What the store holds that is sound. A note counts as no chat.
-        pub chats: u32,
-        pub messages: u32,
-        pub memories: u32,
-        /// The keys of what was derived wrongly, and has been made again.
-        pub rebuilt: Vec<String>,
-        /// Records that cannot be read, or that belong to one that cannot.
-        pub damaged: Vec<Damage>,
-    }
-
-    pub struct Damage {
-        pub key: String,
-        pub cause: String,
-    }
+pub async fn verify(db: &mut Database<impl Store>, discard: bool) -> Result<Verified> {
+    let report = overhaul(db, async |db| {
+        let (revision, mut report) = (db.faults().last_revision, survey::check_records(db.tx()).await?);
+        // Rows from both sides of another writer's commit look damaged.
+        if !report.damaged.is_empty() && db.store_revision().await? != revision {
+            return Err(Error::Conflict);
+        }
+        if !report.damaged.is_empty() && discard {
+            folders::reread_folders(db.tx()).await?;
+        }
+        if report.damaged.is_empty() || discard {
+            report.rebuilt = rebuilding::derive_again(db.tx(), !report.damaged.is_empty()).await?;
+            report.memories = db.memories.entries().filter(flags::is_head).count() as u32;
+        } else {
+            db.discard_rows();
+        }
+        Ok(report)
+    })
+    .await?;
+    let left = report.damaged.first().filter(|_| !discard);
+    db.faults_mut().set(NoticeKind::Damaged, left.map(|Damage { key, cause }| Error::damaged(key, cause)));
+    Ok(report)
 }
 
-impl<S: Store> Engine<S> {
-    /// Reads every record, derives everything again, and replaces what differs. Nothing else has a copy of a damaged
-    /// record, so unless `discard` says to remove those, a store that has any is left as it is.
-    pub async fn verify(&mut self, discard: bool) -> Result<Verified> {
-        let report = self
-            .overhaul(async |engine| {
-                let (revision, mut report) = (engine.condition.last_revision, engine.survey().await?);
-                // Rows from both sides of another writer's commit look damaged.
-                if !report.damaged.is_empty() && engine.store_revision().await? != revision {
-                    return Err(Error::Conflict);
-                }
-                if !report.damaged.is_empty() && discard {
-                    engine.reread_folders().await?;
-                }
-                if report.damaged.is_empty() || discard {
-                    report.rebuilt = engine.derive_again(!report.damaged.is_empty()).await?;
-                    report.memories =
-                        engine.memories.entries().filter(|entry| super::marks::is_head(entry)).count() as u32;
-                } else {
-                    engine.records.take_batch();
-                }
-                Ok(report)
-            })
-            .await?;
-        let left = report.damaged.first().filter(|_| !discard);
-        self.condition.set(NoticeKind::Damaged, left.map(|Damage { key, cause }| Error::damaged(key, cause)));
-        Ok(report)
+/// Returns if `error` came from a derived row, which is now sound, and otherwise gives it back.
+pub async fn repair_after<S: Store>(db: &mut Database<S>, error: Error) -> Result<()> {
+    if !matches!(&error, Error::Damaged { key, .. } if rebuilding::is_derived(key)) {
+        return Err(db.faults_mut().noted(error));
     }
+    let repair = async |db: &mut Database<S>| {
+        rebuilding::derive_again(db.tx(), false).await?;
+        db.faults_mut().set_rebuilt(&error);
+        Ok(())
+    };
+    overhaul(db, repair).await.map_err(|error| db.faults_mut().noted(error))
+}
 
-    /// A second engine, to verify on while this one goes on answering. `share` gives it its way to the same store.
-    pub fn verifier(&self, share: impl FnOnce(&S) -> S) -> Self {
-        Self::unloaded(share(&self.records.store))
-    }
+pub async fn clear(db: &mut Database<impl Store>) -> Result<()> {
+    overhaul(db, async |db| {
+        let tx = db.tx();
+        tx.faults_mut().dismiss();
+        tx.delete_all("").await?;
+        tx.erase_on_disk();
+        *tx.meta_mut() = Meta::default();
+        tx.put_meta();
+        Ok(())
+    })
+    .await
+}
 
-    /// Takes over what a verifier found.
-    pub fn heed(&mut self, verifier: &Self) {
-        self.condition.set(NoticeKind::Damaged, verifier.condition.damage());
-        self.revision = None;
-    }
-
-    /// Empties the store, of tombstones and settings too, so that a backup restores whole.
-    pub async fn clear(&mut self) -> Result<()> {
-        self.overhaul(async |engine| {
-            engine.condition.dismiss();
-            engine.records.delete_all("").await?;
-            engine.records.batch.erases = true;
-            engine.meta = Default::default();
-            engine.records.put(&META, "", &engine.meta);
-            Ok(())
-        })
-        .await
-    }
-
-    /// A transaction that relies on nothing being readable. It starts with empty indexes.
-    async fn overhaul<T>(&mut self, operation: impl AsyncFn(&mut Self) -> Result<T>) -> Result<T> {
-        for _ in 0..MOST_ATTEMPTS {
-            let revision = self.store_revision().await?;
-            [self.messages, self.memories, self.excerpts] =
-                [MESSAGE_INDEX, MEMORY_INDEX, EXCERPT_INDEX].map(Index::new);
-            let result = match self.load_meta().await {
-                Ok(()) | Err(Error::Damaged { .. }) => operation(self).await,
-                Err(error) => Err(error),
-            };
-            let committed = if result.is_ok() { self.commit(revision).await } else { Ok(()) };
-            self.roll_back();
-            let lost_a_race = result.is_err() && self.store_revision().await? != revision;
-            if !lost_a_race && committed != Err(Error::Conflict) {
-                return committed.and(result);
-            }
+/// A transaction that starts with empty indexes, and with default settings if the stored ones are damaged.
+async fn overhaul<S: Store, T>(
+    db: &mut Database<S>,
+    operation: impl AsyncFn(&mut Database<S>) -> Result<T>,
+) -> Result<T> {
+    for _ in 0..MOST_ATTEMPTS {
+        let revision = db.store_revision().await?;
+        db.empty_indexes();
+        let result = match db.load_meta().await {
+            Ok(()) | Err(Error::Damaged { .. }) => operation(db).await,
+            Err(error) => Err(error),
+        };
+        let committed = if result.is_ok() { db.commit(revision).await } else { Ok(()) };
+        db.roll_back();
+        let lost_a_race = result.is_err() && db.store_revision().await? != revision;
+        if !lost_a_race && committed != Err(Error::Conflict) {
+            return committed.and(result);
         }
-        Err(Error::Conflict)
     }
+    Err(Error::Conflict)
 }

@@ -7,8 +7,6 @@ mod host;
 #[cfg(target_arch = "wasm32")]
 mod indexeddb;
 mod ram;
-#[path = "../db/records.rs"]
-mod records;
 
 use std::collections::BTreeMap;
 
@@ -17,7 +15,6 @@ pub use host::HostStore;
 #[cfg(target_arch = "wasm32")]
 pub use indexeddb::IndexedDbStore;
 pub use ram::RamStore;
-pub(crate) use records::{Cursor, Records, Table};
 use serde::Deserialize;
 
 use crate::{Error, Result};

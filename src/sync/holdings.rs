@@ -7,8 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::link::{Entry, Known, Mark, Outlook};
-use crate::record::Id;
+use crate::{
+    links::link::{Entry, Known, Mark, Outlook},
+    record::Id,
+};
 
 /// Files under this size are gathered into one, once there are too many of them.
 const SMALL_BYTES: u64 = 128 << 10;

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{
-    link::{Fault, Link, LinkName, LinkStatus, Stray},
-    names,
-    receiving::Arriving,
-    sending::Plan,
+use super::{arriving::Arriving, plan::SendPlan};
+use crate::{
+    links::{
+        link::{Fault, Link, LinkName, LinkStatus, Stray},
+        names,
+    },
+    record::{Time, shared},
 };
-use crate::record::{Time, shared};
 
 /// A file of a newer format is tried again this seldom, since only an update can help.
 const DAYS_TO_RETRY: f64 = 1.0 / 24.0;
@@ -94,7 +95,7 @@ pub struct Round {
     /// Read from the end: the newest files know most of what was forgotten, which then is never stored here.
     pub(super) unread: Vec<String>,
     pub(super) arriving: Option<Arriving>,
-    pub(super) plan: Option<Plan>,
+    pub(super) plan: Option<SendPlan>,
     pub(super) report: RoundReport,
 }
 
@@ -173,7 +174,7 @@ impl Round {
         self.listing.keys().filter_map(|name| names::key_in(name)).find(|key| self.link.keys.contains_key(*key))
     }
 
-    pub(super) fn hear_key(&mut self, file: &str, identity: String) {
+    pub(super) fn add_key(&mut self, file: &str, identity: String) {
         self.link.keys.extend(names::key_in(file).map(|key| (key.to_owned(), identity)));
         self.link.strays.remove(file);
         self.listing.entry(file.to_owned()).or_default();
@@ -183,6 +184,15 @@ impl Round {
         let size = self.listing.get(&file).copied().unwrap_or_default();
         if self.link.strays.get(&file).is_none_or(|stray| stray.fault != fault) {
             self.link.strays.insert(file, Stray { size, since: now, fault });
+        }
+    }
+}
+
+impl Round {
+    pub(super) fn add_contents(&mut self, file: String, text: &str, now: Time) {
+        match Arriving::parse(file.clone(), text) {
+            Ok(arriving) => self.arriving = Some(arriving),
+            Err(fault) => self.set_aside(file, fault, now),
         }
     }
 }

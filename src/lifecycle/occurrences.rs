@@ -20,13 +20,13 @@ const STRENGTH_A_USE: f32 = 0.05;
 const MOST_USES_COUNTED: usize = 20;
 const STRENGTH_RANGE: (f32, f32) = (0.25, 5.0);
 
-pub(super) struct Sayings<'a> {
+pub(super) struct Occurrences<'a> {
     /// Oldest first, never empty.
     pub claims: Vec<&'a Claim>,
     actions: Vec<&'a Action>,
 }
 
-impl<'a> Sayings<'a> {
+impl<'a> Occurrences<'a> {
     pub fn new(claims: Vec<&'a Claim>) -> Self {
         let mut actions: Vec<_> = claims.iter().flat_map(|claim| &claim.actions).collect();
         actions.sort_by_key(|action| action.clock);

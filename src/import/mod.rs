@@ -1,0 +1,4 @@
+//! Storing what `exchange` reads from a file, and taking an import back.
+
+pub mod items;
+pub mod receipts;
