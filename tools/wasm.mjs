@@ -42,16 +42,15 @@ function rustc(...args) {
   }
 }
 
-/** It refuses modules made with any other version of its library. */
+/** Compiles `tools/bindgen`, once for each state of its source. */
 async function installBindgen() {
-  const lock = await readFile(join(root, "Cargo.lock"), "utf8");
-  const version = lock.match(/name = "wasm-bindgen"\s+version = "(.+)"/)?.[1];
-  if (!version) throw new Error("Cargo.lock does not list wasm-bindgen");
-  const folder = cachePath("tools", `wasm-bindgen-${version}`);
-  const program = join(folder, "bin", process.platform === "win32" ? "wasm-bindgen.exe" : "wasm-bindgen");
+  const source = join(root, "tools", "bindgen");
+  const hash = createHash("sha256");
+  for (const file of ["Cargo.lock", "main.rs"]) hash.update(await readFile(join(source, file)));
+  const folder = cachePath("tools", `bindgen-${hash.digest("hex").slice(0, 12)}`);
+  const program = join(folder, "bin", process.platform === "win32" ? "bindgen.exe" : "bindgen");
   if (!existsSync(program)) {
-    const args = ["wasm-bindgen-cli", "--version", version, "--locked", "--bin", "wasm-bindgen", "--root", folder];
-    await run(`Installing wasm-bindgen ${version} (once; a few minutes)`, "cargo", ["install", ...args]);
+    await run("Compiling wasm-bindgen (once)", "cargo", ["install", "--path", source, "--locked", "--root", folder]);
   }
   return program;
 }
@@ -73,12 +72,11 @@ async function build(features, bindgen) {
   const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", TARGET);
   const compiled = join(target, "release", "aforesaid.wasm");
   const folder = join(target, "bound", features || "default");
-  const flags = ["--out-dir", folder, "--target", "web", "--omit-default-module-path", "--remove-name-section"];
-  const hash = createHash("sha256").update(flags.join());
+  const hash = createHash("sha256").update(bindgen);
   const stamp = join(folder, hash.update(await readFile(compiled)).digest("hex"));
   if (!existsSync(stamp)) {
     await rm(folder, { recursive: true, force: true });
-    await run("Generating its bindings", bindgen, [compiled, ...flags]);
+    await run("Generating its bindings", bindgen, [compiled, folder]);
     await writeFile(stamp, "");
   }
   return folder;
