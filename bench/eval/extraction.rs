@@ -66,7 +66,7 @@ fn everyday_prompts(context: &Context, set: &str) -> Result<Vec<Score>> {
         Score::share(format!("extraction, {set}: {name}"), errors.len(), prompts.len()).with_errors(errors)
     };
     Ok(vec![
-        score("prompts that give an active memory", 1, is_active).at_most(0.04),
+        score("prompts that give an active memory", 1, is_active).at_most(0.03),
         score("active or pending", 1, is_memory).at_most(0.10),
         score("active, unseen odd lines", 2, is_active).with_errors(Vec::new()),
         score("active or pending, unseen odd lines", 2, is_memory).with_errors(Vec::new()),
@@ -99,7 +99,7 @@ fn preferences(context: &Context) -> Result<Vec<Score>> {
         Score::share(format!("extraction, prefeval: {name}"), kept.len(), kept.len() + missed.len())
             .with_errors(missed.iter().map(|label| format!("{}: missed {}", label.id, label.text)).collect())
     };
-    Ok(vec![score("preferences active", 1).at_least(0.9), score("unseen odd lines", 2).with_errors(Vec::new())])
+    Ok(vec![score("preferences active", 1).at_least(0.92), score("unseen odd lines", 2).with_errors(Vec::new())])
 }
 
 fn in_passing(context: &Context) -> Result<Vec<Score>> {

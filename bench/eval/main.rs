@@ -25,7 +25,7 @@ use aforesaid::{
     store::RamStore,
     text::sentences,
 };
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cache::Cached;
 use clap::{Parser, ValueEnum};
 use data::Conversation;
@@ -48,7 +48,7 @@ struct Arguments {
     /// Run only these sets, such as `locomo,urs`.
     #[arg(long, value_delimiter = ',')]
     sets: Vec<String>,
-    /// Score a subset that takes a minute or two, and fail if a figure there has fallen.
+    /// Score only the subset that CI does.
     #[arg(long)]
     quick: bool,
     /// List what was got wrong.
@@ -130,7 +130,7 @@ pub fn learn(engine: &mut Engine<RamStore>, conversation: &Conversation) -> Resu
 fn main() -> Result<ExitCode> {
     let Arguments { folder, only, sets, quick, errors, among, pack, cache } = Arguments::parse();
     let context = Context { model: Rc::new(Cached::open(&pack, &cache)?), quick, among, folder, sets };
-    let mut all_hold = true;
+    let (mut scored, mut all_hold) = (0, true);
     for part in Part::value_variants().iter().filter(|part| only.is_empty() || only.contains(part)) {
         context.model.reads.set(*part != Part::Retrieval);
         let scores = match part {
@@ -144,8 +144,9 @@ fn main() -> Result<ExitCode> {
         for score in scores {
             println!("{score}");
             score.errors.iter().filter(|_| errors).for_each(|error| println!("    {}", error.replace('\n', " ⏎ ")));
-            all_hold &= score.holds();
+            (scored, all_hold) = (scored + 1, all_hold && score.holds());
         }
     }
-    Ok(if quick && !all_hold { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    ensure!(scored > 0, "nothing was scored: those parts have no such set");
+    Ok(if all_hold { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
