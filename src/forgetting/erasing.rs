@@ -24,7 +24,7 @@ const MOST_SEARCHED_FOR: usize = 50;
 
 #[derive(Debug, Clone, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[cfg_attr(target_arch = "wasm32", tsify(pub type = "{ memory: Id } | { conversation: string } | { scope: Scope }"))]
+#[cfg_attr(target_arch = "wasm32", tsify(type = "{ memory: Id } | { conversation: string } | { scope: Scope }"))]
 #[serde(try_from = "Named")]
 pub enum Forget {
     Memory(Id),
