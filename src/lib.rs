@@ -10,7 +10,7 @@
 //!
 //! # Layout
 //!
-//! A module uses only those in its own row or below, and `tools/cycles.mjs` checks that there is no cycle.
+//! A module uses only those in its own row or below. `tools/cycles.mjs` fails on a cycle.
 //!
 //! | Layer | Modules |
 //! |---|---|
@@ -37,6 +37,7 @@ pub mod engine;
 mod error;
 pub mod exchange;
 mod export;
+#[doc(hidden)] // For the evaluation.
 pub mod extract;
 mod forgetting;
 mod import;
@@ -45,16 +46,19 @@ mod jobs;
 pub mod lifecycle;
 mod links;
 mod memories;
+#[doc(hidden)] // For the evaluation.
 pub mod reading;
 pub mod recall;
 pub mod record;
 mod repair;
 mod retrieval;
+#[doc(hidden)] // For the fuzz targets.
 pub mod search;
 mod settings;
 pub mod store;
-pub mod summariser;
+mod summariser;
 mod sync;
+#[doc(hidden)] // For the evaluation.
 pub mod text;
 mod transaction;
 #[cfg(target_arch = "wasm32")]

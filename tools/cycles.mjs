@@ -1,6 +1,6 @@
 // Fails if the top-level modules of src/ use one another in a cycle.
 //
-// It reads paths, so it would miss a method that is added to a type from another module. So it also fails on those.
+// It follows paths alone, so it also fails if a module adds methods to a type of another: calls to those have no path.
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
@@ -8,7 +8,13 @@ import { announce, root, whenMain } from "./lib/run.mjs";
 
 const COMMENT_OR_LITERAL = /\/\/.*|\br(#*)"[\s\S]*?"\1|"(?:\\[\s\S]|[^"\\])*"|'(?:\\.|[^'\\])'/g;
 
-/** The first segment of each path in `tree`, which is the text after a `::`. */
+/** @typedef {{ file: string, module: string, depth: number, code: string }} Source */
+/** @typedef {Map<string, Map<string, string>>} Uses for each module, those that it uses, each with a file that does */
+
+/**
+ * The first segment of each path in a use tree.
+ * @param {string} tree the text after a `::`
+ */
 function firstSegments(tree) {
   if (!tree.startsWith("{")) return tree.match(/^\w+/) ?? [];
   const segments = [];
@@ -21,42 +27,59 @@ function firstSegments(tree) {
   return segments;
 }
 
-/** Each Rust file but `lib.rs`, with its module's path and its code. */
+/**
+ * Each Rust file but `lib.rs`.
+ * @param {string} folder
+ * @returns {Source[]}
+ */
 function sources(folder) {
-  const files = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(".rs") && file !== "lib.rs");
-  return files.sort().map((file) => ({
-    file,
-    path: file.slice(0, -3).split(sep).filter((part) => part !== "mod"),
-    code: readFileSync(join(folder, file), "utf8").replace(COMMENT_OR_LITERAL, ""),
-  }));
+  const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(
+    (file) => file.endsWith(".rs") && file !== "lib.rs",
+  );
+  return files.sort().map((file) => {
+    const path = file.replace(/(\Wmod)?\.rs$/, "").split(sep);
+    const code = readFileSync(join(folder, file), "utf8").replace(COMMENT_OR_LITERAL, "");
+    return { file, module: path[0] ?? "", depth: path.length, code };
+  });
 }
 
-/** For each module, the modules that it uses, each with a file that does. */
+/**
+ * @param {Source[]} files
+ * @param {string} lib the text of `lib.rs`, whose re-exports count as their modules
+ * @returns {Uses}
+ */
 function dependencies(files, lib) {
   const exported = new Map();
-  for (const [, module, tree] of lib.matchAll(/^pub use (\w+)::([^;]+);/gm)) {
+  for (const [, module, tree = ""] of lib.matchAll(/^pub use (\w+)::([^;]+);/gm)) {
     for (const name of firstSegments(tree)) exported.set(name, module);
   }
-  const uses = new Map(files.map(({ path }) => [path[0], new Map()]));
-  for (const { file, path, code } of files) {
-    for (const match of code.matchAll(new RegExp(`\\bcrate::|(?:super::){${path.length},}`, "g"))) {
+  const uses = new Map(files.map(({ module }) => [module, new Map()]));
+  for (const { file, module, depth, code } of files) {
+    for (const match of code.matchAll(new RegExp(`\\bcrate::|(?:super::){${depth},}`, "g"))) {
       for (const name of firstSegments(code.slice(match.index + match[0].length))) {
         const used = exported.get(name) ?? name;
-        if (used !== path[0] && uses.has(used)) uses.get(path[0]).set(used, file);
+        if (used !== module && uses.has(used)) uses.get(module)?.set(used, file);
       }
     }
   }
   return uses;
 }
 
+/** @param {Uses} uses */
 function cycles(uses) {
-  const [found, done] = [[], new Set()];
+  /** @type {string[]} */
+  const found = [];
+  const done = new Set();
+  /** @type {(module: string, trail: string[]) => void} */
   const visit = (module, trail) => {
     if (trail.includes(module)) {
-      const cycle = [...trail.slice(trail.indexOf(module)), module];
-      found.push(cycle.slice(1).map((used, at) => `${uses.get(cycle[at]).get(used)} uses ${used}`).join(", "));
+      const steps = trail.slice(trail.indexOf(module)).map((user, at, cycle) => {
+        const used = cycle[at + 1] ?? module;
+        return `${uses.get(user)?.get(used)} uses ${used}`;
+      });
+      found.push(steps.join(", "));
     } else if (!done.has(module)) {
-      for (const used of uses.get(module).keys()) visit(used, [...trail, module]);
+      for (const used of uses.get(module)?.keys() ?? []) visit(used, [...trail, module]);
       done.add(module);
     }
   };
@@ -64,11 +87,13 @@ function cycles(uses) {
   return found;
 }
 
+/** @param {Source[]} files */
 function foreignMethods(files) {
-  return files.flatMap(({ file, path, code }) => {
-    const own = files.filter((other) => other.path[0] === path[0]);
-    const isOwn = (type) => own.some((other) => new RegExp(`\\b(struct|enum) ${type}\\b`).test(other.code));
-    const types = [...code.matchAll(/^impl(?:<.*?>)? (\w+)(?:<[^<>]*>)? \{/gm)].map(([, type]) => type);
+  return files.flatMap(({ file, module, code }) => {
+    const own = files.filter((other) => other.module === module);
+    const isOwn = (/** @type {string} */ type) =>
+      own.some((other) => new RegExp(`\\b(struct|enum) ${type}\\b`).test(other.code));
+    const types = [...code.matchAll(/^impl(?:<.*?>)? (\w+)(?:<[^<>]*>)? \{/gm)].map(([, type = ""]) => type);
     return types.filter((type) => !isOwn(type)).map((type) => `${file} adds methods to ${type}`);
   });
 }
@@ -76,8 +101,11 @@ function foreignMethods(files) {
 export function checkCycles(folder = join(root, "src")) {
   announce("Cycles among the Rust modules");
   const files = sources(folder);
-  const faults = [...cycles(dependencies(files, readFileSync(join(folder, "lib.rs"), "utf8"))), ...foreignMethods(files)];
+  const faults = [
+    ...cycles(dependencies(files, readFileSync(join(folder, "lib.rs"), "utf8"))),
+    ...foreignMethods(files),
+  ];
   if (faults.length > 0) throw new Error(`The modules must form a one-way stack:\n${faults.join("\n")}`);
 }
 
-await whenMain(import.meta.url, () => checkCycles(process.argv[2]));
+await whenMain(import.meta.url, async ([folder]) => checkCycles(folder));

@@ -23,7 +23,7 @@ use crate::{
     lifecycle::derive,
     memories::{
         actions, presuming, retired,
-        statements::{self, Verdicts},
+        statements::{self, Change},
         topics,
     },
     record::{Action, Deed, Id, Retention, Status, Time, Tombstone},
@@ -175,7 +175,7 @@ async fn merge_actions(tx: &mut WriteTx<impl Store>, target: Id, actions: &[Acti
         _ => action.deed.reframes(),
     };
     let ids = if new.iter().any(reframes) { vec![target] } else { Vec::new() };
-    statements::change(tx, &ids, Verdicts::Drop, async |tx| actions::add(tx, target, new).await).await
+    statements::change(tx, &ids, Change::Meaning, async |tx| actions::add(tx, target, new).await).await
 }
 
 fn less_forgotten(chat: SavedChat, tombstone: &Tombstone) -> SavedChat {

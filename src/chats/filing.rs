@@ -48,10 +48,10 @@ pub async fn chat_keys(tx: &mut ReadTx<impl Store>, scope: Option<&Scope>) -> Re
 
 /// The snippets, and the chats with no text left, as they were last committed.
 pub async fn unindexed_chats(tx: &mut ReadTx<impl Store>, scope: Option<&Scope>) -> Result<Vec<Conversation>> {
-    let (mut shelved, mut cursor) = (Vec::new(), Cursor::default());
+    let (mut chats, mut cursor) = (Vec::new(), Cursor::default());
     while let Some(keys) = tx.records.next_page(&UNINDEXED, &mut cursor).await? {
-        shelved.extend(tx.records.get_all(&CHATS, &keys).await?.into_iter().map(|record| record.conversation));
+        chats.extend(tx.records.get_all(&CHATS, &keys).await?.into_iter().map(|record| record.conversation));
     }
-    shelved.retain(|chat| scope.is_none_or(|scope| chat.scope == *scope));
-    Ok(shelved)
+    chats.retain(|chat| scope.is_none_or(|scope| chat.scope == *scope));
+    Ok(chats)
 }

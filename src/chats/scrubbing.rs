@@ -18,7 +18,7 @@ use crate::{
     exchange::SavedChat,
     memories::{
         settling,
-        statements::{self, Verdicts},
+        statements::{self, Change},
         usage,
     },
     record::{Action, Deed, Edit, Id, Memory, Span, Tombstone},
@@ -101,7 +101,7 @@ async fn scrub_stored(tx: &mut WriteTx<impl Store>, key: Id, secrets: &[String])
         let scrubbed = tombstones::load(tx, key).await?.scrubbed.saturating_add(1);
         tombstones::add(tx, Tombstone { scrubbed, ..Tombstone::of(key) }).await?;
     }
-    statements::change(tx, &ids, Verdicts::Keep, async |tx| {
+    statements::change(tx, &ids, Change::Wording, async |tx| {
         chat.statements.iter().for_each(|statement| tx.put(&STATEMENTS, statement.id, statement));
         for actions in chat.actions.chunk_by(|one, other| one.target == other.target) {
             tx.put(&ACTIONS, actions[0].target, actions);

@@ -7,7 +7,7 @@ use crate::{
         Cursor, ReadTx, Table, WriteTx,
         tables::{MENTIONING, SENT, STATEMENTS, SUMMARISED, TOLD, TOMBSTONES, TRACED},
     },
-    memories::statements::{self, Verdicts},
+    memories::statements::{self, Change},
     record::{Id, Tombstone},
     store::Store,
 };
@@ -78,7 +78,7 @@ pub async fn apply(tx: &mut WriteTx<impl Store>, new: Tombstone) -> Result<()> {
         !erased.contains(&statement.id) && title.is_some_and(|title| statement.drop_heading(title))
     });
     let ids = Vec::from_iter(headed.iter().map(|statement| statement.id));
-    statements::change(tx, &ids, Verdicts::Keep, async |tx| {
+    statements::change(tx, &ids, Change::Wording, async |tx| {
         headed.iter().for_each(|statement| tx.put(&STATEMENTS, statement.id, statement));
         Ok(())
     })

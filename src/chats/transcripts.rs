@@ -172,7 +172,6 @@ async fn withdraw_statements(tx: &mut WriteTx<impl Store>, before: &Transcript, 
         };
         if stands { kept.push(statement) } else { withdrawn.push(statement.id) }
     }
-
     statements::remove(tx, &withdrawn).await?;
     after.set_statements(&mut kept);
     Ok(())

@@ -8,7 +8,7 @@ use crate::{record::Id, text::secrets::Redactor};
 
 const CHATS_KEPT: usize = 32;
 
-/// The secrets of the latest chats. They are in RAM alone: even a hash would let a short password be guessed.
+/// They are in RAM alone: even a hash would let a short password be guessed.
 #[derive(Default)]
 pub struct Screens(VecDeque<(Id, Screen)>);
 

@@ -7,7 +7,7 @@ use crate::{
     lifecycle::CORE_LIMIT,
     memories::{
         actions, lookup, retired, settling,
-        statements::{self, Verdicts},
+        statements::{self, Change},
         usage, vectors,
     },
     record::{Deed, Edit, Id, Memory, Scope, Status, Tier, Time},
@@ -103,7 +103,7 @@ pub async fn apply(tx: &mut WriteTx<impl Store>, memory: &Memory, mut edit: Edit
         return actions::append(tx, &ids, deed, now).await;
     }
     retired::preserve(tx, &[memory.id], sets_status.then_some(memory.id), now, async |tx| {
-        statements::change(tx, &ids, Verdicts::Drop, async |tx| actions::append(tx, &ids, deed, now).await).await?;
+        statements::change(tx, &ids, Change::Meaning, async |tx| actions::append(tx, &ids, deed, now).await).await?;
         if let Some(text) = text {
             scrubbing::scrub_edited_out(tx, memory, &text).await?;
         }

@@ -9,7 +9,7 @@ use crate::{
     db::{WriteTx, tables::ACTIONS},
     memories::{
         actions, lookup, settling,
-        statements::{self, Verdicts},
+        statements::{self, Change},
         vectors,
     },
     record::{Action, Clock, Deed, Edit, Id, Status, Time, shared},
@@ -93,7 +93,7 @@ pub async fn undo(tx: &mut WriteTx<impl Store>, receipt: &Receipt, now: Time) ->
 pub async fn revoke(tx: &mut WriteTx<impl Store>, actions: &[Action], now: Time) -> Result<()> {
     let mut reframed = Vec::from_iter(actions.iter().filter(|one| one.deed.reframes()).map(|one| one.target));
     reframed.dedup();
-    statements::change(tx, &reframed, Verdicts::Drop, async |tx| {
+    statements::change(tx, &reframed, Change::Meaning, async |tx| {
         for action in actions {
             actions::append(tx, &[action.target], Deed::Undo { of: action.clock }, now).await?;
         }

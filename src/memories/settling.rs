@@ -22,13 +22,8 @@ pub async fn settle(tx: &mut WriteTx<impl Store>, now: Time) -> Result<()> {
         let mut core = lookup::core_of(&tx.memories, &scope);
         core.sort_by_key(|entry| (entry.at, entry.id));
         for newcomer in core.iter().skip(CORE_LIMIT) {
-            actions::append(
-                tx,
-                &[newcomer.id],
-                Deed::Upkeep(Edit { tier: Some(Tier::Reference), ..Edit::default() }),
-                now,
-            )
-            .await?;
+            let demotion = Edit { tier: Some(Tier::Reference), ..Edit::default() };
+            actions::append(tx, &[newcomer.id], Deed::Upkeep(demotion), now).await?;
         }
     }
     derive_unsettled(tx).await.map(drop)
@@ -63,6 +58,7 @@ pub async fn derive_unsettled(tx: &mut WriteTx<impl Store>) -> Result<FxHashSet<
     Ok(grown)
 }
 
+/// A memory as it is once the transaction is settled.
 pub async fn settled(tx: &mut WriteTx<impl Store>, id: Id, now: Time) -> Result<Memory> {
     settle(tx, now).await?;
     let memory = lookup::require(tx, id).await?;

@@ -14,24 +14,24 @@ use crate::{
     store::Store,
 };
 
-/// What becomes of the verdicts on statements that change.
-pub enum Verdicts {
-    /// They only lose some words, and mean what they did.
-    Keep,
+/// How much of some statements changes.
+pub enum Change {
+    /// They only lose some words, and mean what they did, so their verdicts stay.
+    Wording,
     /// Their meaning or scope may change, so they are judged again.
-    Drop,
+    Meaning,
 }
 
 /// Runs `write`, which may change these statements' rows or actions, and indexes them as it leaves them.
 pub async fn change<S: Store>(
     tx: &mut WriteTx<S>,
     ids: &[Id],
-    verdicts: Verdicts,
+    change: Change,
     write: impl AsyncFnOnce(&mut WriteTx<S>) -> Result<()>,
 ) -> Result<()> {
-    match verdicts {
-        Verdicts::Keep => unindex_keeping_verdicts(tx, ids).await?,
-        Verdicts::Drop => unindex(tx, ids).await?,
+    match change {
+        Change::Wording => unindex_keeping_verdicts(tx, ids).await?,
+        Change::Meaning => unindex(tx, ids).await?,
     }
     write(tx).await?;
     index(tx, ids).await

@@ -6,7 +6,7 @@ use super::{
     Attributes, Entry, Hit, Passage, Query, Weights,
     analyser::{self, Analyser},
     passages,
-    persist::Shelf,
+    persist::Location,
     rank,
     segment::Segment,
     vectors::{Direction, Space},
@@ -17,7 +17,7 @@ use crate::record::Id;
 pub struct Index {
     /// In order of insertion.
     pub(super) segments: Vec<Segment>,
-    pub(super) shelf: Shelf,
+    pub(super) location: Location,
     /// The fingerprint of the model that made the segments' vectors.
     pub(super) model: u64,
     space: Option<Space>,
@@ -25,8 +25,8 @@ pub struct Index {
 }
 
 impl Index {
-    pub(super) fn empty(shelf: Shelf) -> Self {
-        Self { segments: Vec::new(), shelf, model: 0, space: None, analyser: Analyser::default() }
+    pub(super) fn empty(location: Location) -> Self {
+        Self { segments: Vec::new(), location, model: 0, space: None, analyser: Analyser::default() }
     }
 
     /// Adds an entry whose id the index does not hold. It is found at once.

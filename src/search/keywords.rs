@@ -231,11 +231,10 @@ impl<'a> Keywords<'a> {
             if held.is_empty() {
                 continue;
             }
-            let count = held.iter().map(|posting| posting.count()).sum();
+            let count: usize = held.iter().map(|posting| posting.count()).sum();
             held.iter()
                 .filter(|posting| posting.count() > 0)
                 .for_each(|posting| shares[posting.passage() - passages.start] += worth);
-            signals.bm25 += worth * self.entry_factor(entry, count);
             signals.matched_terms += sought.weight;
             signals.rarest_match = signals.rarest_match.max(worth / self.idf(0));
             matched += worth;

@@ -99,7 +99,6 @@ pub struct Signals {
     /// How far the entry's similarity stands above that of the admitted entries, in standard deviations.
     /// In a small store, the mean and the deviation lean on those of unrelated text.
     pub cosine_z: f32,
-    pub bm25: f32,
     /// The share of the query's terms that the entry holds, weighted by idf.
     pub query_coverage: f32,
     /// The share of the entry's terms that the query holds, weighted by idf. The index cannot list

@@ -62,14 +62,14 @@ impl Manifest {
 }
 
 /// Where an index is stored, and what is there once the last stage is committed.
-pub struct Shelf {
+pub struct Location {
     prefix: String,
     manifest: Manifest,
     /// The keys of an index that was reset.
     abandoned: Vec<String>,
 }
 
-impl Shelf {
+impl Location {
     fn new(name: &str) -> Self {
         Self { prefix: format!("index/{name}/"), manifest: Manifest::default(), abandoned: Vec::new() }
     }
@@ -118,7 +118,7 @@ enum Fetched {
 impl Index {
     /// An empty index, which [`refresh`](Self::refresh) fills.
     pub fn new(name: &str) -> Self {
-        Self::empty(Shelf::new(name))
+        Self::empty(Location::new(name))
     }
 
     pub async fn open(store: &impl Store, name: &str) -> Result<Self> {
@@ -129,28 +129,28 @@ impl Index {
 
     /// An empty index, whose next [`stage`](Self::stage) deletes the old one.
     pub async fn reset(store: &impl Store, name: &str) -> Result<Self> {
-        let mut shelf = Shelf::new(name);
-        let (mut start, end) = (shelf.prefix.clone(), format!("{}~", shelf.prefix));
+        let mut location = Location::new(name);
+        let (mut start, end) = (location.prefix.clone(), format!("{}~", location.prefix));
         // A range brings its values, which are large.
         while let rows = store.range(&start, &end, 8).await?
             && let Some((last, _)) = rows.last()
         {
             start = format!("{last} ");
-            shelf.abandoned.extend(rows.into_iter().map(|(key, _)| key));
+            location.abandoned.extend(rows.into_iter().map(|(key, _)| key));
         }
-        Ok(Self::empty(shelf))
+        Ok(Self::empty(location))
     }
 
     /// Becomes what the store holds, reading only what differs. If it fails, nothing has changed.
     /// A value that is corrupt or from another version gives [`Error::Damaged`].
     pub async fn refresh(&mut self, store: &impl Store) -> Result<()> {
-        let mut manifest = self.shelf.read_manifest(store).await?;
+        let mut manifest = self.location.read_manifest(store).await?;
         let fetched = loop {
             match self.fetch(store, &manifest).await {
                 Ok(fetched) => break fetched,
                 // Another writer may have merged a listed value away while we read.
                 Err(error) => {
-                    if mem::replace(&mut manifest, self.shelf.read_manifest(store).await?) == manifest {
+                    if mem::replace(&mut manifest, self.location.read_manifest(store).await?) == manifest {
                         return Err(error);
                     }
                 }
@@ -167,8 +167,8 @@ impl Index {
             }
         }));
         self.model = manifest.model;
-        self.shelf.manifest = manifest;
-        self.shelf.abandoned.clear();
+        self.location.manifest = manifest;
+        self.location.abandoned.clear();
         self.drop_foreign_vectors();
         Ok(())
     }
@@ -182,13 +182,13 @@ impl Index {
             };
             let held = self.segments.iter().map(agreed).enumerate().find(|&(_, shared)| shared > 0);
             let missing = &files[held.map_or(0, |(_, shared)| shared)..];
-            let keys: Vec<String> = missing.iter().map(|&file| self.shelf.key(file)).collect();
+            let keys: Vec<String> = missing.iter().map(|&file| self.location.key(file)).collect();
             let mut values = if keys.is_empty() { Vec::new() } else { store.get(&keys).await? }.into_iter();
-            let patch = |(&file, value)| Ok((file, self.shelf.decode(file, value, Patch::read)?));
+            let patch = |(&file, value)| Ok((file, self.location.decode(file, value, Patch::read)?));
             fetched.push(if let Some((number, shared)) = held {
                 Fetched::Held { number, shared, patches: missing.iter().zip(values).map(patch).collect::<Result<_>>()? }
             } else {
-                let mut segment = self.shelf.decode(files[0], values.next().flatten(), Segment::read)?;
+                let mut segment = self.location.decode(files[0], values.next().flatten(), Segment::read)?;
                 segment.layers = Layers::on(files[0]);
                 for layer in files[1..].iter().zip(values) {
                     let (file, patch) = patch(layer)?;
@@ -208,27 +208,27 @@ impl Index {
             let merged = Segment::merge(&self.segments[run.clone()]);
             self.segments.splice(run, [merged]);
         }
-        self.shelf.abandoned.drain(..).for_each(|key| batch.delete(key));
+        self.location.abandoned.drain(..).for_each(|key| batch.delete(key));
         for segment in &mut self.segments {
             if segment.is_growing() || segment.removals > 0 {
                 *segment = Segment::merge(slice::from_ref(segment));
             }
             segment.stage(&mut |Writer(value)| {
                 let file = xxh3_64(&value);
-                batch.put(self.shelf.key(file), value);
+                batch.put(self.location.key(file), value);
                 file
             });
         }
         let segments: Vec<_> = self.segments.iter().map(|segment| segment.layers.files().collect()).collect();
         let manifest = Manifest { model: self.model, segments };
-        if manifest.segments != self.shelf.manifest.segments {
-            self.shelf
+        if manifest.segments != self.location.manifest.segments {
+            self.location
                 .manifest
                 .files()
                 .difference(&manifest.files())
-                .for_each(|&file| batch.delete(self.shelf.key(file)));
-            batch.put(self.shelf.manifest_key(), manifest.encode());
-            self.shelf.manifest = manifest;
+                .for_each(|&file| batch.delete(self.location.key(file)));
+            batch.put(self.location.manifest_key(), manifest.encode());
+            self.location.manifest = manifest;
         }
     }
 }
