@@ -33,7 +33,9 @@ def main() -> None:
     if options.part == "aim":
         return aim.fit(options.model, options.out)
     task = {"encoder": encoder, "reader": reader}[options.part]
-    body = Body(options.model, task.OUTPUTS, task.RANK, task.LAYERS, torch.bfloat16 if options.bfloat16 else torch.float32)
+    body = Body(
+        options.model, task.OUTPUTS, task.RANK, task.LAYERS, torch.bfloat16 if options.bfloat16 else torch.float32
+    )
     if options.start:
         body.restore(load_file(options.start))
     batches = [one for _ in range(options.passes) for one in task.batches(body, options.real, options.share, random)]

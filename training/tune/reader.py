@@ -18,7 +18,15 @@ from .model import Body
 # leans on an earlier one, belongs in a profile, is a standing instruction, or is a passing one.
 WHOSE, KIND, FLAGS, VERDICT = slice(0, 3), slice(3, 10), slice(10, 16), slice(16, 20)
 PLAIN, WORTH, FOREIGN = range(3)
-KINDS = {"decision": "d", "constraint": "c", "preference": "p", "fact": "f", "progress": "g", "todo": "t", "option": "o"}
+KINDS = {
+    "decision": "d",
+    "constraint": "c",
+    "preference": "p",
+    "fact": "f",
+    "progress": "g",
+    "todo": "t",
+    "option": "o",
+}
 OUTPUTS = VERDICT.stop
 RANK = 64
 LAYERS = 10
