@@ -13,7 +13,8 @@ const paths = FOLDERS.flatMap((folder) => readdirSync(folder).map((name) => join
 const texts = paths.map((path) => readFileSync(path, "utf8").replace(/⟦\w+\||^\w+:/gm, " "));
 
 /** @param {Map<string, number>} places */
-const inOrder = (places) => [...places].sort(([one, a], [other, b]) => a - b || (one < other ? -1 : 1)).map(([item]) => item);
+const inOrder = (places) =>
+  [...places].sort(([one, a], [other, b]) => a - b || (one < other ? -1 : 1)).map(([item]) => item);
 
 /**
  * What a pattern's group finds, by the number of files that have it.
@@ -44,5 +45,6 @@ const lists = [
   widespread(/(\p{Script=Han})/gu).slice(0, SIZES.characters),
 ];
 const paragraphs = lists.map((items) => items.map((item, place) => item + ((place + 1) % ITEMS_A_LINE ? " " : "\n")));
-const heading = "# Made by tools/common-words.mjs. Words, Chinese pairs and Chinese characters, each the commonest first.";
+const heading =
+  "# Made by tools/common-words.mjs. Words, Chinese pairs and Chinese characters, each the commonest first.";
 writeFileSync("rules/common-words.txt", `${heading}\n${paragraphs.map((items) => items.join("")).join("\n")}`);

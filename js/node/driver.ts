@@ -22,7 +22,13 @@ interface Statement<Row> {
 type Driver = new (path: string) => Database;
 
 /** node:sqlite gives SQLite's number for an error, and better-sqlite3 its name. These are the ones that we act on. */
-const CODES: Record<number, string> = { 5: "SQLITE_BUSY", 11: "SQLITE_CORRUPT", 13: "SQLITE_FULL", 26: "SQLITE_NOTADB", 4874: "SQLITE_IOERR_SHMSIZE" };
+const CODES: Record<number, string> = {
+  5: "SQLITE_BUSY",
+  11: "SQLITE_CORRUPT",
+  13: "SQLITE_FULL",
+  26: "SQLITE_NOTADB",
+  4874: "SQLITE_IOERR_SHMSIZE",
+};
 
 export function codeOf(error: unknown): string | undefined {
   const { code, errcode } = Object(error);
