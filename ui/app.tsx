@@ -1,7 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentType } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { openChat } from "./chats/sheet.tsx";
 import { Chats, KEPT } from "./chats/view.tsx";
 import { Files } from "./files/view.tsx";
 import { useDropping, useFocusRescue, useShortcuts } from "./frame/gestures.ts";
@@ -11,7 +10,6 @@ import { Notices } from "./frame/notices.tsx";
 import { route } from "./frame/route.ts";
 import { type Host, useHost, useLibrary } from "./host.ts";
 import type { Library } from "./library.ts";
-import { openMemory } from "./memories/sheet.tsx";
 import { Memories } from "./memories/view.tsx";
 import { Overview } from "./overview/view.tsx";
 import { closeDialogs } from "./parts/dialog.tsx";
@@ -20,6 +18,7 @@ import { TryPrompt } from "./prompt/view.tsx";
 import { Review } from "./review/view.tsx";
 import { MAIN_SCOPE } from "./scope.tsx";
 import { Settings } from "./settings/view.tsx";
+import { openChat, openMemory } from "./sheets.tsx";
 
 const VIEWS: Record<ViewName, ComponentType> = {
   chat: ThisChat,

@@ -12,6 +12,7 @@ import { Folded } from "../parts/folded.tsx";
 import { Section } from "../parts/section.tsx";
 import { attempt, toast } from "../parts/toast.tsx";
 import { ScopeTag } from "../scope.tsx";
+import type { SheetProps } from "../sheets.tsx";
 import { useAction, useQuery } from "../tasks.ts";
 import { common, roles } from "../words.ts";
 import { ChatActions } from "./actions.tsx";
@@ -22,11 +23,7 @@ import { summaryParts, words } from "./words.ts";
 const PAGE = 40;
 const MOST_MEMORIES = 100;
 
-/** With `around`, it opens at that message. */
-export const openChat = (id: string, around?: string) =>
-  raise((close) => <ChatSheet id={id} around={around} onClose={close} />);
-
-function ChatSheet({ id, around, onClose }: { id: string; around: string | undefined; onClose: () => void }) {
+export function ChatSheet({ id, around, onClose }: SheetProps & { around: string | undefined }) {
   const library = useLibrary();
   const { answer, failure } = useQuery(() => Promise.all([library.conversation(id), library.settings()]), [id]);
   const [chat, settings] = answer ?? [];

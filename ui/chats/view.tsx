@@ -10,10 +10,10 @@ import { PagedList, type Range, slice } from "../parts/paged-list.tsx";
 import { SelectionBar, Tick, useSelection } from "../parts/selection.tsx";
 import { Empty, ViewTitle } from "../parts/view.tsx";
 import { ScopeFilter, ScopeTag, searching, shownScope } from "../scope.tsx";
+import { openChat } from "../sheets.tsx";
 import { common, roles } from "../words.ts";
 import { ChatActions } from "./actions.tsx";
 import { KeptReplies } from "./kept.tsx";
-import { openChat } from "./sheet.tsx";
 import { words } from "./words.ts";
 
 const PASSAGE_LENGTH = 240;

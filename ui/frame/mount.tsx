@@ -1,15 +1,18 @@
 import { effect } from "@preact/signals";
 import { type ComponentChildren, type ComponentType, render } from "preact";
+import { ChatSheet } from "../chats/sheet.tsx";
 import { resumeDelayed } from "../delayed.ts";
 import { isImporting } from "../files/importing.ts";
 import { type Host, Surroundings } from "../host.ts";
 import { describeFailure, type Library } from "../library.ts";
+import { MemorySheet } from "../memories/sheet.tsx";
 import { progressed } from "../overview/indexing.tsx";
 import { dialogs, RaisedDialogs } from "../parts/dialog.tsx";
 import { Logo } from "../parts/icon.tsx";
 import { Toaster } from "../parts/toast.tsx";
 import { language, phrases } from "../phrases.ts";
 import { useKnownScopes } from "../scope.tsx";
+import { Sheets } from "../sheets.tsx";
 import { refresh, throttled } from "../tasks.ts";
 import { common } from "../words.ts";
 import { route } from "./route.ts";
@@ -18,6 +21,7 @@ import "../app.css";
 
 /** Background work reports many times a second. */
 const REFRESH_MILLIS = 700;
+const SHEETS = { MemorySheet, ChatSheet };
 
 const words = phrases({ starting: ["Starting…", "正在启动…", "正在啟動…"] });
 
@@ -70,9 +74,9 @@ function Splash({ status }: { status: ComponentChildren }) {
 function Overlays() {
   useKnownScopes();
   return (
-    <>
+    <Sheets value={SHEETS}>
       <RaisedDialogs />
       <Toaster active={dialogs.value.length === 0} />
-    </>
+    </Sheets>
   );
 }

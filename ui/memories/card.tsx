@@ -7,9 +7,9 @@ import { type Source, sourceOf } from "../library.ts";
 import { excerpt, Marked, type Ranges } from "../parts/marked.tsx";
 import { language } from "../phrases.ts";
 import { ScopeTag } from "../scope.tsx";
+import { openMemory } from "../sheets.tsx";
 import { useQuery } from "../tasks.ts";
 import { common, statuses } from "../words.ts";
-import { openMemory } from "./sheet.tsx";
 import { words } from "./words.ts";
 
 const LONGEST_SHOWN = 320;

@@ -1,14 +1,14 @@
 import type { Edit, Evidence, Memory } from "../../js/index.ts";
-import { openChat } from "../chats/sheet.tsx";
 import { SiteLink } from "../chats/site-link.tsx";
 import { useLibrary } from "../host.ts";
 import { Alert } from "../parts/alert.tsx";
-import { Dialog, raise } from "../parts/dialog.tsx";
+import { Dialog } from "../parts/dialog.tsx";
 import { Choice, Field, optionsOf, Toggle } from "../parts/fields.tsx";
 import { excerpt, Marked, type Ranges } from "../parts/marked.tsx";
 import { Section } from "../parts/section.tsx";
 import { attempt } from "../parts/toast.tsx";
 import { knownScopes } from "../scope.tsx";
+import { openChat, type SheetProps } from "../sheets.tsx";
 import { useQuery } from "../tasks.ts";
 import { common, kinds, roles, tiers } from "../words.ts";
 import { MemoryActions } from "./actions.tsx";
@@ -21,9 +21,7 @@ import { rewordMemory } from "./writing.tsx";
 
 const CONTEXT_LENGTH = 300;
 
-export const openMemory = (id: string) => raise((close) => <MemorySheet id={id} onClose={close} />);
-
-function MemorySheet({ id, onClose }: { id: string; onClose: () => void }) {
+export function MemorySheet({ id, onClose }: SheetProps) {
   const library = useLibrary();
   const { answer: memory, failure } = useQuery(() => library.get(id), [id]);
   return (

@@ -6,11 +6,11 @@ import { excerpt } from "../parts/marked.tsx";
 import { Section } from "../parts/section.tsx";
 import { attempt } from "../parts/toast.tsx";
 import { phrases } from "../phrases.ts";
+import { openMemory } from "../sheets.tsx";
 import { useQuery } from "../tasks.ts";
 import { figure } from "../words.ts";
 import { SmallPrint, useSource } from "./card.tsx";
 import { changesTo } from "./changes.ts";
-import { openMemory } from "./sheet.tsx";
 
 /** On either side of the memory that is open. A weight log has a thousand steps. */
 const NEIGHBOURS_SHOWN = 3;

@@ -1,11 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { WORDS } from "../about.tsx";
-import { openChat } from "../chats/sheet.tsx";
 import { byChat } from "../groups.ts";
 import type { SourcedItem } from "../library.ts";
-import { openMemory } from "../memories/sheet.tsx";
 import { Section } from "../parts/section.tsx";
 import { language } from "../phrases.ts";
+import { openChat, openMemory } from "../sheets.tsx";
 import { reasons, words } from "./words.ts";
 
 interface Actions {
