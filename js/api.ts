@@ -40,7 +40,7 @@ type Changes<T> = { [Key in keyof T]?: (T[Key] extends unknown[] ? T[Key] : Chan
 /** Refuses a call on a closed store, and gives every failure its code. */
 export type Guard = <T>(call: () => Promise<T>) => Promise<T>;
 
-/** An open store. `docs/api.md` describes each call. */
+/** An open store. `docs/api.md` is a guide to its calls. */
 export type Aforesaid = ReturnType<typeof createApi>;
 
 export function createApi(owner: Owner, listeners: Listeners, release: () => void) {

@@ -1,4 +1,4 @@
-// Tests a finished build with the real Claude Code and mcpb, which must be on the PATH. `docs/releasing.md` has the rest.
+// Tests a build with the real Claude Code and mcpb, which must be on the PATH. See `docs/internals/releasing.md`.
 
 import { mkdtemp, rm } from "node:fs/promises";
 import { isBuiltin } from "node:module";

@@ -1,4 +1,4 @@
-# Pushing the tag v1.2.3 publishes that version. docs/releasing.md has the settings that this needs.
+# Pushing the tag v1.2.3 publishes that version. docs/internals/releasing.md has the settings that this needs.
 name: Release
 
 on:

@@ -1,4 +1,4 @@
-//! What the packer and the encoder agree on. `docs/model.md` describes a pack.
+//! What the packer and the encoder agree on. `docs/internals/model.md` describes a pack.
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;

@@ -1,4 +1,4 @@
-//! The JSON Lines backup. `docs/storage.md` describes it for other programs.
+//! The JSON Lines backup. `docs/internals/storage.md` describes it for other programs.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,4 @@
-//! From the reader's judgement of a message to statements and summaries. `docs/extraction.md` describes the steps.
+//! From the reader's judgement of a message to statements and summaries. `docs/internals/pipeline.md` has the steps.
 
 mod commands;
 mod draft;

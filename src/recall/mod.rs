@@ -1,5 +1,5 @@
 //! From what a search found to a block: the ranking decides what helps, the filter what may go, and the budget what
-//! fits. Nothing here reads the store. `docs/recall.md` explains the steps.
+//! fits. Nothing here reads the store. `docs/internals/pipeline.md` explains the steps.
 
 mod budget;
 mod choice;

@@ -1,4 +1,4 @@
-//! Keyword and vector search over entries, kept in segments. `docs/search.md` explains the storage and the ranking.
+//! Keyword and vector search over entries, kept in segments. `docs/internals/search.md` has the overview.
 
 mod analyser;
 mod codec;

@@ -1,4 +1,4 @@
-/// How much each signal counts. `docs/search.md` says how these were fitted, and what each adds.
+/// How much each signal counts. `docs/internals/search.md` says what these were fitted on.
 ///
 /// An entry's *match* is its similarity to the query, in standard deviations, plus `words` times its keyword score.
 /// Its *score* is the sum of the terms below, and reads roughly as the log of the odds that it is what is sought.

@@ -1,4 +1,4 @@
-// Runs the code samples of every page. `docs/package.md#the-samples-in-these-pages` has the rules; PAGE=… picks one page.
+// Runs the code samples of every page. `docs/internals/development.md` has the rules; PAGE=… picks one page.
 
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
@@ -16,7 +16,7 @@ const pagesIn = (folder) =>
     .map((file) => join(folder, file));
 const pages = process.env.PAGE
   ? [process.env.PAGE]
-  : [".", "docs", "examples", "rules", "training", "bench/sets", "fuzz"]
+  : [".", "docs", "docs/internals", "examples", "rules", "training", "bench/sets", "fuzz"]
       .filter((folder) => existsSync(join(root, folder)))
       .flatMap(pagesIn);
 

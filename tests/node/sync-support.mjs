@@ -19,7 +19,7 @@ export const filesIn = (folder) => readdirSync(folder).filter((name) => name.sta
 
 const identities = new Map();
 
-/** All that a folder's files decrypt to, by the recipe in docs/sync.md. */
+/** All that a folder's files decrypt to, by the recipe in docs/internals/sync.md. */
 export async function decrypted(folder) {
   const [keys, changes] = [new Decrypter(), new Decrypter()];
   keys.addPassphrase(pbkdf2Sync(PASSPHRASE, "aforesaid sync", 600_000, 32, "sha256").toString("hex"));
