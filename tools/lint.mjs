@@ -13,6 +13,8 @@ async function lint() {
   // The TypeScript types of the core come out of the wasm build.
   await build();
   await run("rustfmt", "cargo", ["fmt", "--all", "--check"]);
+  // It is no member of the workspace, so `--all` passes it by.
+  await run("rustfmt, bindgen", "cargo", ["fmt", "--manifest-path", "tools/bindgen/Cargo.toml", "--check"]);
   await run("Clippy, native", "cargo", ["clippy", "--all-targets", ...STRICT]);
   await run("Clippy, wasm", "cargo", ["clippy", "--target", "wasm32-unknown-unknown", "--all-features", ...STRICT]);
   await runPackage("Biome", "@biomejs/biome", ["ci", "--error-on-warnings"]);
