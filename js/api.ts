@@ -1,3 +1,4 @@
+import type { Guard } from "./calls.ts";
 import type { Change, Listeners } from "./changes.ts";
 import { claudeCodeApi } from "./claude-code.ts";
 import { AforesaidError, check } from "./errors.ts";
@@ -36,9 +37,6 @@ export function checkOpenOptions(options: OpenOptions): OpenOptions {
 export type Settings = Required<core.Settings & core.DeviceSettings>;
 
 type Changes<T> = { [Key in keyof T]?: (T[Key] extends unknown[] ? T[Key] : Changes<T[Key]>) | null };
-
-/** Refuses a call on a closed store, and gives every failure its code. */
-export type Guard = <T>(call: () => Promise<T>) => Promise<T>;
 
 /** An open store. `docs/api.md` is a guide to its calls. */
 export type Aforesaid = ReturnType<typeof createApi>;

@@ -1,7 +1,9 @@
 import { now } from "./clock.ts";
+import type { CrashHistory, CrashReport } from "./crashes.ts";
 import { AforesaidError, haltOnTrap } from "./errors.ts";
-import type { Desk } from "./owner.ts";
 import type { Pool } from "./pool.ts";
+import type { Queue } from "./queue.ts";
+import type { Engine } from "./wasm/aforesaid.js";
 
 /** Few enough that choosing a job, or storing it, is a short slice of the owner's time. */
 const TEXTS_A_WORKER = 16;
@@ -10,21 +12,16 @@ const KEEP_WORKERS_MILLIS = 60_000;
 /** A fault that outlasts this many items is not the items' own. */
 const MOST_SET_ASIDE = 3;
 
-/** The crashes of background work since it last got anywhere. It outlives the thread. */
-export interface Setback {
-  count: number;
-  cause: string;
-  /** The next item crashed a job of its own, and is yet to be set aside. */
-  cornered: boolean;
-}
-
-export interface Blame {
-  job: boolean;
-  setback?: Setback;
+export interface JobContext {
+  engine: Engine;
+  queue: Queue;
+  /** Runs `work` once no other tab or process is running work of that name on this store. */
+  alone<T>(name: string, work: () => Promise<T>): Promise<T>;
+  closing: AbortSignal;
 }
 
 /** Repeats `step` until it has nothing to do, and nobody has asked again meanwhile. */
-class Chore {
+class RepeatingTask {
   readonly #step: () => Promise<void>;
   #asked = false;
   running: Promise<void> | undefined;
@@ -53,38 +50,38 @@ class Chore {
 
 /** Runs the engine's jobs until none is left. The workers embed, so the owner stays free for recalls. */
 export class Background {
-  readonly #desk: Pick<Desk, "engine" | "queue" | "alone" | "closing">;
-  readonly #jobs = new Chore(() => this.#drain());
-  readonly #followUps: Chore[] = [];
+  readonly #context: JobContext;
+  readonly #jobs = new RepeatingTask(() => this.#drain());
+  readonly #followUps: RepeatingTask[] = [];
   #pool: Pool | undefined;
   #holds: Promise<unknown> = Promise.resolve();
   #release: ReturnType<typeof setTimeout> | undefined;
-  #setback: Setback | undefined;
+  #crashes: CrashHistory | undefined;
   /** How many jobs are yet to be of one item each, so that the item behind a crash is found. */
   #singly = 0;
   #inEngine = false;
 
-  constructor(desk: Pick<Desk, "engine" | "queue" | "alone" | "closing">, setback?: Setback) {
-    this.#desk = desk;
-    this.#setback = setback;
+  constructor(context: JobContext, crashes?: CrashHistory) {
+    this.#context = context;
+    this.#crashes = crashes;
   }
 
   /** Jobs can run from now on. */
   usePool(pool: Pool): void {
     this.#pool = pool;
-    if (this.#setback) this.#singly = TEXTS_A_WORKER * pool.size;
+    if (this.#crashes) this.#singly = TEXTS_A_WORKER * pool.size;
   }
 
   /** Has `task` run whenever the jobs have run out. They never wait for it, and `run` does. */
   after(task: () => Promise<void>): void {
-    this.#followUps.push(new Chore(task));
+    this.#followUps.push(new RepeatingTask(task));
   }
 
   /** Looks for work, and resolves when there is none. After a failure, the next call tries again. */
   async run(): Promise<void> {
     do {
       await this.#jobs.run();
-      if (!this.#desk.closing.aborted) await Promise.all(this.#followUps.map((chore) => chore.run()));
+      if (!this.#context.closing.aborted) await Promise.all(this.#followUps.map((task) => task.run()));
     } while (this.#jobs.running);
   }
 
@@ -94,13 +91,16 @@ export class Background {
   }
 
   /** Whether a job caused the crash that has just happened, and what the next thread should know. */
-  blame(cause: string): Blame {
-    if (!this.#inEngine) return { job: false, setback: this.#setback };
+  crashReport(cause: string): CrashReport {
+    if (!this.#inEngine) return { inJob: false, history: this.#crashes };
     const single = this.#singly > 0;
-    return { job: true, setback: { cause, count: single ? (this.#setback?.count ?? 1) + 1 : 1, cornered: single } };
+    return {
+      inJob: true,
+      history: { cause, count: single ? (this.#crashes?.count ?? 1) + 1 : 1, isNextAtFault: single },
+    };
   }
 
-  /** Call it once the desk is closing. */
+  /** Call it once the store is closing. */
   async stop(): Promise<void> {
     this.#pool?.stop();
     await this.#jobs.running?.catch(() => {});
@@ -108,7 +108,7 @@ export class Background {
   }
 
   async #drain(): Promise<void> {
-    const { alone, closing } = this.#desk;
+    const { alone, closing } = this.#context;
     const pool = this.#pool;
     if (!pool || closing.aborted) return;
     clearTimeout(this.#release);
@@ -125,13 +125,13 @@ export class Background {
   }
 
   async #step(pool: Pool): Promise<boolean> {
-    const { engine, closing } = this.#desk;
-    if (this.#setback && this.#setback.count > 1 + MOST_SET_ASIDE) {
-      throw new AforesaidError("internal", `background work keeps crashing, and has stopped: ${this.#setback.cause}`);
+    const { engine, closing } = this.#context;
+    if (this.#crashes && this.#crashes.count > 1 + MOST_SET_ASIDE) {
+      throw new AforesaidError("internal", `background work keeps crashing, and has stopped: ${this.#crashes.cause}`);
     }
-    if (this.#setback?.cornered) {
+    if (this.#crashes?.isNextAtFault) {
       await this.#slice(() => engine.setAside(now()));
-      this.#setback.cornered = false;
+      this.#crashes.isNextAtFault = false;
     }
     const next = await this.#slice(async () => {
       const job = await engine.nextJob(this.#singly > 0 ? 1 : TEXTS_A_WORKER * pool.size, now());
@@ -142,13 +142,13 @@ export class Background {
     const judgements = await pool.read(next.windows);
     const comparisons = endToEnd(await pool.compare(next.pairs));
     await this.#slice(() => engine.finishJob(next.job, vectors, judgements, comparisons, now()));
-    this.#setback = undefined;
+    this.#crashes = undefined;
     this.#singly = Math.max(0, this.#singly - 1);
     return true;
   }
 
   #slice<T>(task: () => Promise<T>): Promise<T> {
-    return this.#desk.queue.background(async () => {
+    return this.#context.queue.background(async () => {
       this.#inEngine = true;
       try {
         return await task().catch(haltOnTrap);

@@ -1,6 +1,9 @@
-import { Background, type Setback } from "./background.ts";
+import type { Backend } from "./backend.ts";
+import { Background } from "./background.ts";
 import type { Change } from "./changes.ts";
 import { now } from "./clock.ts";
+import type { Context } from "./context.ts";
+import type { CrashHistory } from "./crashes.ts";
 import { AforesaidError } from "./errors.ts";
 import { fileOwner } from "./files/owner.ts";
 import type { Pool } from "./pool.ts";
@@ -8,52 +11,19 @@ import { Queue } from "./queue.ts";
 import { summariserOwner } from "./summariser.ts";
 import { syncOwner } from "./sync/owner.ts";
 import { verify } from "./verifying.ts";
-import { Call, Engine, type Model, type Request, Store } from "./wasm/aforesaid.js";
+import { Call, Engine, type Model, type Request } from "./wasm/aforesaid.js";
 
 /** The longest text that `embed` takes whole. */
 const EMBED_TOKENS = 512;
 /** A caller who has a prompt already should not wait behind the warm-up. */
 const WARM_UP_AFTER_MILLIS = 500;
 
-/** What the parts of an owner share. */
-export interface Desk {
-  engine: Engine;
-  queue: Queue;
-  background: Background;
-  /** Looks for background work, after a write. */
-  wake(): void;
-  /** Runs `work` once no other tab or process is running work of that name on this store. */
-  alone<T>(name: string, work: () => Promise<T>): Promise<T>;
-  closing: AbortSignal;
-  /** The git repository that holds a folder. Only a host with files can tell. */
-  repositoryOf?: (folder: string) => string | undefined;
-  /** When the last call came, by `performance.now()`. */
-  calledAt: number;
-  /** When the last recall came, for which somebody's message may be waiting. */
-  recalledAt: number;
-}
-
-/** A store's rows, and the other tabs or processes that have them open. */
-export interface Place {
-  rows: Store;
-  alone<T>(name: string, signal: AbortSignal, work: () => Promise<T>): Promise<T>;
-  /** Tells the others of a commit. */
-  announce(change: Change): void;
-  /** Says whether anybody wants the others' changes, for a place where looking has a cost. */
-  watch(wanted: boolean): void;
-  close(): void;
-}
-
-export function placeInRam(): Place {
-  return { rows: Store.inRam(), alone: (_name, _signal, work) => work(), announce() {}, watch() {}, close() {} };
-}
-
-export interface Surroundings {
-  place: Place;
+export interface OwnerOptions {
+  backend: Backend;
   /** Absent if no model is wanted. */
   embedding?: { model: Promise<Model>; pool: Pool };
-  setback?: Setback;
-  repositoryOf?: Desk["repositoryOf"];
+  crashes?: CrashHistory;
+  repositoryOf?: Context["repositoryOf"];
   onChange(change: Change): void;
   onWorking(working: boolean): void;
 }
@@ -61,16 +31,16 @@ export interface Surroundings {
 export type Owner = Awaited<ReturnType<typeof own>>["owner"];
 
 /** Takes charge of a store on this thread. It answers by keyword until the model has loaded. */
-export async function own({ place, embedding, setback, repositoryOf, onChange, onWorking }: Surroundings) {
-  const engine = await Engine.open(place.rows, (records) => {
+export async function own({ backend, embedding, crashes, repositoryOf, onChange, onWorking }: OwnerOptions) {
+  const engine = await Engine.open(backend.rows, (records) => {
     const change: Change = { type: records ? "records" : "progress" };
     onChange(change);
-    place.announce(change);
+    backend.announce(change);
   });
   const queue = new Queue();
   const closing = new AbortController();
-  const alone: Desk["alone"] = (name, work) => place.alone(name, closing.signal, work);
-  const background = new Background({ engine, queue, alone, closing: closing.signal }, setback);
+  const alone: Context["alone"] = (name, work) => backend.alone(name, closing.signal, work);
+  const background = new Background({ engine, queue, alone, closing: closing.signal }, crashes);
 
   const loading = embedding?.model ?? Promise.reject(new AforesaidError("model_unavailable", "no model was asked for"));
   const ready = loading.then(async (model) => {
@@ -88,7 +58,7 @@ export async function own({ place, embedding, setback, repositoryOf, onChange, o
   };
   wake();
   const calledAt = Number.NEGATIVE_INFINITY;
-  const desk: Desk = {
+  const context: Context = {
     engine,
     queue,
     background,
@@ -119,7 +89,7 @@ export async function own({ place, embedding, setback, repositoryOf, onChange, o
   async function answer(request: string, writes: boolean) {
     while (writes && verifying) await verifying;
     if (!request.startsWith('{"verify"')) return inParts(request);
-    const report = verify(desk, request);
+    const report = verify(context, request);
     verifying = Promise.allSettled([report]).then(() => {
       verifying = undefined;
     });
@@ -129,8 +99,8 @@ export async function own({ place, embedding, setback, repositoryOf, onChange, o
 
   const owner = {
     async call(request: string, writes: boolean): Promise<unknown> {
-      desk.calledAt = performance.now();
-      if (request.startsWith('{"recall"')) desk.recalledAt = desk.calledAt;
+      context.calledAt = performance.now();
+      if (request.startsWith('{"recall"')) context.recalledAt = context.calledAt;
       const answering = answer(request, writes);
       underWay.add(answering);
       const result = await answering.finally(() => underWay.delete(answering));
@@ -145,9 +115,9 @@ export async function own({ place, embedding, setback, repositoryOf, onChange, o
       setTimeout(() => queue.background(recall).catch(() => {}), WARM_UP_AFTER_MILLIS);
     },
 
-    ...fileOwner(desk),
-    ...syncOwner(desk),
-    ...summariserOwner(desk),
+    ...fileOwner(context),
+    ...syncOwner(context),
+    ...summariserOwner(context),
 
     async embed(texts: string[]): Promise<Float32Array[]> {
       const model = await loading;
@@ -161,15 +131,15 @@ export async function own({ place, embedding, setback, repositoryOf, onChange, o
 
     ready: () => ready,
     idle,
-    watch: async (wanted: boolean) => place.watch(wanted),
+    watch: async (wanted: boolean) => backend.watch(wanted),
 
     async close(): Promise<void> {
       closing.abort();
       await Promise.allSettled(underWay);
       await background.stop();
       await queue.background(() => engine.free());
-      place.close();
+      backend.close();
     },
   };
-  return { owner, desk };
+  return { owner, context };
 }

@@ -1,6 +1,7 @@
+import { Crash } from "./crashes.ts";
 import type { Embedder } from "./embedding.ts";
 import { AforesaidError } from "./errors.ts";
-import { type Connection, Crash, connect, type Thread } from "./rpc.ts";
+import { type Connection, connect, type Thread } from "./rpc.ts";
 
 /** Each worker holds a copy of the model, so one is worth starting only for this many texts. */
 const TEXTS_A_WORKER = 8;
@@ -45,7 +46,7 @@ export class Pool {
     const wanted = Math.min(this.size, Math.ceil(texts.length / TEXTS_A_WORKER));
     const work = async (_: unknown, index: number) => {
       for (const [position, text] of waiting) {
-        // A text that crashes two workers gets the result of no text, and is still found by keyword.
+        // A text that is set aside gets the result of no text, and is still found by keyword.
         results[position] = await this.#first(index, [text, text, ""], task);
       }
     };

@@ -66,10 +66,3 @@ export function connect<T>(thread: Thread, events: object = {}): Connection<T> {
   };
   return { remote: remote as Remote<T>, end };
 }
-
-/** What a call gets when its thread panics or dies. */
-export class Crash extends AforesaidError {
-  constructor(cause: string) {
-    super("internal", `the engine crashed, and is started afresh for the next call: ${cause}`);
-  }
-}

@@ -64,7 +64,7 @@ export async function loadModel(
   };
   try {
     onProgress?.({ bytes, totalBytes });
-    await read("weights", (response) => pour(response, append));
+    await read("weights", (response) => streamBody(response, append));
   } catch (error) {
     loader.free();
     throw error;
@@ -74,7 +74,7 @@ export async function loadModel(
 }
 
 /** Through one buffer where it can: touching fresh memory for every chunk costs as much as the download. */
-async function pour({ body }: Response, write: (chunk: Uint8Array) => void): Promise<void> {
+async function streamBody({ body }: Response, write: (chunk: Uint8Array) => void): Promise<void> {
   if (!body) return;
   let reader: ReadableStreamBYOBReader;
   try {

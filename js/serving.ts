@@ -1,8 +1,10 @@
 // The thread that owns a store, as `supervisor.ts` sees it.
 
-import type { Blame, Setback } from "./background.ts";
+import { type Backend, backendInRam } from "./backend.ts";
 import type { Change } from "./changes.ts";
-import { type Desk, own, type Place, placeInRam } from "./owner.ts";
+import type { Context } from "./context.ts";
+import type { CrashHistory, CrashReport } from "./crashes.ts";
+import { own } from "./owner.ts";
 import type { LoadProgress, Pack } from "./pack.ts";
 import { Pool } from "./pool.ts";
 import { type Port, serve, type Thread } from "./rpc.ts";
@@ -15,8 +17,8 @@ export interface Platform {
     pack: Pack | undefined,
     onProgress: (progress: LoadProgress) => void,
   ): Promise<{ module: WebAssembly.Module; model?: Promise<Model> }>;
-  openPlace(store: string, onChange: (change: Change) => void, wake: () => void): Promise<Place>;
-  repositoryOf?: Desk["repositoryOf"];
+  openBackend(store: string, onChange: (change: Change) => void, wake: () => void): Promise<Backend>;
+  repositoryOf?: Context["repositoryOf"];
   spareCores: number;
   spawnEmbedder(): Thread;
 }
@@ -24,7 +26,7 @@ export interface Platform {
 export interface Opening {
   store: string;
   pack?: Pack;
-  setback?: Setback;
+  crashes?: CrashHistory;
 }
 
 export interface Opener {
@@ -32,44 +34,45 @@ export interface Opener {
 }
 
 /** What the thread says unasked. */
-export interface News {
+export interface OwnerEvents {
   loaded(progress: LoadProgress): void;
   changed(change: Change): void;
   working(working: boolean): void;
-  crashed(cause: string, blame?: Blame): void;
+  crashed(cause: string, report?: CrashReport): void;
 }
 
 /** Serves `open`, and after it the owner's functions. Gives a function to call with any uncaught error. */
 export function serveStore(port: Port, platform: Platform): (error: unknown) => void {
-  let desk: Desk | undefined;
+  let context: Context | undefined;
   const functions: Opener = {
-    async open({ store, pack, setback }) {
-      const onChange = (change: Change) => news.changed.asEvent(change);
-      const onWorking = (working: boolean) => news.working.asEvent(working);
-      const { module, model } = await platform.start(pack, news.loaded.asEvent);
+    async open({ store, pack, crashes }) {
+      const onChange = (change: Change) => events.changed.asEvent(change);
+      const onWorking = (working: boolean) => events.working.asEvent(working);
+      const { module, model } = await platform.start(pack, events.loaded.asEvent);
       const embedding = pack &&
         model && { model, pool: new Pool(platform.spareCores, platform.spawnEmbedder, module, pack) };
-      const place = store === ":memory:" ? placeInRam() : await platform.openPlace(store, onChange, () => desk?.wake());
+      const backend =
+        store === ":memory:" ? backendInRam() : await platform.openBackend(store, onChange, () => context?.wake());
       try {
         const owned = await own({
-          place,
+          backend,
           embedding,
-          setback,
+          crashes,
           repositoryOf: platform.repositoryOf,
           onChange,
           onWorking,
         });
-        desk = owned.desk;
+        context = owned.context;
         Object.assign(functions, owned.owner);
       } catch (error) {
-        place.close();
+        backend.close();
         throw error;
       }
     },
   };
-  const news = serve<News>(port, functions);
+  const events = serve<OwnerEvents>(port, functions);
   return (error) => {
     const cause = String(Object(error).message ?? error);
-    news.crashed.asEvent(cause, desk?.background.blame(cause));
+    events.crashed.asEvent(cause, context?.background.crashReport(cause));
   };
 }

@@ -1,7 +1,7 @@
 import { now } from "./clock.ts";
+import type { Context } from "./context.ts";
 import { AforesaidError } from "./errors.ts";
 import { toJson } from "./json.ts";
-import type { Desk } from "./owner.ts";
 import type { Memory, NextSummary, Request, Summarised, SummaryRequest } from "./wasm/aforesaid.js";
 
 /** A small model on a laptop's processor, with time to load. */
@@ -10,27 +10,27 @@ const TIMEOUT_MILLIS = 180_000;
 const PAUSE_MILLIS = 5 * 60_000;
 
 /** Carries the engine's requests to the endpoint that the user named. Nothing else waits for it. */
-export function summariserOwner(desk: Desk) {
+export function summariserOwner(context: Context) {
   const call = <T>(request: Request) =>
-    desk.queue.background(() => {
-      if (desk.closing.aborted) throw new AforesaidError("closed", "this store has been closed");
-      return desk.engine.call(toJson(request), now());
+    context.queue.background(() => {
+      if (context.closing.aborted) throw new AforesaidError("closed", "this store has been closed");
+      return context.engine.call(toJson(request), now());
     }) as Promise<T>;
   let failed: { url: string; at: number } | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
-  desk.closing.addEventListener("abort", () => clearTimeout(timer));
+  context.closing.addEventListener("abort", () => clearTimeout(timer));
 
   async function ask(request: SummaryRequest): Promise<Memory[]> {
-    const response = await post(request, desk.closing);
+    const response = await post(request, context.closing);
     const { memories, failure: cause } = await call<Summarised>({ finishSummary: { request, response } });
     if (cause) throw failure(request, cause);
-    desk.wake();
+    context.wake();
     return memories;
   }
 
   /** Returns whether anything is left for later. */
   async function askWhatIsDue(): Promise<boolean> {
-    while (!desk.closing.aborted) {
+    while (!context.closing.aborted) {
       const { request, later } = await call<NextSummary>("nextSummary");
       if (!request) return later;
       if (request.url === failed?.url && performance.now() - failed.at < PAUSE_MILLIS) return true;
@@ -41,13 +41,14 @@ export function summariserOwner(desk: Desk) {
     return false;
   }
 
-  desk.background.after(async () => {
+  context.background.after(async () => {
     clearTimeout(timer);
     try {
       const { request, later } = await call<NextSummary>("nextSummary");
-      if (request ? await desk.alone("summariser", askWhatIsDue) : later) timer = setTimeout(desk.wake, PAUSE_MILLIS);
+      if (request ? await context.alone("summariser", askWhatIsDue) : later)
+        timer = setTimeout(context.wake, PAUSE_MILLIS);
     } catch (error) {
-      if (!desk.closing.aborted) throw error;
+      if (!context.closing.aborted) throw error;
     }
   });
 

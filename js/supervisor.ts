@@ -1,13 +1,13 @@
 // The caller's side of a store: it starts the thread that owns it, and replaces that thread when it crashes.
 
 import { type Aforesaid, createApi } from "./api.ts";
-import type { Blame, Setback } from "./background.ts";
 import { Listeners } from "./changes.ts";
+import { Crash, type CrashHistory, type CrashReport, JobCrash } from "./crashes.ts";
 import { AforesaidError } from "./errors.ts";
 import type { Owner } from "./owner.ts";
 import type { LoadProgress } from "./pack.ts";
-import { Crash, connect, type Thread } from "./rpc.ts";
-import type { News, Opener, Opening } from "./serving.ts";
+import { connect, type Thread } from "./rpc.ts";
+import type { Opener, Opening, OwnerEvents } from "./serving.ts";
 
 export interface OwnerThread extends Thread {
   /** In Node, says whether the process should wait for this thread. */
@@ -21,9 +21,6 @@ type Call = (method: string, ...args: unknown[]) => Promise<unknown>;
 /** These hold nothing on the thread between calls, so if a job crashed it before their turn, the next one can answer. */
 const REPEATABLE: string[] = ["call", "embed", "ready", "idle"] satisfies (keyof Owner)[];
 
-/** The calls under way had not begun. */
-class JobCrash extends Crash {}
-
 class Supervisor {
   readonly listeners = new Listeners(() => void this.#session?.then((call) => this.#watch(call), ignore));
   readonly #spawn: () => OwnerThread;
@@ -31,7 +28,7 @@ class Supervisor {
   #onProgress: ((progress: LoadProgress) => void) | undefined;
   #session: Promise<Call> | undefined;
   #end: (error: Error) => void = ignore;
-  #setback: Setback | undefined;
+  #crashes: CrashHistory | undefined;
   /** A loss that no call has been told of. */
   #untold: Crash | undefined;
   #closing = false;
@@ -80,28 +77,28 @@ class Supervisor {
     let [calls, working, answered] = [0, false, false];
     const keepAlive = () => thread.keepAlive?.(calls > 0 || working);
     let failure: Error | undefined;
-    const news: News = {
+    const events: OwnerEvents = {
       loaded: (progress) => queueMicrotask(() => this.#onProgress?.(progress)),
       changed: (change) => this.listeners.tell(change),
       working(now) {
         working = now;
         keepAlive();
       },
-      crashed: (cause, blame) => {
+      crashed: (cause, report) => {
         if (failure) return;
-        failure = this.#crashed(cause, blame, calls > 0);
+        failure = this.#crashed(cause, report, calls > 0);
         thread.kill();
         end(failure);
         // Listeners and background work need a thread too. One that never answered would only crash again.
-        if (!this.#closing && (answered || blame?.job)) this.started().catch(ignore);
+        if (!this.#closing && (answered || report?.inJob)) this.started().catch(ignore);
       },
     };
-    const { remote, end } = connect<Record<string, (...args: unknown[]) => unknown>>(thread, news);
+    const { remote, end } = connect<Record<string, (...args: unknown[]) => unknown>>(thread, events);
     this.#end = (error) => {
       failure ??= error;
       end(error);
     };
-    thread.onCrash(news.crashed);
+    thread.onCrash(events.crashed);
 
     const send: Call = async (method, ...args) => {
       if (failure) throw failure;
@@ -115,7 +112,7 @@ class Supervisor {
       }
     };
     try {
-      const opening: Parameters<Opener["open"]> = [{ ...this.#opening, setback: this.#setback }];
+      const opening: Parameters<Opener["open"]> = [{ ...this.#opening, crashes: this.#crashes }];
       await send("open", ...opening);
     } catch (error) {
       if (!failure) this.release();
@@ -129,7 +126,7 @@ class Supervisor {
     };
   }
 
-  #crashed(cause: string, blame: Blame | undefined, awaited: boolean): Crash {
+  #crashed(cause: string, report: CrashReport | undefined, awaited: boolean): Crash {
     this.#session = undefined;
     this.#onProgress = undefined;
     if (this.#opening.store === ":memory:") {
@@ -137,9 +134,9 @@ class Supervisor {
       if (!awaited) this.#untold = crash;
       return crash;
     }
-    if (blame) this.#setback = blame.setback;
-    if (blame?.job || !awaited) console.warn(`Aforesaid's engine crashed, and is started afresh: ${cause}`);
-    return blame?.job ? new JobCrash(cause) : new Crash(cause);
+    if (report) this.#crashes = report.history;
+    if (report?.inJob || !awaited) console.warn(`Aforesaid's engine crashed, and is started afresh: ${cause}`);
+    return report?.inJob ? new JobCrash(cause) : new Crash(cause);
   }
 
   #watch(call: Call): void {

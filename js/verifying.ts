@@ -1,13 +1,13 @@
 // Verifying reads the whole store. It runs on a second engine, in slices, so that the first goes on answering.
 
 import { now } from "./clock.ts";
+import type { Context } from "./context.ts";
 import { haltOnTrap } from "./errors.ts";
-import type { Desk } from "./owner.ts";
 
 const SLICE_MILLIS = 20;
 
 /** `request` is a `verify`, as JSON. A write that comes meanwhile may make it start again. */
-export async function verify({ engine, queue }: Desk, request: string): Promise<unknown> {
+export async function verify({ engine, queue }: Context, request: string): Promise<unknown> {
   let sliceBegan = Number.NEGATIVE_INFINITY;
   const beginSlice = () => {
     sliceBegan = performance.now();

@@ -1,6 +1,6 @@
 import { instantiate, loadModel } from "../runtime.ts";
 import { serveStore } from "../serving.ts";
-import { openPlace } from "./place.ts";
+import { openBackend } from "./backend.ts";
 import { holdLifeline, portOf, threadOf } from "./threads.ts";
 
 const reportCrash = serveStore(portOf(self), {
@@ -19,7 +19,7 @@ const reportCrash = serveStore(portOf(self), {
     if (!(await manifest)?.ok) await model;
     return { module, model };
   },
-  openPlace,
+  openBackend,
   spareCores: navigator.hardwareConcurrency - 1,
   spawnEmbedder: () => threadOf(new Worker(new URL("./embedder.js", import.meta.url), { type: "module" })),
 });

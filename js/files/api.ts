@@ -1,4 +1,4 @@
-import type { Guard } from "../api.ts";
+import type { Guard } from "../calls.ts";
 import { check } from "../errors.ts";
 import { toJson } from "../json.ts";
 import type { Owner } from "../owner.ts";

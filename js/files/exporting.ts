@@ -1,7 +1,7 @@
 // The owner's half of an export.
 
 import { now } from "../clock.ts";
-import type { Desk } from "../owner.ts";
+import type { Context } from "../context.ts";
 import { Export, type ExportFormat } from "../wasm/aforesaid.js";
 
 const MOST_RESTARTS = 4;
@@ -15,7 +15,7 @@ const MEDIA_TYPES: Record<ExportFormat, string> = {
  * Other calls go between the pieces. If one of them writes, the export starts again, so that it is of one moment.
  * Its last try lets nothing in.
  */
-export async function exportFile({ engine, queue, background, closing }: Desk, options: string): Promise<Blob> {
+export async function exportFile({ engine, queue, background, closing }: Context, options: string): Promise<Blob> {
   let [file, pieces, restarts] = [new Export(options), [] as Blob[], 0];
 
   /** Returns whether there is more. */

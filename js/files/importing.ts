@@ -5,7 +5,8 @@ import { toJson } from "../json.ts";
 import type { Owner } from "../owner.ts";
 import type { Author, ErrorReason, ImportReport, SkipCode, Skipped } from "../wasm/aforesaid.js";
 import { neverOpenedAmong } from "./names.ts";
-import { CHUNK_BYTES, nameOf, type Part, partsOf, Refusal } from "./parts.ts";
+import { CHUNK_BYTES, nameOf, type Part, Refusal } from "./parts.ts";
+import { partsOf } from "./unwrapping.ts";
 
 /** Of an import's time, as measured. */
 const CHECKING_SHARE = 0.1;
@@ -136,7 +137,7 @@ export async function importFiles(owner: Owner, chosen: Blob | Blob[], options: 
       }
       for await (const found of partsOf(file, decrypt)) {
         heedSignal();
-        if ("pour" in found) parts.push(found);
+        if ("stream" in found) parts.push(found);
         else refused.push(found);
       }
     }
@@ -161,7 +162,7 @@ async function inChunks(part: Part, take: (chunk: Uint8Array, last: boolean) => 
   const newChunk = () => new Uint8Array(Math.min(CHUNK_BYTES, part.size + 1));
   let [chunk, length, taking] = [newChunk(), 0, Promise.resolve()];
   try {
-    await part.pour(async (bytes) => {
+    await part.stream(async (bytes) => {
       for (let rest = bytes; rest.length > 0; ) {
         const piece = rest.subarray(0, chunk.length - length);
         chunk.set(piece, length);

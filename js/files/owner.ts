@@ -1,6 +1,6 @@
 import { now } from "../clock.ts";
+import type { Context } from "../context.ts";
 import { AforesaidError } from "../errors.ts";
-import type { Desk } from "../owner.ts";
 import { Import, type Reader } from "../wasm/aforesaid.js";
 import { exportFile } from "./exporting.ts";
 
@@ -19,15 +19,15 @@ interface Run {
 }
 
 /** The half of importing and exporting that runs beside the engine. */
-export function fileOwner(desk: Desk) {
-  const { engine, queue, background, wake } = desk;
+export function fileOwner(context: Context) {
+  const { engine, queue, background, wake } = context;
   const runs = new Map<number, Run>();
   let runCount = 0;
   let grownStep = STEP.least;
   const isRecent = (time: number) => performance.now() - time < SHARING_MILLIS;
   const stepSize = () =>
-    isRecent(desk.recalledAt) ? STEP.forRecalls : isRecent(desk.calledAt) ? STEP.least : grownStep;
-  desk.closing.addEventListener("abort", () => {
+    isRecent(context.recalledAt) ? STEP.forRecalls : isRecent(context.calledAt) ? STEP.least : grownStep;
+  context.closing.addEventListener("abort", () => {
     for (const { release } of runs.values()) release();
   });
 
@@ -35,7 +35,7 @@ export function fileOwner(desk: Desk) {
   function work<T>(id: number, task: (run: Run) => T | Promise<T>): Promise<T> {
     return queue.background(() => {
       const run = runs.get(id);
-      if (desk.closing.aborted) throw new AforesaidError("closed", "this store has been closed");
+      if (context.closing.aborted) throw new AforesaidError("closed", "this store has been closed");
       if (!run) throw new AforesaidError("internal", "the engine was restarted: import the file again to go on");
       return task(run);
     });
@@ -72,7 +72,7 @@ export function fileOwner(desk: Desk) {
         const [size, started] = [stepSize(), performance.now()];
         const step = file?.step(size);
         if (!file || !step) return undefined;
-        if (desk.repositoryOf) step.findRepositories(desk.repositoryOf);
+        if (context.repositoryOf) step.findRepositories(context.repositoryOf);
         await engine.importStep(whole, step, now());
         const fitting = Math.round(size * Math.min(2, STEP_MILLIS / (performance.now() - started)));
         grownStep = Math.max(STEP.least, Math.min(STEP.most, fitting));
@@ -93,7 +93,7 @@ export function fileOwner(desk: Desk) {
     decrypt: async (file: Blob, passphrase: string) => (await import("./age.ts")).decrypt(file, { passphrase }),
 
     async export(options: string, passphrase?: string): Promise<Blob> {
-      const plain = await exportFile(desk, options);
+      const plain = await exportFile(context, options);
       return passphrase === undefined ? plain : (await import("./age.ts")).encrypt(plain, { passphrase });
     },
   };

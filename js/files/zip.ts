@@ -46,7 +46,7 @@ export async function* partsOfZip(file: Blob, zip: string): AsyncGenerator<Part 
           throw new Refusal("limit", `a zip unpacks to at most 1 GB, or ${MOST_EXPANSION} times its size`);
         }
         allowance -= entry.uncompressedSize;
-        const part: Part = { name, zip, size: entry.uncompressedSize, pour: (take) => inflate(entry, take) };
+        const part: Part = { name, zip, size: entry.uncompressedSize, stream: (take) => inflate(entry, take) };
         if (ZIP.test(path)) yield* walk(await collect(part), `${name}/`, false);
         else yield part;
       } catch (error) {

@@ -5,8 +5,8 @@ import { type MessagePort, parentPort } from "node:worker_threads";
 import { instantiate, loadModel } from "../runtime.ts";
 import { type Platform, serveStore } from "../serving.ts";
 import type { Model } from "../wasm/aforesaid.js";
+import { openBackend } from "./backend.ts";
 import { host } from "./host.ts";
-import { openPlace } from "./place.ts";
 import { repositoryOf } from "./repository.ts";
 import { onDeath, portOf, startWorker } from "./threads.ts";
 
@@ -27,7 +27,7 @@ const platform: Platform = {
     });
     return { module, model };
   },
-  openPlace,
+  openBackend,
   repositoryOf,
   spareCores: availableParallelism(),
   spawnEmbedder() {

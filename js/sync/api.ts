@@ -1,4 +1,4 @@
-import type { Guard } from "../api.ts";
+import type { Guard } from "../calls.ts";
 import type { Listeners } from "../changes.ts";
 import { AforesaidError, check, type ErrorCode } from "../errors.ts";
 import type { Owner } from "../owner.ts";

@@ -1,10 +1,10 @@
 // The half of syncing that runs beside the engine. The engine decides; this encrypts, so that no key leaves the thread.
 
 import { now } from "../clock.ts";
+import type { Context } from "../context.ts";
 import { AforesaidError } from "../errors.ts";
 import type { Key } from "../files/age.ts";
 import { toJson } from "../json.ts";
-import type { Desk } from "../owner.ts";
 import type { LinkName, Reply, RoundOptions, RoundReport, Step } from "../wasm/aforesaid.js";
 import type { Bytes, Listing } from "./folder.ts";
 
@@ -16,7 +16,7 @@ const SECRET = {
 };
 
 /** What the caller's thread does in the folder. A read is answered with the bytes, or with nothing if it fails. */
-export type Chore =
+export type Operation =
   | { do: "read" | "remove"; name: string }
   | { do: "write"; name: string; bytes: Bytes }
   | { do: "finish"; report: RoundReport };
@@ -26,20 +26,20 @@ export interface Start {
   passphrase?: string;
 }
 
-type Chores<Result> = AsyncGenerator<Chore, Result, Bytes | undefined>;
+type Operations<Result> = AsyncGenerator<Operation, Result, Bytes | undefined>;
 
-export function syncOwner(desk: Desk) {
-  const { engine, queue } = desk;
-  let chores: Chores<Chore> | undefined;
+export function syncOwner(context: Context) {
+  const { engine, queue } = context;
+  let operations: Operations<Operation> | undefined;
   let unlock = () => {};
-  desk.closing.addEventListener("abort", () => unlock());
+  context.closing.addEventListener("abort", () => unlock());
 
-  async function* round(options: RoundOptions): Chores<Chore> {
+  async function* round(options: RoundOptions): Operations<Operation> {
     const round = await queue.background(() => engine.beginRound(toJson(options), now()));
     try {
       for (let reply: Reply = "done"; ; ) {
         const step: Step = await queue.background(() => {
-          if (desk.closing.aborted) throw new AforesaidError("closed", "this store has been closed");
+          if (context.closing.aborted) throw new AforesaidError("closed", "this store has been closed");
           return engine.stepRound(round, toJson(reply), now());
         });
         if (step.do === "finish") return step;
@@ -62,29 +62,29 @@ export function syncOwner(desk: Desk) {
             unlock = release;
             locked();
           });
-        desk.alone(`sync-${link}`, hold).catch(failed);
+        context.alone(`sync-${link}`, hold).catch(failed);
       }),
 
     async beginRound(link: LinkName, listing: Listing, start?: Start): Promise<void> {
       const setup = start && { place: start.place, secret: start.passphrase && (await secretOf(start.passphrase)) };
-      chores = round({ link, setup, listing, nonce: [...crypto.getRandomValues(new Uint8Array(12))] });
+      operations = round({ link, setup, listing, nonce: [...crypto.getRandomValues(new Uint8Array(12))] });
     },
 
-    async nextChore(answer?: Bytes): Promise<Chore> {
-      if (!chores) throw new AforesaidError("internal", "the engine was restarted while it synced");
-      return (await chores.next(answer)).value;
+    async nextOperation(answer?: Bytes): Promise<Operation> {
+      if (!operations) throw new AforesaidError("internal", "the engine was restarted while it synced");
+      return (await operations.next(answer)).value;
     },
 
     async endRound(): Promise<void> {
-      await chores?.return({ do: "finish", report: { read: 0, written: 0, removed: 0 } });
-      chores = undefined;
+      await operations?.return({ do: "finish", report: { read: 0, written: 0, removed: 0 } });
+      operations = undefined;
       unlock();
-      desk.wake();
+      context.wake();
     },
   };
 }
 
-async function* carryOut(step: Exclude<Step, { do: "finish" }>): Chores<Reply> {
+async function* carryOut(step: Exclude<Step, { do: "finish" }>): Operations<Reply> {
   switch (step.do) {
     case "unlock": {
       const text = yield* read(step.name, { passphrase: step.secret });
@@ -114,7 +114,7 @@ async function* carryOut(step: Exclude<Step, { do: "finish" }>): Chores<Reply> {
   }
 }
 
-async function* read(name: string, key?: Key): Chores<{ contents: string } | Extract<Reply, string>> {
+async function* read(name: string, key?: Key): Operations<{ contents: string } | Extract<Reply, string>> {
   const bytes = yield { do: "read", name };
   if (!bytes) return "unavailable";
   if (!key) return { contents: new TextDecoder().decode(bytes) };
@@ -126,7 +126,7 @@ async function* read(name: string, key?: Key): Chores<{ contents: string } | Ext
   }
 }
 
-async function* write(name: string, text: string, key?: Key): Chores<Reply> {
+async function* write(name: string, text: string, key?: Key): Operations<Reply> {
   const plain = new Blob([text]);
   const file = key ? await (await import("../files/age.ts")).encrypt(plain, key) : plain;
   yield { do: "write", name, bytes: new Uint8Array(await file.arrayBuffer()) };

@@ -10,11 +10,11 @@ export async function runRound(owner: Owner, link: LinkName, folder: Folder, sta
   try {
     await owner.beginRound(link, await folder.list().catch(failed("read")), start);
     for (let answer: Bytes | undefined; ; ) {
-      const chore = await owner.nextChore(answer);
-      if (chore.do === "finish") return chore.report;
-      answer = chore.do === "read" ? await folder.read(chore.name).catch(() => undefined) : undefined;
-      if (chore.do === "remove") await folder.remove(chore.name).catch(failed("changed"));
-      if (chore.do === "write") await write(folder, chore.name, chore.bytes).catch(failed("written to"));
+      const operation = await owner.nextOperation(answer);
+      if (operation.do === "finish") return operation.report;
+      answer = operation.do === "read" ? await folder.read(operation.name).catch(() => undefined) : undefined;
+      if (operation.do === "remove") await folder.remove(operation.name).catch(failed("changed"));
+      if (operation.do === "write") await write(folder, operation.name, operation.bytes).catch(failed("written to"));
     }
   } finally {
     await owner.endRound();

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import type { Backend } from "../backend.ts";
 import type { Change } from "../changes.ts";
-import type { Place } from "../owner.ts";
 import { Store } from "../wasm/aforesaid.js";
 import { alone } from "./lock.ts";
 import { isReadOnly, privateCopy } from "./read-only.ts";
@@ -10,7 +10,7 @@ import { FILE_NAME, openSqlite } from "./sqlite.ts";
 const POLL_MILLIS = 250;
 
 /** A store in a folder, shared with any other process that opens it. */
-export async function openPlace(folder: string, onChange: (change: Change) => void): Promise<Place> {
+export async function openBackend(folder: string, onChange: (change: Change) => void): Promise<Backend> {
   const { file, locks } = openIn(folder);
   let expected = file.revision();
   let polling: NodeJS.Timeout | undefined;

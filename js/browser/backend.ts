@@ -1,9 +1,13 @@
+import type { Backend } from "../backend.ts";
 import type { Change } from "../changes.ts";
-import type { Place } from "../owner.ts";
 import { Store } from "../wasm/aforesaid.js";
 
 /** A store in IndexedDB, shared with this origin's other tabs. */
-export async function openPlace(store: string, onChange: (change: Change) => void, wake: () => void): Promise<Place> {
+export async function openBackend(
+  store: string,
+  onChange: (change: Change) => void,
+  wake: () => void,
+): Promise<Backend> {
   const rows = await Store.inIndexedDb(store);
   const tabs = new BroadcastChannel(`aforesaid:${store}`);
   tabs.addEventListener("message", ({ data: change }: MessageEvent<Change>) => {
