@@ -1,15 +1,14 @@
+import type { Send } from "./calls.ts";
 import type * as core from "./wasm/aforesaid.js";
 
-type Send = <T>(request: core.Request) => Promise<T>;
-
 /** What the plugin and the command line ask about Claude Code. It follows that program, so it is no stable API. */
-export function claudeCodeApi(read: Send, write: Send) {
+export function claudeCodeApi(send: Send) {
   return {
-    answerPrompt: (turn: core.HookTurn) => read<core.HookAnswer>({ answerPrompt: turn }),
-    keepPrompt: (turn: core.HookTurn, sent: string) => write<void>({ keepPrompt: { turn, sent } }),
-    keepReply: (turn: core.HookTurn) => write<void>({ keepReply: turn }),
-    noteCompaction: (turn: core.HookTurn) => write<void>({ noteCompaction: turn }),
+    answerPrompt: (turn: core.HookTurn) => send({ answerPrompt: turn }),
+    keepPrompt: (turn: core.HookTurn, sent: string) => send({ keepPrompt: { turn, sent } }),
+    keepReply: (turn: core.HookTurn) => send({ keepReply: turn }),
+    noteCompaction: (turn: core.HookTurn) => send({ noteCompaction: turn }),
     repository: (place: core.Workplace, changes: core.RepositoryChanges = {}) =>
-      write<core.Repository>({ repository: { place, changes } }),
+      send({ repository: { place, changes } }),
   };
 }

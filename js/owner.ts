@@ -28,6 +28,8 @@ export interface OwnerOptions {
   onWorking(working: boolean): void;
 }
 
+const writes = ({ kind }: Call) => kind === "write" || kind === "verify";
+
 export type Owner = Awaited<ReturnType<typeof own>>["owner"];
 
 /** Takes charge of a store on this thread. It answers by keyword until the model has loaded. */
@@ -72,40 +74,40 @@ export async function own({ backend, embedding, crashes, repositoryOf, onChange,
 
   const underWay = new Set<Promise<unknown>>();
   /** Most calls have one part. Other calls go between those of a long one. */
-  async function inParts(request: string) {
-    const call = new Call(request);
+  async function inParts(call: Call) {
     const advance = () => engine.advance(call, now());
-    try {
-      let isMore = await queue.urgent(advance);
-      while (isMore) isMore = await queue.background(advance);
-      return call.answer;
-    } finally {
-      call.free();
-    }
+    let isMore = await queue.urgent(advance);
+    while (isMore) isMore = await queue.background(advance);
   }
 
   let verifying: Promise<unknown> | undefined;
   /** While the store is verified, reads go on and writes wait. */
-  async function answer(request: string, writes: boolean) {
-    while (writes && verifying) await verifying;
-    if (!request.startsWith('{"verify"')) return inParts(request);
-    const report = verify(context, request);
-    verifying = Promise.allSettled([report]).then(() => {
+  async function carryOut(call: Call) {
+    while (writes(call) && verifying) await verifying;
+    if (call.kind !== "verify") return inParts(call);
+    const verified = verify(context, call);
+    verifying = Promise.allSettled([verified]).then(() => {
       verifying = undefined;
     });
-    background.holdFor(report);
-    return report;
+    background.holdFor(verified);
+    return verified;
   }
 
   const owner = {
-    async call(request: string, writes: boolean): Promise<unknown> {
+    async call(request: string): Promise<unknown> {
+      const call = new Call(request);
       context.calledAt = performance.now();
-      if (request.startsWith('{"recall"')) context.recalledAt = context.calledAt;
-      const answering = answer(request, writes);
+      if (call.kind === "recall") context.recalledAt = context.calledAt;
+      const answering = carryOut(call);
       underWay.add(answering);
-      const result = await answering.finally(() => underWay.delete(answering));
-      if (writes) wake();
-      return result;
+      try {
+        await answering;
+        if (writes(call)) wake();
+        return call.answer;
+      } finally {
+        underWay.delete(answering);
+        call.free();
+      }
     },
 
     /** Code and rules are compiled on first use. This has that done before the user's first prompt. */

@@ -1,8 +1,8 @@
+import { sender } from "./calls.ts";
 import { now } from "./clock.ts";
 import type { Context } from "./context.ts";
 import { AforesaidError } from "./errors.ts";
-import { toJson } from "./json.ts";
-import type { Memory, NextSummary, Request, Summarised, SummaryRequest } from "./wasm/aforesaid.js";
+import type { Memory, SummaryRequest } from "./wasm/aforesaid.js";
 
 /** A small model on a laptop's processor, with time to load. */
 const TIMEOUT_MILLIS = 180_000;
@@ -11,18 +11,19 @@ const PAUSE_MILLIS = 5 * 60_000;
 
 /** Carries the engine's requests to the endpoint that the user named. Nothing else waits for it. */
 export function summariserOwner(context: Context) {
-  const call = <T>(request: Request) =>
+  const call = sender((request) =>
     context.queue.background(() => {
       if (context.closing.aborted) throw new AforesaidError("closed", "this store has been closed");
-      return context.engine.call(toJson(request), now());
-    }) as Promise<T>;
+      return context.engine.call(request, now());
+    }),
+  );
   let failed: { url: string; at: number } | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
   context.closing.addEventListener("abort", () => clearTimeout(timer));
 
   async function ask(request: SummaryRequest): Promise<Memory[]> {
     const response = await post(request, context.closing);
-    const { memories, failure: cause } = await call<Summarised>({ finishSummary: { request, response } });
+    const { memories, failure: cause } = await call({ finishSummary: { request, response } });
     if (cause) throw failure(request, cause);
     context.wake();
     return memories;
@@ -31,7 +32,7 @@ export function summariserOwner(context: Context) {
   /** Returns whether anything is left for later. */
   async function askWhatIsDue(): Promise<boolean> {
     while (!context.closing.aborted) {
-      const { request, later } = await call<NextSummary>("nextSummary");
+      const { request, later } = await call("nextSummary");
       if (!request) return later;
       if (request.url === failed?.url && performance.now() - failed.at < PAUSE_MILLIS) return true;
       await ask(request).catch(() => {
@@ -44,7 +45,7 @@ export function summariserOwner(context: Context) {
   context.background.after(async () => {
     clearTimeout(timer);
     try {
-      const { request, later } = await call<NextSummary>("nextSummary");
+      const { request, later } = await call("nextSummary");
       if (request ? await context.alone("summariser", askWhatIsDue) : later)
         timer = setTimeout(context.wake, PAUSE_MILLIS);
     } catch (error) {
@@ -55,7 +56,7 @@ export function summariserOwner(context: Context) {
   return {
     async summarise(conversation: string): Promise<Memory[]> {
       const memories = [];
-      for (const request of await call<SummaryRequest[]>({ summaryRequests: { conversation } })) {
+      for (const request of await call({ summaryRequests: { conversation } })) {
         memories.push(...(await ask(request)));
       }
       return memories;

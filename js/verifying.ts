@@ -3,11 +3,12 @@
 import { now } from "./clock.ts";
 import type { Context } from "./context.ts";
 import { haltOnTrap } from "./errors.ts";
+import type { Call } from "./wasm/aforesaid.js";
 
 const SLICE_MILLIS = 20;
 
-/** `request` is a `verify`, as JSON. A write that comes meanwhile may make it start again. */
-export async function verify({ engine, queue }: Context, request: string): Promise<unknown> {
+/** `call` is a `verify`, which has one part. A write that comes meanwhile may make it start again. */
+export async function verify({ engine, queue }: Context, call: Call): Promise<void> {
   let sliceBegan = Number.NEGATIVE_INFINITY;
   const beginSlice = () => {
     sliceBegan = performance.now();
@@ -15,9 +16,8 @@ export async function verify({ engine, queue }: Context, request: string): Promi
   const pause = () => (performance.now() - sliceBegan < SLICE_MILLIS ? undefined : queue.background(beginSlice));
   const verifier = await queue.urgent(() => engine.verifier(pause));
   try {
-    const report = await verifier.call(request, now()).catch(haltOnTrap);
+    await verifier.advance(call, now()).catch(haltOnTrap);
     await queue.urgent(() => engine.heed(verifier));
-    return report;
   } finally {
     verifier.free();
   }

@@ -1,4 +1,4 @@
-import type { Guard } from "../calls.ts";
+import { type Guard, sender } from "../calls.ts";
 import { check } from "../errors.ts";
 import { toJson } from "../json.ts";
 import type { Owner } from "../owner.ts";
@@ -22,7 +22,7 @@ export function fileApi(owner: Owner, guard: Guard) {
       guard(async () => {
         // A step a call, so that other calls go between.
         for (let total = 0, next = id; ; ) {
-          const step = (await owner.call(toJson({ undoImport: { id: next } }), true)) as core.ImportUndone;
+          const step = await sender(owner.call)({ undoImport: { id: next } });
           [total, next] = [total + step.removed, step.id];
           if (step.isWhole) return total;
         }

@@ -4,7 +4,8 @@ use wasm_bindgen::prelude::*;
 
 use super::{
     engine::Engine,
-    request::{Request, Within, from_json, to_js},
+    json::{from_json, to_js},
+    request::{CallKind, Request, Within},
 };
 use crate::{
     Result,
@@ -20,6 +21,7 @@ enum Work {
 
 #[wasm_bindgen]
 pub struct Call {
+    kind: CallKind,
     work: Work,
     answer: JsValue,
 }
@@ -29,7 +31,9 @@ impl Call {
     /// `request` is a `Request` as JSON.
     #[wasm_bindgen(constructor)]
     pub fn new(request: &str) -> Result<Call> {
-        let work = match from_json(request)? {
+        let request: Request = from_json(request)?;
+        let kind = request.kind();
+        let work = match request {
             Request::Check(Within { scope }) => Work::Checking(Checking::new(scope).into()),
             Request::Forget(Forget::Scope(scope)) => Work::Forgetting(ScopeForgetting::new(scope)),
             request => {
@@ -37,7 +41,12 @@ impl Call {
                 Work::Answering(Some(request.into()), cards)
             }
         };
-        Ok(Self { work, answer: JsValue::UNDEFINED })
+        Ok(Self { kind, work, answer: JsValue::UNDEFINED })
+    }
+
+    #[wasm_bindgen(getter, unchecked_return_type = "CallKind")]
+    pub fn kind(&self) -> JsValue {
+        to_js(&self.kind)
     }
 
     /// Once `advance` has said that there is no more.

@@ -6,11 +6,7 @@ use js_sys::{Float32Array, Function, Promise, WebAssembly::RuntimeError};
 use wasm_bindgen::{prelude::*, throw_val};
 use wasm_bindgen_futures::JsFuture;
 
-use super::{
-    model::Model,
-    request::{Request, from_json},
-    store::AnyStore,
-};
+use super::{json::from_json, model::Model, request::Request, store::AnyStore};
 use crate::{
     Result,
     embed::{PASSAGE_TOKENS, Space},

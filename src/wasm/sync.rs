@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{
     engine::Engine,
-    request::{from_json, to_js},
+    json::{from_json, to_js},
 };
 use crate::{
     Result,
