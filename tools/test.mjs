@@ -1,19 +1,22 @@
-// `npm test`: builds everything, then runs the Rust, Node and browser tests.
+// `npm test`: builds everything, then runs the Rust, Node and browser tests. With `--node`, only the Node tests.
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { build } from "./build.mjs";
 import { findChromium } from "./lib/chromium.mjs";
 import { root, run, whenMain } from "./lib/run.mjs";
 import { runPackage } from "./setup.mjs";
 
-async function test() {
+/** @param {string[]} args */
+async function test(args) {
+  const { values } = parseArgs({ args, options: { node: { type: "boolean" } } });
   await build();
+  await (await import("./wasm.mjs")).buildWasm({ conformance: join(root, "dist/conformance") });
+  if (values.node) return runNodeTests("Node tests", "tests/node");
+
   if (!findChromium())
     await runPackage("Installing Chromium", "@playwright/test", ["install", "--no-shell", "chromium"]);
-
-  await (await import("./wasm.mjs")).buildWasm({ conformance: join(root, "dist/conformance") });
-
   await run("Rust tests", "cargo", ["test", "--locked"]);
   await runNodeTests("Node tests", "tests/node");
   await runNodeTests("Package tests", "tests/package");
