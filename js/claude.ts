@@ -52,7 +52,7 @@ type Given = Pick<Turn<ApiMessage>, "parts" | "items" | "error">;
 
 const NOTHING: Given = { parts: { profile: "", preferences: "", recall: "" }, items: [] };
 const BLOCK_START = /^\[(Known memories|已知记忆|已知記憶)\] /;
-const EXCERPT = /^- [^[]*\[(excerpt|摘录)\]/;
+const EXCERPT = /^- [^[]*\[(excerpt|摘录|摘錄)\]/;
 const RECENT_TURNS = 2;
 
 /** One chat's memory: `docs/messages-api.md` has the whole loop. */
