@@ -160,9 +160,10 @@ test("forgotten text is gone from the bytes of the file", async (t) => {
 test("processes that write at once lose nothing, and see each other", async (t) => {
   const store = newPath();
   const memory = await opened(t, store);
+  // Each note has a scope of its own, so that none can replace another.
   const write = (name) => `import { open } from "aforesaid";
     const memory = await open({ store: ${JSON.stringify(store)} });
-    for (let number = 0; number < 25; number++) await memory.remember("Writer ${name} note " + number);`;
+    for (let number = 0; number < 25; number++) await memory.remember("Note " + number, { scope: "${name}" + number });`;
   const results = await Promise.all(
     ["one", "two", "three"].map((name) => node("--input-type=module", "--eval", write(name))),
   );

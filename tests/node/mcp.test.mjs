@@ -38,14 +38,14 @@ test("a model saves, finds, replaces and deletes memories, and other processes s
   assert.ok(memory.tags.includes("ticket:42") && memory.tags.includes("conversation:c1"));
   assert.ok(saved.content[0].text.includes(`BullMQ (id: ${memory.id})`));
 
-  await call("save_memory", { content: "I live in Lisbon" });
-  const moved = await call("save_memory", { content: "I moved to Porto" });
+  await call("save_memory", { content: "My rent is 900 euros a month" });
+  const raised = await call("save_memory", { content: "My rent is now 950 euros a month" });
   assert.deepEqual(
-    moved.structuredContent.replaced.map(({ content }) => content),
-    ["I live in Lisbon"],
+    raised.structuredContent.replaced.map(({ content }) => content),
+    ["My rent is 900 euros a month"],
   );
   assert.deepEqual(await search("任务队列用的是什么", 1), [memory]);
-  assert.match((await cli(store, "list")).out, /Porto/);
+  assert.match((await cli(store, "list")).out, /950 euros/);
 
   const recalled = await call("recall_memories", { prompt: "Which job queue do we use?" });
   assert.match(recalled.structuredContent.block, /^\[Known memories\].*\n.*BullMQ/);
@@ -175,7 +175,7 @@ test("a search also gives passages, masked and with their speakers, and none tha
   const messages = [
     said("user", "Remember: the loft builder is Okafor and Sons"),
     said("assistant", "Serve the party wall notice on Ada Quill two months before the builder starts on the loft."),
-    said("user", "Thanks. Who pays for the surveyor?"),
+    said("user", "Who pays for the surveyor?"),
   ];
   await memory.observe({ id: "loft", title: "Wall with Ada Quill", messages });
   await memory.observe({ id: "work", scope: "work", messages: [said("user", "My loft office has a party wall too")] });
