@@ -21,6 +21,8 @@ use crate::{
 
 /// A flag of the reader's counts from this mean probability.
 const LIKELY: f32 = 0.5;
+/// A note is only offered for the profile, so that needs less.
+const ABOUT_ME: f32 = 0.25;
 /// Only this much of a text is read for its tags.
 const TAGGED_BYTES: usize = 1500;
 
@@ -46,7 +48,9 @@ impl Draft {
         let mut earlier = tokens.subjects.iter().filter(|subject| leans && subject.bytes.end <= bytes.start);
         let subject = earlier.next_back().map(|subject| tidy(&subject.name)).filter(|name| may_be_shown(name));
         let needs_heading = leans || (agreed && subject_in(tokens, &bytes).is_none());
-        let title = conversation.title.as_deref().filter(|title| needs_heading && may_be_shown(title));
+        // A figure in a title repeats a fact, and would outlive an edit of that fact's note.
+        let is_topic = |title: &&str| may_be_shown(title) && !title.contains(char::is_numeric);
+        let title = conversation.title.as_deref().filter(|_| needs_heading).filter(is_topic);
 
         let mut text = tidy(&message.text[bytes.clone()]);
         // In a chat between several people, "I" is whoever is speaking.
@@ -103,7 +107,7 @@ pub fn labelled(mut statement: Statement, tokens: &Tokens, bytes: &Range<usize>)
         statement.trigger = Trigger::StandingRequest;
     }
     statement.subject = statement.subject.or_else(|| subject_in(tokens, bytes));
-    statement.about_me = !statement.agreed && is_likely(tokens, bytes, |token| token.about_me);
+    statement.about_me = !statement.agreed && tokens.mean(bytes, |token| token.about_me) >= Some(ABOUT_ME);
     // A to-do or an appointment is over once the last day that it names has passed.
     if let Some(said) = statement.at.filter(|_| statement.kind == Kind::Todo) {
         let last_day = dates::resolve(&statement.text, said).dates.into_iter().max();

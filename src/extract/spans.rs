@@ -101,7 +101,8 @@ impl<'a> Cutter<'a> {
             let (cost, last) = (self.edges[token].1, facts.len() - 1);
             let least = if cost == 0.0 { OPENS_A_CLAUSE } else { OPENS_IN_A_CLAUSE };
             if cost.is_finite() && self.tokens[token].opens >= least && token >= facts[last].start + SHORTEST_FACT {
-                facts[last].end = token;
+                // One word between a comma and the next fact, such as "and", belongs to neither.
+                facts[last].end = token - usize::from(cost > 0.0 && self.edges[token - 1].1 == 0.0);
                 facts.push(token..run.end);
             }
         }

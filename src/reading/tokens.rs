@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use super::Window;
-use crate::embed::Judgement;
+use crate::{embed::Judgement, text::terms::terms};
 
 /// A token names a subject, or is foreign, from this probability.
 const LIKELY: f32 = 0.5;
+/// The tokens beside a subject's belong to its name from this probability.
+const PART_OF_A_NAME: f32 = 0.15;
 const LONGEST_SUBJECT_BYTES: usize = 60;
 
 #[derive(Debug, Default)]
@@ -65,13 +67,13 @@ impl Tokens {
 
 /// The runs of tokens that name a subject, as whole words.
 fn subjects(text: &str, judgements: &[Judgement]) -> Vec<Range<usize>> {
-    let names = |token: &Judgement| token.subject >= LIKELY && token.foreign < LIKELY;
+    let names = |token: &Judgement| token.subject >= PART_OF_A_NAME && token.foreign < LIKELY;
     let is_spelled = |character: char| character.is_alphanumeric() && character < '\u{2E80}';
     let (mut runs, mut start) = (Vec::<Range<usize>>::new(), 0);
     for run in judgements.chunk_by(|one, next| names(one) == names(next)) {
         let end = text.ceil_char_boundary(run[run.len() - 1].byte as usize + 1).max(start);
         let name = text[start..end].trim_start_matches(|first: char| !first.is_alphanumeric());
-        if names(&run[0]) && !name.is_empty() {
+        if names(&run[0]) && run.iter().any(|token| token.subject >= LIKELY) && !name.is_empty() {
             let widened = |at: usize| text[at..].starts_with(is_spelled) && text[..at].ends_with(is_spelled);
             let (mut from, mut to) = (end - name.len(), end);
             if widened(from) {
@@ -84,6 +86,8 @@ fn subjects(text: &str, judgements: &[Judgement]) -> Vec<Range<usize>> {
         }
         start = end;
     }
-    runs.retain(|bytes| bytes.len() <= LONGEST_SUBJECT_BYTES && !text[bytes.clone()].contains('\n'));
+    // "The" and "her" name nothing.
+    let is_name = |name: &str| name.len() <= LONGEST_SUBJECT_BYTES && !name.contains('\n') && !terms(name).is_empty();
+    runs.retain(|bytes| is_name(&text[bytes.clone()]));
     runs
 }
