@@ -12,12 +12,15 @@ async function openReview(www) {
 test("a conflict, pending memories and a stale fact are each settled by keys alone", async ({ www }) => {
   await www.page.evaluate(async () => {
     const memory = await (await import("./lib/index.js")).open({ model: null });
-    await memory.remember("I prefer tea", { at: "2026-01-01T09:00:00Z" });
-    await memory.remember("Actually, maybe I don't prefer tea");
+    const { id } = await memory.remember("I prefer tea", { at: "2026-01-01T09:00:00Z" });
+    await memory.edit(id, { pinned: true });
+    await memory.remember("I no longer prefer tea");
     await memory.remember("The office printer is on the third floor", { kind: "fact", at: "2015-01-01T09:00:00Z" });
     await memory.propose("- The team deploys on Tuesdays\n- The cat is called Biscuit");
     await memory.close();
   });
+  await www.page.reload();
+  await www.indexed();
   const { keyboard } = www.page;
   const focused = www.page.locator("article:focus");
   await openReview(www);
@@ -84,8 +87,9 @@ test("the check sets stale progress aside, and what it suggests is answered by k
   await www.page.evaluate(async () => {
     const memory = await (await import("./lib/index.js")).open({ model: null });
     await memory.remember("The kitchen tiling is half done", { kind: "progress", at: "2020-01-01T09:00:00Z" });
-    await memory.remember("I prefer tea", { at: "2026-01-01T09:00:00Z" });
-    await memory.remember("Actually, maybe I don't prefer tea");
+    const { id } = await memory.remember("I prefer tea", { at: "2026-01-01T09:00:00Z" });
+    await memory.edit(id, { pinned: true });
+    await memory.remember("I no longer prefer tea");
     for (const day of [1, 2, 3]) {
       const messages = [{ role: "user", text: "I prefer window seats.", at: `2026-03-0${day}T09:00:00Z` }];
       await memory.observe({ id: `chat-${day}`, messages });
