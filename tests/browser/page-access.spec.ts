@@ -44,7 +44,7 @@ test("axe finds nothing in any view or dialog", async ({ www }) => {
   for (const row of [0, 1]) await www.memories.nth(row).getByRole("checkbox").check();
   await scan("Memories");
   for (const button of ["Add a memory", "Move", "Merge"]) await scanDialog(button);
-  await www.openMemory("PostgreSQL");
+  await www.openMemory("Fly.io");
   await www.press("Pin");
   await expect(www.toast).toBeVisible();
   await scan("A memory");

@@ -144,7 +144,7 @@ test("a prompt's lines stand under their chats, with their speakers, and a chat 
   await www.page.getByRole("textbox", { name: "Your prompt" }).fill(LOFT_QUESTION);
   const [block, wall] = [www.page.getByRole("figure"), www.page.getByRole("list", { name: "Party wall 2026-11-30" })];
   await expect(www.page.getByRole("list", { name: "Loft quotes 2026-10-19" })).toContainText("Okafor");
-  await expect(wall).toContainText("Claude said: Serve the party wall notice");
+  await expect(wall).toContainText("Claude said, and I agreed: Serve the party wall notice");
   await expect(wall).toContainText("You said: … Anyway the loft builder rang");
   await www.button("Show all of it").click();
   await expect(wall).toContainText("boiler");

@@ -95,3 +95,22 @@ test("pasted chats are named and dated, and a restore counts them and asks about
     "For 90 days",
   );
 });
+
+test("a change that is pasted today retires what was said before", async ({ www }) => {
+  const conversation = www.page.getByRole("textbox", { name: "The conversation" });
+  await www.open("Try");
+  for (const [note, day] of [
+    ["We switched the shop's backend from MySQL to PostgreSQL", undefined],
+    ["The shop's backend runs on MySQL", "2026-03-04"],
+  ]) {
+    await conversation.fill(`You: Remember: ${note}\nClaude: Noted.`);
+    if (day) await www.page.getByLabel("When it took place").fill(day);
+    await www.button("Learn from it").click();
+    await expect(conversation).toHaveValue("");
+  }
+  await www.indexed();
+  await www.open("Memories");
+  await expect(www.memories).toHaveText([/PostgreSQL/]);
+  await www.choose("Status", "Replaced");
+  await expect(www.memories).toHaveText([/runs on MySQL/]);
+});

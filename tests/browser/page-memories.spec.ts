@@ -38,8 +38,12 @@ test("search finds and highlights memories in either language, and by meaning", 
     await expect(www.memories.first()).toContainText(found);
     await expect(www.memories.first().locator("mark")).toHaveText([...marked]);
   }
-  await www.page.getByRole("searchbox").fill("qxqxvvz");
-  await expect(www.page.getByRole("heading", { name: "No memory matches" })).toBeVisible();
+  for (const nonsense of ["zzqqxx", "qxqxvvz"]) {
+    await www.page.getByRole("searchbox").fill(nonsense);
+    await expect(www.page.getByRole("heading", { name: "No memory matches" })).toBeVisible();
+    await www.button("Clear the filters").click();
+    await expect(www.memories).toHaveCount(2);
+  }
 });
 
 test("filters narrow the list by kind, subject, tag and scope", async ({ www }) => {
@@ -86,7 +90,7 @@ test("a memory shows its quote in context and its chat, and its changes as a tim
   await www.press("Pin");
   await expect(newest).toContainText("Pinned");
   await www.choose("Added to prompts", "In every new chat");
-  await expect(www.dialog.locator(".small-print")).toContainText("Core");
+  await expect(www.dialog.locator(".small-print")).toContainText("About me");
   await www.press("Read the chat");
   await expect(www.dialog.locator("[aria-current=true]")).toContainText("BullMQ");
 });

@@ -112,5 +112,5 @@ test("the check sets stale progress aside, and what it suggests is answered by k
 
   const { id } = await www.storedMemory("window");
   await www.page.goto(new URL(`#memories/${id}`, www.page.url()).href);
-  await expect(www.dialog.locator(".small-print")).toContainText("Core");
+  await expect(www.dialog.locator(".small-print")).toContainText("About me");
 });

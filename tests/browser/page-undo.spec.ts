@@ -58,9 +58,11 @@ test("mentions are erased with one click, and a kept reply is replaced only on r
   await given(www, [
     ["remember", "I owe money to Brannigar"],
     ["remember", "Brannigar phones on Sundays"],
+    ["observe", { id: "c", title: "Small talk", messages: [{ role: "user", text: "Is Brannigar an Irish name?" }] }],
     ["keep", "Address", "1 Old Lane"],
   ]);
   await www.forget("owe money");
+  await expect(www.page.locator(".notices")).toContainText(/Is Brannigar an Irish name\?from “Small talk”/);
   await www.button("Erase them all").click();
   await expect(www.button("Erase them all")).toHaveCount(0);
   expect(await www.backup()).not.toContain("Brannigar");

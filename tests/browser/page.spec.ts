@@ -175,6 +175,17 @@ test.describe("in Traditional Chinese, in the dark, on a phone", () => {
     await expect(www.button("添加记忆")).toBeVisible();
   });
 
+  test("a Traditional prompt gets a block in Traditional", async ({ www }) => {
+    const { page } = www;
+    await www.button("新增記憶").click();
+    await page.getByRole("textbox").fill("發票系統的資料庫是 PostgreSQL");
+    await www.press("新增");
+    await expect(www.dialog).toHaveCount(0);
+    await page.getByRole("link", { name: "試一試" }).click();
+    await page.getByRole("textbox").first().fill("發票系統用的是什麼資料庫？");
+    await expect(page.getByRole("figure")).toHaveText(/^\[已知記憶\] 摘自我以前的對話.*PostgreSQL/s);
+  });
+
   test("Back closes a sheet, the selection's bar leaves the last row in sight, and refusals are in Chinese", async ({
     www,
   }) => {

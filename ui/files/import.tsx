@@ -57,7 +57,7 @@ export function Import() {
           ))}
         </div>
         <Indexing />
-        <p class="hint">{words.howTo}</p>
+        {!running.value && !outcomes.value.some(({ report }) => report) && <p class="hint">{words.howTo}</p>}
       </Section>
       <ImportedProfile />
     </>

@@ -15,9 +15,9 @@ export const words = phrases({
   ],
   choose: ["Choose files", "选择文件", "選擇檔案"],
   howTo: [
-    "In Claude, choose Settings, Privacy, Export data. In ChatGPT, Settings, Data controls, Export data. A link comes by email.",
-    "在 Claude 中依次选择 Settings、Privacy、Export data；在 ChatGPT 中选择“设置、数据管理、导出数据”。下载链接会发到你的邮箱。",
-    "在 Claude 中依序選擇 Settings、Privacy、Export data；在 ChatGPT 中選擇「設定、資料控管、匯出資料」。下載連結會寄到你的信箱。",
+    "To get an export in Claude, choose Settings, Privacy, Export data. In ChatGPT, Settings, Data controls, Export data. A link comes by email.",
+    "获取导出文件：在 Claude 中依次选择 Settings、Privacy、Export data；在 ChatGPT 中选择“设置、数据管理、导出数据”。下载链接会发到你的邮箱。",
+    "取得匯出檔：在 Claude 中依序選擇 Settings、Privacy、Export data；在 ChatGPT 中選擇「設定、資料控管、匯出資料」。下載連結會寄到你的信箱。",
   ],
   importing: [(names: string) => `Importing ${names}`, "正在导入 {0}", "正在匯入 {0}"],
   left: [(time: string) => `about ${time} left`, "大约还要{0}", "大約還要{0}"],

@@ -1,11 +1,12 @@
 import { useSignal } from "@preact/signals";
 import type { Mention } from "../../js/index.ts";
+import { WORDS } from "../about.tsx";
 import { useLibrary } from "../host.ts";
 import { counted } from "../language.ts";
 import { excerpt } from "../parts/marked.tsx";
 import { Notice } from "../parts/notice.tsx";
 import { attempt } from "../parts/toast.tsx";
-import { phrases } from "../phrases.ts";
+import { language, phrases } from "../phrases.ts";
 import { useQuery } from "../tasks.ts";
 
 const SHOWN_AT_FIRST = 3;
@@ -36,9 +37,10 @@ export function Mentions() {
       <p>{words.waiting(mentions.length)}</p>
       {shown.map((mention) => (
         <div key={mention.id} class="row spread">
-          <blockquote class="said" title={mention.title}>
-            {excerpt(mention.text, 240).text}
-          </blockquote>
+          <div class="summary">
+            <blockquote class="said">{excerpt(mention.text, 240).text}</blockquote>
+            {mention.title && <p class="hint said">{WORDS[language.value].titled(mention.title)}</p>}
+          </div>
           <button type="button" onClick={settle("keepMentions", [mention])}>
             {words.keep}
           </button>

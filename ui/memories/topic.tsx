@@ -20,9 +20,9 @@ const QUOTED_LENGTH = 60;
 const words = phrases({
   title: ["How this changed", "前后变化", "前後變化"],
   retired: [
-    (later: string) => `Retired, since “${later}” was said later and clearly replaces it.`,
-    "已停用：后来说的“{0}”明确取代了它。",
-    "已停用：後來說的「{0}」明確取代了它。",
+    (later: string) => `Retired, since “${later}” was said later and seems to replace it.`,
+    "已停用：后来说的“{0}”看来取代了它。",
+    "已停用：後來說的「{0}」看來取代了它。",
   ],
   merged: [(kept: string) => `You merged it into “${kept}”.`, "你已把它合并到“{0}”。", "你已把它合併到「{0}」。"],
   tied: [

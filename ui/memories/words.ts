@@ -48,7 +48,7 @@ export const words = phrases({
     "这条可能与“{0}”矛盾，现在还成立吗？",
     "這則可能與「{0}」矛盾，現在還成立嗎？",
   ],
-  core: ["Core", "核心", "核心"],
+  core: ["About me", "关于我", "關於我"],
   pinned: ["Pinned", "已固定", "已釘選"],
   toVerify: ["To verify", "待核实", "待核實"],
 

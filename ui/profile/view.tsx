@@ -22,6 +22,7 @@ export function AboutMe() {
   const scope = shownScope.value ?? MAIN_SCOPE;
   const { answer: core, failure } = useQuery(() => library.list({ visibleFrom: scope, tier: "core" }), [scope]);
   const { answer: settings } = useQuery(() => library.settings(), []);
+  const { answer: inUse } = useQuery(() => library.count({ scope }), [scope]);
   const suggestions = useSuggestions(scope);
   return (
     <>
@@ -36,8 +37,8 @@ export function AboutMe() {
       {core?.length === 0 && suggestions.length === 0 && (
         <Empty icon="about" title={words.none}>
           <p>{words.noneHint}</p>
-          <a class="button" href="#files">
-            {common.importHistory}
+          <a class="button" href={inUse ? "#memories" : "#files"}>
+            {inUse ? words.browse : common.importHistory}
           </a>
         </Empty>
       )}

@@ -19,10 +19,11 @@ export const words = phrases({
   didTakeOut: ["It is now added only when it is relevant.", "今后只在相关时附上。", "今後只在相關時附上。"],
   none: ["What should Claude always know?", "有什么是 Claude 应该一直知道的？", "有什麼是 Claude 應該一直知道的？"],
   noneHint: [
-    "Your work, an allergy, how you like to be answered. Add a line, or import your history and choose from what you have said.",
-    "比如你的工作、过敏情况、希望怎样回答。可以自己添加，也可以导入历史对话，从说过的话里挑选。",
-    "例如你的工作、過敏情況、希望怎樣回答。可以自己新增，也可以匯入歷史對話，從說過的話裡挑選。",
+    "Your work, an allergy, how you like to be answered. Add a line, or open any memory and choose “In every new chat”.",
+    "比如你的工作、过敏情况、希望怎样回答。可以自己添加，也可以打开任何一条记忆，选择“每个新对话都附上”。",
+    "例如你的工作、過敏情況、希望怎樣回答。可以自己新增，也可以開啟任何一則記憶，選擇「每個新對話都附上」。",
   ],
+  browse: ["See the memories", "查看记忆", "查看記憶"],
 
   proposal: ["Choose your profile", "挑选你的个人简介", "挑選你的個人簡介"],
   proposalHint: [

@@ -57,12 +57,14 @@ function Scope({ scope }: { scope: string }) {
         </p>
         <p class="hint">{size && `${common.memories(size.memories)} · ${common.chats(size.chats)}`}</p>
       </div>
-      <button type="button" class="quiet" aria-describedby={id} onClick={rename}>
-        {words.rename}
-      </button>
-      <button type="button" class="quiet danger" aria-describedby={id} onClick={ask}>
-        {common.forget}
-      </button>
+      <div class="row small">
+        <button type="button" class="quiet" aria-describedby={id} onClick={rename}>
+          {words.rename}
+        </button>
+        <button type="button" class="quiet danger" aria-describedby={id} onClick={ask}>
+          {common.forget}
+        </button>
+      </div>
     </li>
   );
 }

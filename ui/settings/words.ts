@@ -107,7 +107,7 @@ export const retentions = phrases({
 export const budgets = phrases({
   threshold: ["Threshold, from 0 to 1", "阈值（0 到 1）", "門檻（0 到 1）"],
   maxTokens: ["Most tokens", "token 上限", "token 上限"],
-  maxCoreTokens: ["Most tokens of core", "核心记忆的 token 上限", "核心記憶的 token 上限"],
-  maxCore: ["Most core memories", "核心记忆条数上限", "核心記憶則數上限"],
+  maxCoreTokens: ["Most tokens of About me", "“关于我”的 token 上限", "「關於我」的 token 上限"],
+  maxCore: ["Most lines of About me", "“关于我”的条数上限", "「關於我」的則數上限"],
   maxReference: ["Most other memories", "其他记忆条数上限", "其他記憶則數上限"],
 });
