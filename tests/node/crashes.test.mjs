@@ -68,7 +68,7 @@ for (const fault of ["TRAP-IN-JOB", "TRAP-IN-MODEL"]) {
 
 test("when every job crashes, the background work stops and says why, and calls go on", async () => {
   const { idle, left, notices } = await withFaults(`
-    const messages = Array.from({ length: 9 }, (_, day) => ({ role: "user", text: "We chose TRAP-IN-JOB on day " + day }));
+    const messages = Array.from({ length: 9 }, (_, day) => ({ role: "user", text: "We chose TRAP-IN-ANY-JOB on day " + day }));
     await memory.observe({ id: "poison", messages });
     return { idle: await outcome(memory.idle()), left: await memory.backlog(), notices: await memory.notices() };`);
   assert.match(idle, /^internal: background work keeps crashing.*unreachable/);

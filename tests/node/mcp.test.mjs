@@ -175,7 +175,7 @@ test("a search also gives passages, masked and with their speakers, and none tha
   const messages = [
     said("user", "Remember: the loft builder is Okafor and Sons"),
     said("assistant", "Serve the party wall notice on Ada Quill two months before the builder starts on the loft."),
-    said("user", "Who pays for the surveyor?"),
+    said("user", "Great, I'll do that."),
   ];
   await memory.observe({ id: "loft", title: "Wall with Ada Quill", messages });
   await memory.observe({ id: "work", scope: "work", messages: [said("user", "My loft office has a party wall too")] });
@@ -183,7 +183,9 @@ test("a search also gives passages, masked and with their speakers, and none tha
   await memory.idle();
 
   const { call } = await connect(t, store);
-  const { content, structuredContent } = await call("search_memory", { query: "loft builder, party wall notice" });
+  assert.doesNotMatch(JSON.stringify(await call("search_memory", { query: "party wall" })), /Quill|office/);
+  // With room for one memory, the advice comes as a passage, whether or not it is a memory too.
+  const { content, structuredContent } = await call("search_memory", { query: "Okafor, the loft builder", top_k: 1 });
   const { memories, passages } = structuredContent;
   assert.match(memories[0].content, /Okafor/);
   assert.deepEqual(

@@ -145,7 +145,9 @@ test("a format 1 store opens whole, and is format 3 from then on, without the na
   const store = newPath();
   cpSync(fixture("format-1/aforesaid.sqlite"), fileOf(store));
   const parse = (backup) => backup.trim().split("\n").map(JSON.parse);
-  const frozen = parse(readFileSync(fixture("format-1/backup.jsonl"), "utf8"));
+  // A repeated request is derived, and now keeps the user's own words.
+  const backup = readFileSync(fixture("format-1/backup.jsonl"), "utf8");
+  const frozen = parse(backup.replace("Keep answers short", "When you answer: shorter"));
   const records = (lines) =>
     lines.map(({ type, conversation, messages, statements, actions, spans, id, text, status, tier, accounts }) => {
       return { type, chat: conversation?.id, messages, statements, actions, spans, id, text, status, tier, accounts };
@@ -189,10 +191,10 @@ test("a format 2 store opens whole, and is read again without undoing what the u
   assert.deepEqual([rebuilt, damaged], [[], []]);
   const now = await Promise.all(frozen.filter(({ type }) => type === "memory").map(({ id }) => memory.get(id)));
   const statusOf = (part) => now.find(({ text }) => text.includes(part)).status;
-  // Both were pasted, and only the second was confirmed by the user.
-  assert.deepEqual(["marine biologist", "dentist", "3000"].map(statusOf), ["pending", "active", "active"]);
+  // Both were pasted. The reader sets the first aside, but the user has confirmed the second.
+  assert.deepEqual(["marine biologist", "dentist", "3000"].map(statusOf), ["archived", "active", "active"]);
   const { block } = await memory.recall("What temperature did we hold the glaze firing at?");
-  assert.match(block, /Claude said: .*1230°C/);
+  assert.match(block, /Claude said(, and I agreed)?: .*1230°C/);
 });
 
 test("a newer store, or another program's file, is refused untouched", async () => {

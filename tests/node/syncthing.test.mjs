@@ -69,7 +69,7 @@ const skip = !process.env.CI && spawnSync("syncthing", ["--version"]).status !==
 test("memories and forgetting travel between two Syncthing instances", { skip, timeout: 240_000 }, async (t) => {
   const instances = [await newInstance(), await newInstance()];
   const [laptop, desktop] = [await device(t), await device(t)];
-  await laptop.remember("I live in Ghent");
+  await laptop.remember("My rent is 900 euros a month");
   const secret = await laptop.remember("The gate code word is marzipan");
   await desktop.remember("我对芒果过敏");
   await laptop.startSync({ folder: instances[0].folder, passphrase });
@@ -86,16 +86,16 @@ test("memories and forgetting travel between two Syncthing instances", { skip, t
     });
   const stops = instances.map((instance) => start(instance, instances));
   t.after(() => Promise.all(stops.map((stop) => stop())));
-  await agreeOn(["I live in Ghent", "The gate code word is marzipan", "我对芒果过敏"]);
+  await agreeOn(["My rent is 900 euros a month", "The gate code word is marzipan", "我对芒果过敏"]);
   assert.match(await decrypted(instances[1].folder), /marzipan/);
 
   // During an outage, one forgets what the other changes.
   await stops[0]();
   await desktop.forget({ memory: secret.id });
   await laptop.edit(secret.id, { pinned: true });
-  await laptop.remember("I moved to Lille");
+  await laptop.remember("My rent is now 950 euros a month");
   await Promise.all([laptop.sync(), desktop.sync()]);
   stops[0] = start(instances[0], instances);
-  await agreeOn(["I moved to Lille", "我对芒果过敏"]);
+  await agreeOn(["My rent is now 950 euros a month", "我对芒果过敏"]);
   for (const { folder } of instances) assert.doesNotMatch(await decrypted(folder), /marzipan/);
 });
