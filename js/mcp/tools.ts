@@ -33,6 +33,8 @@ help. Where they disagree, the later one holds. Ask before relying on one that i
 const DISPUTED = `Saved, but it disagrees with another memory, which stays in use. Tell the user, who can settle it \
 under Review in Aforesaid's library (\`aforesaid open\`).`;
 
+const LAST_CLAUSE = /[^,.!?，。！？\n]*$/;
+
 const RECALL = {
   title: "Recall memories",
   description: `Gives the few memories that help with the user's message, as a dated block, or nothing if none does. \
@@ -188,16 +190,24 @@ export function shown(memory: Aforesaid, memories: Memory[]): Promise<Note[]> {
 
 /** The passages, masked, less the sentences that these memories came from. */
 async function passagesBeside(memory: Aforesaid, memories: Memory[], found: Found[]): Promise<Passage[]> {
-  const quotes = memories.flatMap(({ evidence }) => evidence);
+  const quotes = memories.flatMap(({ evidence, why }) => evidence.map((said) => ({ ...said, why })));
   const passage = async ({ text, role = "assistant", title = "", at, conversation }: Found) => {
     const told = quotes.filter((said) => said.conversation === conversation && said.quote !== "");
     if (told.some(({ quote }) => quote.includes(text))) return [];
-    const rest = told.reduce((left, { quote }) => left.replace(quote, "…"), text).replace(/…[.。]/g, "…");
+    const rest = told.reduce(withoutQuote, text).replace(/…[.。]/g, "…");
     if (!/[\p{L}\p{N}]/u.test(rest)) return [];
     const [content = "", name] = await memory.mask([rest, title]);
     return [{ content, speaker: role, title: name || undefined, date: at?.slice(0, 10) }];
   };
   return (await Promise.all(found.map(passage))).flat();
+}
+
+/** What the user asked to be remembered goes with its lead-in, since "Remember: …" alone says nothing. */
+function withoutQuote(text: string, { quote, why }: { quote: string; why: Memory["why"] }): string {
+  const start = text.indexOf(quote);
+  if (start < 0) return text;
+  const before = text.slice(0, start);
+  return `${why === "asked" ? before.replace(LAST_CLAUSE, "") : before}…${text.slice(start + quote.length)}`;
 }
 
 /** So that no stored text can pass for another result. */
