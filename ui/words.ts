@@ -20,7 +20,6 @@ export const common = phrases({
   importHistory: ["Import your history", "导入历史对话", "匯入歷史對話"],
   tryAgain: ["Try again", "重试", "再試一次"],
   untitled: ["Untitled chat", "未命名对话", "未命名對話"],
-  closest: ["Closest matches first", "按相关程度排序", "依相關程度排序"],
   memories: [(count: number) => counted(count, "memory", "memories"), "{0} 条记忆", "{0} 則記憶"],
   chats: [(count: number) => counted(count, "chat"), "{0} 个对话", "{0} 個對話"],
   messages: [(count: number) => counted(count, "message"), "{0} 条消息", "{0} 則訊息"],

@@ -24,7 +24,9 @@ test("two tabs write one store at once, and each sees the other's memories", asy
     await tab.goto(`${address}blank`);
     await tab.evaluate(async (name) => {
       window.memory = await (await import("/lib/index.js")).open({ store: "notes" });
-      for (let note = 0; note < 20; note++) await memory.remember(`Tab ${name} note ${note}`);
+      // Each in a scope of its own, so that none bears on another.
+      for (let note = 0; note < 20; note++)
+        await memory.remember(`Tab ${name} note ${note}`, { scope: `${name}-${note}` });
     }, number);
   };
   await Promise.all(tabs.map(write));
@@ -56,7 +58,7 @@ test("keywords answer while the model loads, and the background work resumes onc
   expect(early).toEqual({
     found: 1,
     block: expect.stringContaining("first of the month"),
-    left: { messages: 1, passages: 2 },
+    left: { messages: 1, passages: 3 },
   });
 
   release();

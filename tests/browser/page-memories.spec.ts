@@ -38,11 +38,26 @@ test("search finds and highlights memories in either language, and by meaning", 
     await expect(www.memories.first()).toContainText(found);
     await expect(www.memories.first().locator("mark")).toHaveText([...marked]);
   }
-  for (const nonsense of ["zzqqxx", "qxqxvvz"]) {
-    await www.page.getByRole("searchbox").fill(nonsense);
-    await expect(www.page.getByRole("heading", { name: "No memory matches" })).toBeVisible();
-    await www.button("Clear the filters").click();
-    await expect(www.memories).toHaveCount(2);
+});
+
+test("a search whose words are nowhere says so, and shows only the three closest in meaning", async ({ www, site }) => {
+  const notes = [NOTE, ...OTHERS, "The cat is called Biscuit", "Bins go out on Thursdays"];
+  for (const note of notes) site.addChat("Notes", [`Remember: ${note}`, "Noted."]);
+  await www.import(site.export());
+  await www.indexed();
+  const main = www.page.getByRole("main");
+  for (const [view, rows] of [
+    ["Memories", www.memories],
+    ["Chats", www.chats],
+  ] as const) {
+    await www.open(view);
+    await expect(rows).toHaveCount(notes.length);
+    await www.page.getByRole("searchbox").fill("zzqqxx");
+    await expect(main).toContainText(/No match\. Nothing here has these words\..*Closest in meaning/);
+    await expect(rows).toHaveCount(3);
+    await www.page.getByRole("searchbox").fill("Biscuit");
+    await expect(rows.first().locator("mark")).toHaveText("Biscuit");
+    await expect(main).not.toContainText("No match");
   }
 });
 

@@ -65,7 +65,7 @@ test("after one visit the page opens, imports and recalls by meaning with its ho
   await offline.indexed();
   await offline.open("Memories");
   await offline.page.getByRole("searchbox").fill("image scaling queue");
-  await expect(offline.page.getByText("Closest matches first")).toBeVisible();
+  await expect(offline.page.getByText("Closest in meaning")).toBeVisible();
   await expect(offline.memories).toContainText(["BullMQ"]);
   expect(await offline.backup()).toContain("BullMQ");
 

@@ -6,10 +6,11 @@ import type { Library } from "../library.ts";
 import { Indexing } from "../overview/indexing.tsx";
 import { SearchField } from "../parts/fields.tsx";
 import { excerpt, Marked, type Ranges } from "../parts/marked.tsx";
-import { PagedList, type Range, slice } from "../parts/paged-list.tsx";
+import { type Page, PagedList, type Range, slice } from "../parts/paged-list.tsx";
 import { SelectionBar, Tick, useSelection } from "../parts/selection.tsx";
 import { Empty, ViewTitle } from "../parts/view.tsx";
 import { ScopeFilter, ScopeTag, searching, shownScope } from "../scope.tsx";
+import { highlighted, NoMatch, resultsTitle } from "../search.tsx";
 import { openChat } from "../sheets.tsx";
 import { common, roles } from "../words.ts";
 import { ChatActions } from "./actions.tsx";
@@ -57,13 +58,13 @@ function Browser() {
   const [query, scope] = [typed.value.trim(), shownScope.value];
   const selection = useSelection<Row>([query, scope]);
 
-  async function load(range: Range): Promise<{ total: number; rows: Row[] }> {
-    if (query) return slice(await findMessages(library, query, scope), range);
+  async function load(range: Range): Promise<Page<Row>> {
+    if (query) return findMessages(library, query, scope, range);
     const { total, chats } = await library.chats({ scope, ...range });
     return { total, rows: chats };
   }
 
-  function heading(total: number) {
+  function heading({ total, isByMeaning }: Page<Row>) {
     if (total === 0) {
       return (
         <Empty icon="chats" title={query ? words.noMatch : words.none}>
@@ -76,14 +77,17 @@ function Browser() {
       );
     }
     return (
-      <SelectionBar
-        selection={selection}
-        total={total}
-        summary={query ? common.closest : common.chats(total)}
-        loadAll={query ? undefined : async (limit) => (await load({ offset: 0, limit })).rows}
-      >
-        <ChatActions ids={selection.rows.map(({ id }) => id)} onDone={selection.clear} />
-      </SelectionBar>
+      <>
+        {isByMeaning && <NoMatch />}
+        <SelectionBar
+          selection={selection}
+          total={total}
+          summary={query ? resultsTitle(isByMeaning) : common.chats(total)}
+          loadAll={query ? undefined : async (limit) => (await load({ offset: 0, limit })).rows}
+        >
+          <ChatActions ids={selection.rows.map(({ id }) => id)} onDone={selection.clear} />
+        </SelectionBar>
+      </>
     );
   }
 
@@ -127,14 +131,16 @@ function ChatSummary({ row: { id, title, at, scope, messages, match } }: { row: 
   );
 }
 
-async function findMessages(library: Library, query: string, scope: string | undefined): Promise<Row[]> {
+async function findMessages(library: Library, query: string, scope: string | undefined, range: Range) {
   const found = await library.search(query, { in: "messages", ...searching(scope) });
-  const passages = found.map(({ passage, text }) => passage ?? text);
-  const ranges = await library.highlight(query, passages);
-  return found.map(({ id, conversation, title, at, role = "user" }, index) => ({
-    id: conversation,
-    title,
-    at,
-    match: { message: id, role, ...excerpt(passages[index] ?? "", PASSAGE_LENGTH, ranges[index]) },
-  }));
+  const { rows, isByMeaning } = await highlighted(library, query, found, ({ passage, text }) => passage ?? text);
+  const matches = rows.map(
+    ({ result: { id, conversation, title, at, role = "user", passage, text }, ranges }): Row => ({
+      id: conversation,
+      title,
+      at,
+      match: { message: id, role, ...excerpt(passage ?? text, PASSAGE_LENGTH, ranges) },
+    }),
+  );
+  return { ...slice(matches, range), isByMeaning };
 }

@@ -6,10 +6,12 @@ import { type Library, type Source, sourceOf } from "../library.ts";
 import { Indexing } from "../overview/indexing.tsx";
 import { SearchField } from "../parts/fields.tsx";
 import { Icon } from "../parts/icon.tsx";
-import { PagedList, type Range, slice } from "../parts/paged-list.tsx";
+import type { Ranges } from "../parts/marked.tsx";
+import { type Page, PagedList, type Range, slice } from "../parts/paged-list.tsx";
 import { SelectionBar, Tick, useSelection } from "../parts/selection.tsx";
 import { Empty, ViewTitle } from "../parts/view.tsx";
 import { searching, shownScope } from "../scope.tsx";
+import { highlighted, NoMatch, resultsTitle } from "../search.tsx";
 import { revision, useQuery } from "../tasks.ts";
 import { common } from "../words.ts";
 import { MemoryActions } from "./actions.tsx";
@@ -67,29 +69,20 @@ function Browser() {
   }
 
   async function load(range: Range) {
-    const { total, rows } = await find(range);
-    const [sources, ranges] = await Promise.all([
-      Promise.all(rows.map(sourceFor)),
-      query
-        ? library.highlight(
-            query,
-            rows.map(({ text }) => text),
-          )
-        : [],
-    ]);
-    const sourced = rows.map((memory, index) => ({
+    const { rows, ...page } = await find(range);
+    const sourced = rows.map(async ({ result: memory, ranges }) => ({
       memory,
-      source: sources[index],
-      ranges: ranges[index],
+      ranges,
+      source: await sourceFor(memory),
     }));
-    return { total, rows: sourced };
+    return { ...page, rows: await Promise.all(sourced) };
   }
 
   function reset() {
     [typed.value, filter.value, shownScope.value] = ["", UNFILTERED, undefined];
   }
 
-  function heading(total: number) {
+  function heading({ total, isByMeaning }: Page<unknown>) {
     const elsewhere = (
       <>
         {pending > 0 && <a href="#review">{words.waiting(pending)}</a>}
@@ -114,15 +107,20 @@ function Browser() {
       );
     }
     return (
-      <SelectionBar
-        selection={selection}
-        total={total}
-        summary={query ? common.closest : common.memories(total)}
-        aside={elsewhere}
-        loadAll={query ? undefined : async (limit) => (await find({ offset: 0, limit })).rows}
-      >
-        <MemoryActions memories={selection.rows} onDone={selection.clear} />
-      </SelectionBar>
+      <>
+        {isByMeaning && <NoMatch />}
+        <SelectionBar
+          selection={selection}
+          total={total}
+          summary={query ? resultsTitle(isByMeaning) : common.memories(total)}
+          aside={elsewhere}
+          loadAll={
+            query ? undefined : async (limit) => (await find({ offset: 0, limit })).rows.map(({ result }) => result)
+          }
+        >
+          <MemoryActions memories={selection.rows} onDone={selection.clear} />
+        </SelectionBar>
+      </>
     );
   }
 
@@ -148,14 +146,13 @@ async function findMemories(
   query: string,
   filter: Filter & { scope: string | undefined },
   range: Range,
-) {
+): Promise<Page<{ result: Memory; ranges?: Ranges }>> {
   if (query) {
     const found = await library.search(query, { ...filter, ...searching(filter.scope) });
-    return slice(
-      found.flatMap(({ memory }) => memory ?? []),
-      range,
-    );
+    const memories = found.flatMap(({ memory }) => memory ?? []);
+    const { rows, isByMeaning } = await highlighted(library, query, memories, ({ text }) => text);
+    return { ...slice(rows, range), isByMeaning };
   }
-  const [total, rows] = await Promise.all([library.count(filter), library.list({ ...filter, ...range })]);
-  return { total, rows };
+  const [total, memories] = await Promise.all([library.count(filter), library.list({ ...filter, ...range })]);
+  return { total, rows: memories.map((result) => ({ result })) };
 }

@@ -14,9 +14,11 @@ export interface Range {
   limit: number;
 }
 
-interface Page<Row> {
+export interface Page<Row> {
   total: number;
   rows: Row[];
+  /** They are a search's results, and none has a word of its query. */
+  isByMeaning?: boolean;
 }
 
 /** A page of a list that is held whole. */
@@ -31,7 +33,7 @@ interface Props<Row> {
   /** What `load` depends on. */
   inputs: unknown[];
   /** Drawn above the rows, once their number is known. */
-  heading: (total: number) => ComponentChildren;
+  heading: (page: Page<Row>) => ComponentChildren;
   children: (row: Row) => ComponentChildren;
 }
 
@@ -55,7 +57,7 @@ export function PagedList<Row>({ label, load, inputs, heading, children }: Props
 
   return (
     <>
-      {answer && heading(answer.total)}
+      {answer && heading(answer)}
       <Alert failure={failure} />
       <ul
         ref={list}
