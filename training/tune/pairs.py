@@ -17,6 +17,8 @@ HELD_OUT = 25
 NEIGHBOURS_A_LIFE = 7
 # The share of the groups that also meet a later line of another group, which is most often a change of something else.
 STRANGER_SHARE = 0.6
+# The share of the pairs that a group implies which are used in each pass.
+IMPLIED_SHARE = 0.2
 
 
 @dataclass
@@ -36,6 +38,17 @@ def groups(is_held_out: bool) -> Iterator[list[Pair]]:
             earlier, *lines = group.splitlines()
             if (index % HELD_OUT == 0) == is_held_out:
                 yield [Pair(earlier, line[2:], SIGNS[line[0]]) for line in lines if line[:1] in SIGNS]
+
+
+def implied(group: list[Pair]) -> Iterator[Pair]:
+    """A repeat can stand in for the first line, and the first line said again takes a change back."""
+    first = group[0].earlier
+    for pair in group:
+        if pair.verdict == REPEATS:
+            yield Pair(pair.later, first, REPEATS)
+            yield from (Pair(pair.later, other.later, other.verdict) for other in group if other is not pair)
+        elif pair.verdict == REPLACES:
+            yield Pair(pair.later, first, REPLACES)
 
 
 def overlap(one: str, other: str) -> float:
@@ -69,6 +82,7 @@ def examples(random: Random) -> list[Pair]:
     written = [group for group in groups(is_held_out=False) if group]
     pairs = [pair for group in written for pair in group]
     for group in written:
+        pairs += [pair for pair in implied(group) if random.random() < IMPLIED_SHARE]
         other = random.choice(written)
         if other is not group and random.random() < STRANGER_SHARE:
             pairs.append(Pair(group[0].earlier, other[0].later, BESIDE))

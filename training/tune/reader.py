@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from . import corpus, pairs
+from . import corpus, pairs, splices
 from .corpus import Chat, Message, Span
 from .model import Body
 
@@ -123,16 +123,20 @@ def examples(body: Body, real: Path, share: float, random: Random) -> list[Windo
     """`share` leaves out some of the written chats that lack the marks for notes."""
     lives = [life for life in corpus.documents("lives") if not corpus.is_held_out(life)]
     chats = [chat for document in lives + corpus.documents("messages") for chat in document.chats]
-    for path in sorted((corpus.ROOT / "extraction").glob("*.jsonl")):
-        for line in corpus.records(path):
-            span = Span(0, len(line["text"]), KINDS.get(line["label"], "n"))
-            if random.random() < SENTENCE_SHARE:
-                chats.append(Chat("", [Message("U", line["text"], [span])]))
+    notes = [chat for document in corpus.documents("notes") for chat in document.chats]
+    lone = [
+        Message("U", line["text"], [Span(0, len(line["text"]), KINDS.get(line["label"], "n"))])
+        for path in sorted((corpus.ROOT / "extraction").glob("*.jsonl"))
+        for line in corpus.records(path)
+    ]
+    facts = [sentence for sentence in lone if sentence.spans[0].letter != "n"]
+    in_chats = list(splices.spliced(facts, chats + notes, random))
+    chats += [Chat("", [sentence]) for sentence in lone if random.random() < SENTENCE_SHARE]
     chats = random.sample(chats, int(share * len(chats)))
     made = [one for chat in chats for one in windows(body, chat, random)]
     made += [window(body, [cut(turn)]) for chat, _ in corpus.real_chats(real) for turn in chat.messages]
     # These are short, and a subject may lie in any earlier message, so each is one window.
-    made += [window(body, chat.messages) for document in corpus.documents("notes") for chat in document.chats]
+    made += [window(body, messages) for messages in in_chats + [chat.messages for chat in notes]]
     return [one for one in made if len(one.tokens) > 2] + [pair_window(body, one) for one in pairs.examples(random)]
 
 
