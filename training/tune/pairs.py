@@ -15,8 +15,9 @@ NAMES = {"beside": BESIDE, "repeats": REPEATS, "replaces": REPLACES}
 # One written group in this many is never trained on.
 HELD_OUT = 25
 NEIGHBOURS_A_LIFE = 7
-# The share of the groups that also meet a later line of another group, which is most often a change of something else.
-STRANGER_SHARE = 0.6
+# The share of the groups that also meet a line of another group, and the share that meet their own first line.
+STRANGER_SHARE = 0.9
+COPY_SHARE = 0.1
 # The share of the pairs that a group implies which are used in each pass.
 IMPLIED_SHARE = 0.2
 
@@ -38,6 +39,12 @@ def groups(is_held_out: bool) -> Iterator[list[Pair]]:
             earlier, *lines = group.splitlines()
             if (index % HELD_OUT == 0) == is_held_out:
                 yield [Pair(earlier, line[2:], SIGNS[line[0]]) for line in lines if line[:1] in SIGNS]
+
+
+def as_note(pair: Pair, random: Random) -> Pair:
+    """A note that is cut from a chat has no full stop, and one that is handed over may have."""
+    earlier, later = (text.rstrip(".。") if random.random() < 0.75 else text for text in (pair.earlier, pair.later))
+    return Pair(earlier, later, pair.verdict)
 
 
 def implied(group: list[Pair]) -> Iterator[Pair]:
@@ -79,13 +86,15 @@ def mined(life: Document, random: Random) -> Iterator[Pair]:
 
 
 def examples(random: Random) -> list[Pair]:
-    written = [group for group in groups(is_held_out=False) if group]
+    written = [[as_note(pair, random) for pair in group] for group in groups(is_held_out=False) if group]
     pairs = [pair for group in written for pair in group]
     for group in written:
         pairs += [pair for pair in implied(group) if random.random() < IMPLIED_SHARE]
         other = random.choice(written)
         if other is not group and random.random() < STRANGER_SHARE:
-            pairs.append(Pair(group[0].earlier, other[0].later, BESIDE))
+            pairs.append(Pair(group[0].earlier, random.choice([other[0].earlier, other[0].later]), BESIDE))
+        if random.random() < COPY_SHARE:
+            pairs.append(Pair(group[0].earlier, group[0].earlier, REPEATS))
     lines = corpus.records(corpus.ROOT / "pairs" / "changes.jsonl")
     pairs += [Pair(line["old"], line["new"], NAMES[line["label"]]) for line in lines]
     lives = [life for life in corpus.documents("lives") if not corpus.is_held_out(life)]

@@ -1,7 +1,7 @@
 """The reader: what each token of a chat is, and what the later of two statements does to the earlier."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import nan
 from pathlib import Path
 from random import Random
@@ -35,6 +35,7 @@ TOKENS_A_BATCH = 1100
 LONGEST_WINDOW = 256
 # A longer real turn is cut, since the middle of a paste teaches little.
 LONGEST_REAL_TURN = 500
+LONGEST_ROLE_LINE = 200
 # The share of the single sentences in each pass.
 SENTENCE_SHARE = 0.3
 # How much each counts beside whose words they are. A verdict counts as this many tokens of a short window.
@@ -99,13 +100,24 @@ def window(body: Body, messages: list[Message], is_answered: bool = True) -> Win
     return Window([tokens[index] for index in kept], [label(*offsets[index]) for index in kept])
 
 
+def out_of_context(message: Message) -> Message:
+    """A short turn that is foreign as a whole is a line of a role-play, which only the turns before it can show."""
+    is_line = message.role == "U" and len(message.text) < LONGEST_ROLE_LINE
+    spans = [
+        replace(span, letter="n") if is_line and span.letter == "x" and span.start == 0 else span
+        for span in message.spans
+    ]
+    return replace(message, spans=spans)
+
+
 def windows(body: Body, chat: Chat, random: Random) -> Iterator[Window]:
     """A turn is judged before its reply exists, so half the time a window ends with the user."""
     messages, start = chat.messages, 0
     while start < len(messages):
         end = min(start + random.choice([1, 2, 3, 3, 4] if start == 0 else [1, 2, 2, 3]), len(messages))
         # The message before is context, and is read again now that it is known whether it was accepted.
-        yield window(body, messages[max(start - 1, 0) : end], is_answered=end == len(messages))
+        first, *rest = messages[max(start - 1, 0) : end]
+        yield window(body, [out_of_context(first) if start > 1 else first, *rest], is_answered=end == len(messages))
         start = end
 
 
@@ -134,7 +146,9 @@ def examples(body: Body, real: Path, share: float, random: Random) -> list[Windo
     chats += [Chat("", [sentence]) for sentence in lone if random.random() < SENTENCE_SHARE]
     chats = random.sample(chats, int(share * len(chats)))
     made = [one for chat in chats for one in windows(body, chat, random)]
-    made += [window(body, [cut(turn)]) for chat, _ in corpus.real_chats(real) for turn in chat.messages]
+    for chat, _ in corpus.real_chats(real):
+        turns = [*chat.messages[:1], *map(out_of_context, chat.messages[1:])]
+        made += [window(body, [cut(turn)]) for turn in turns]
     # These are short, and a subject may lie in any earlier message, so each is one window.
     made += [window(body, messages) for messages in in_chats + [chat.messages for chat in notes]]
     return [one for one in made if len(one.tokens) > 2] + [pair_window(body, one) for one in pairs.examples(random)]

@@ -46,13 +46,13 @@ def spliced(facts: list[Message], chats: list[Chat], random: Random) -> Iterator
         pastes = [turn for turn in pastes if len(turn.text) < LONGEST_PASTE]
         for fact in own:
             way = random.random()
-            if way < 0.4:
+            if way < 0.35:
                 turn, reply = random.choice(exchanges)
                 # A turn on something else accepts nothing of the reply.
                 yield [turn, replace(reply, spans=[]), fact]
-            elif way < 0.6:
+            elif way < 0.55:
                 yield [random.choice(own), Message("A", random.choice(ACKNOWLEDGEMENTS[chinese]), []), fact]
-            elif way < 0.9:
+            elif way < 0.85:
                 said = [fact, *random.sample(own, random.randint(0, 2))]
                 said.insert(random.choice([0, len(said)]), random.choice(requests))
                 yield [joined(said)]
