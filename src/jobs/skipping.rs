@@ -25,9 +25,11 @@ pub async fn set_aside(db: &mut Database<impl Store>, now: Time) -> Result<()> {
             tx.meta_mut().checked_at = Some(now);
             Some("this week's health check was left out".to_owned())
         } else {
-            (skip_passage(tx.memories_mut(), Space::Help).or_else(|| skip_reading(tx)))
-                .or_else(|| skip_judging(tx))
+            // In the order of `next_job`.
+            skip_passage(tx.memories_mut(), Space::Help)
                 .or_else(|| skip_passage(tx.excerpts_mut(), Space::Help))
+                .or_else(|| skip_reading(tx))
+                .or_else(|| skip_judging(tx))
                 .or_else(|| skip_passage(tx.messages_mut(), Space::Meaning))
         };
         let message = skipped.map(|skipped| format!("the background work crashed, so {skipped}"));
