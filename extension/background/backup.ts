@@ -3,7 +3,7 @@
 import { withLocalOffset } from "../../js/clock.ts";
 import { describeFailure } from "../../ui/library.ts";
 import { BACKUP_PERMISSION, changeBackupRecord, HOUR, isWithin, readBackupRecord, WEEK } from "../backup.ts";
-import type { Errands } from "../engine/protocol.ts";
+import type { BackgroundService } from "../engine/protocol.ts";
 import { preferencesForBackup } from "../saved-preferences.ts";
 
 /** More than one, in case the newest is of a mistake. Few, so that what is forgotten does leave the disk. */
@@ -13,20 +13,20 @@ const POLL_MILLIS = 250;
 let running = Promise.resolve();
 
 /** An import brings too much to wait a week for. */
-export function backUpIfDue(errands: Errands, afterImport = false) {
-  const next = () => attempt(errands, afterImport);
+export function backUpIfDue(engine: BackgroundService, afterImport = false) {
+  const next = () => attempt(engine, afterImport);
   running = running.then(next, next);
   return running;
 }
 
-async function attempt(errands: Errands, afterImport: boolean) {
+async function attempt(engine: BackgroundService, afterImport: boolean) {
   const { enabled, files, failure } = await readBackupRecord();
   const isDue = failure ? !isWithin(HOUR, failure.at) : !isWithin(WEEK, files[0]?.at);
   if (!enabled || !(isDue || afterImport)) return;
   try {
     if (!(await chrome.permissions.contains(BACKUP_PERMISSION)))
       throw failureOf("forbidden", "downloads are no longer allowed");
-    const address = await errands.prepareBackup(await preferencesForBackup());
+    const address = await engine.prepareBackup(await preferencesForBackup());
     if (!address) return;
     const newest = await download(address);
     // A file that the user moved away may have left its name to this one.

@@ -27,8 +27,8 @@ function wake() {
 }
 
 startBackground(wake, {
-  save: (chats) => wake().then(() => request({ errand: "save", chats })),
-  prepareBackup: (preferences) => wake().then(() => request({ errand: "prepareBackup", preferences })),
+  save: (chats) => wake().then(() => request({ call: "save", chats })),
+  prepareBackup: (preferences) => wake().then(() => request({ call: "prepareBackup", preferences })),
 });
 
 relayToHost();

@@ -13,7 +13,7 @@ declare const browser: { sidebarAction: { toggle(): Promise<void> } };
 let working = 0;
 let workedAt = Number.NEGATIVE_INFINITY;
 
-function stayFor(work: Promise<unknown> = Promise.resolve()) {
+function keepAlive(work: Promise<unknown> = Promise.resolve()) {
   working++;
   const done = () => {
     working--;
@@ -27,11 +27,11 @@ setInterval(() => {
   if (working > 0 || performance.now() - workedAt < LINGER_MILLIS) chrome.runtime.getPlatformInfo();
 }, HEARTBEAT_MILLIS);
 
-const errands = hostEngine({
+const engine = hostEngine({
   restart: () => location.reload(),
-  stayFor,
-  written: (isImport): void => stayFor(backUpIfDue(errands, isImport)),
+  keepAlive,
+  written: (isImport): void => keepAlive(backUpIfDue(engine, isImport)),
 });
-startBackground(async () => {}, errands);
+startBackground(async () => {}, engine);
 
 chrome.action.onClicked.addListener(() => browser.sidebarAction.toggle());

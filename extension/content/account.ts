@@ -5,7 +5,7 @@ import { ask } from "./engine.ts";
 import { ORGANISATION_COOKIE } from "./selectors.ts";
 
 /** Why nothing may be saved or added: the page names no organisation, names a second one, or the user has to choose. */
-export type Doubt = "unnamed" | "switched" | "unconfirmed";
+export type AccountProblem = "unnamed" | "switched" | "unconfirmed";
 
 const MAIN_ACCOUNT = "default";
 
@@ -17,7 +17,7 @@ const unconfirmed = signal(false);
 
 export const account = computed(() => (switched.value ? undefined : bound.value));
 
-export const doubt = computed((): Doubt | undefined => {
+export const accountProblem = computed((): AccountProblem | undefined => {
   if (switched.value) return "switched";
   if (bound.value) return undefined;
   if (!organisation.value) return "unnamed";

@@ -13,8 +13,7 @@ export async function loadAssets() {
   assets.value ??= loaded;
 }
 
-/** `value` stands in for "{}". Where there are two forms, the first is for a count of one. */
 export function say(key: keyof Assets["words"], value: string | number = "") {
-  const forms = assets.value?.words[key].split("|") ?? [""];
-  return (forms.at(value === 1 ? 0 : -1) as string).replace("{}", () => `${value}`);
+  const forms = assets.value?.words[key] ?? [""];
+  return (forms.at(value === 1 ? 0 : -1) as string).replace("{0}", () => `${value}`);
 }

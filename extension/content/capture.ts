@@ -3,11 +3,11 @@
 import { effect, type ReadonlySignal, signal, untracked } from "@preact/signals-core";
 import { withLocalOffset } from "../../js/clock.ts";
 import { say } from "./assets.ts";
+import { Debounced } from "./debounced.ts";
 import { ask } from "./engine.ts";
 import { notify } from "./notices.ts";
-import { Settled } from "./settled.ts";
-import type { Shown, Transcript } from "./transcript.ts";
-import { Turns, type Witnessed } from "./turns.ts";
+import type { PageMessage, Transcript } from "./transcript.ts";
+import { type TrackedMessage, Turns } from "./turns.ts";
 import type { Withheld } from "./withheld.ts";
 
 /** The page first draws a chat from its cache, and changes a message's key just after a send. */
@@ -17,7 +17,7 @@ const NEIGHBOURS = 50;
 
 interface Reading {
   title: string | undefined;
-  rows: Witnessed[];
+  rows: TrackedMessage[];
 }
 
 interface Context {
@@ -27,13 +27,13 @@ interface Context {
   paused: ReadonlySignal<boolean>;
   withheld: Withheld;
   /** A turn that we watched being said is on its way to the store. */
-  onTurn(turn: Witnessed[], scope: string): void;
+  onTurn(turn: TrackedMessage[], scope: string): void;
 }
 
 export class Capture {
   readonly #context: Context;
   readonly #turns = new Turns();
-  readonly #reading = new Settled<Reading>(SETTLE_MILLIS, sameReading, (reading) => {
+  readonly #reading = new Debounced<Reading>(SETTLE_MILLIS, sameReading, (reading) => {
     this.#turns.settle();
     this.#waiting.value = [...this.#waiting.peek(), reading];
   });
@@ -41,7 +41,7 @@ export class Capture {
   /** What the engine has been given, with the id that it answered. */
   readonly #saved = new Map<string, string | undefined>();
   #savedAs: { scope: string; title: string | undefined } | undefined;
-  #last: Witnessed[] = [];
+  #last: TrackedMessage[] = [];
   #left = false;
   readonly #stop: () => void;
 
@@ -53,7 +53,7 @@ export class Capture {
       if (!paused && !scope) return;
       if (waiting.length > 0) this.#waiting.value = [];
       // With nothing waiting, the pause has ended, what it withheld is wanted, or the chat has moved.
-      const readings = waiting.length > 0 ? waiting : [this.#reading.believed.peek()];
+      const readings = waiting.length > 0 ? waiting : [this.#reading.stable.peek()];
       if (scope && !paused) untracked(() => readings.map((reading) => reading && this.#save(reading, scope)));
       if (this.#left) this.#stop();
     });
@@ -61,7 +61,7 @@ export class Capture {
 
   see(transcript: Transcript, title: string | undefined, sent: boolean) {
     const places = new Set(transcript.rows.map(({ position }) => position));
-    const scrolledAway = this.#reading.believed.peek() && this.#last.some(({ position }) => !places.has(position));
+    const scrolledAway = this.#reading.stable.peek() && this.#last.some(({ position }) => !places.has(position));
     // Neither a turn that the next one follows at once, nor rows that scroll past, get the time to settle.
     if (scrolledAway || (transcript.open && this.#last.at(-1)?.said)) this.flush();
     this.#last = this.#turns.see(transcript, sent);
@@ -75,7 +75,7 @@ export class Capture {
   }
 
   flush() {
-    this.#reading.believeNow();
+    this.#reading.flush();
   }
 
   /** What still waits for the account goes on waiting. */
@@ -90,9 +90,9 @@ export class Capture {
     if (scope !== this.#savedAs?.scope) this.#saved.clear();
     const renamed = title !== undefined && title !== this.#savedAs?.title;
     this.#savedAs = { scope, title };
-    const isNew = (row: Shown) => !this.#saved.has(identity(row));
+    const isNew = (row: PageMessage) => !this.#saved.has(identity(row));
     const turn = rows.filter((row) => row.said && isNew(row));
-    const isDue = (row: Shown) => isNew(row) || (renamed && row === rows.at(-1));
+    const isDue = (row: PageMessage) => isNew(row) || (renamed && row === rows.at(-1));
     for (const run of runsOf(rows)) {
       const [first, last] = [run.findIndex(isDue), run.findLastIndex(isDue)];
       if (first >= 0) this.#observe(run.slice(Math.max(0, first - NEIGHBOURS), last + 1 + NEIGHBOURS), title, scope);
@@ -100,7 +100,7 @@ export class Capture {
     if (turn.length > 0) this.#context.onTurn(turn, scope);
   }
 
-  async #observe(run: Witnessed[], title: string | undefined, scope: string) {
+  async #observe(run: TrackedMessage[], title: string | undefined, scope: string) {
     const messages = run.map((row) => {
       const { id, role, text, said } = row;
       const [at, old] = [timeOf(row), said?.replaces];
@@ -119,13 +119,13 @@ export class Capture {
 }
 
 /** Undefined for an old message on a page that shows no times. */
-export function timeOf({ time, said }: Witnessed) {
+export function timeOf({ time, said }: TrackedMessage) {
   return time && !Number.isNaN(Date.parse(time)) ? new Date(time) : said?.at;
 }
 
 /** The stretches of messages that follow one another in the chat. */
-function runsOf(rows: Witnessed[]) {
-  const runs: Witnessed[][] = [];
+function runsOf(rows: TrackedMessage[]) {
+  const runs: TrackedMessage[][] = [];
   for (const row of rows) {
     const run = runs.at(-1);
     if (run?.at(-1)?.position === row.position - 1) run.push(row);
@@ -134,12 +134,13 @@ function runsOf(rows: Witnessed[]) {
   return runs;
 }
 
-function identity({ position, id, time, text }: Shown) {
+function identity({ position, id, time, text }: PageMessage) {
   return `${position} ${id} ${time} ${text}`;
 }
 
 function sameReading(one: Reading, other: Reading) {
-  const same = ({ text, id, time }: Shown, twin?: Shown) => text === twin?.text && id === twin.id && time === twin.time;
+  const same = ({ text, id, time }: PageMessage, twin?: PageMessage) =>
+    text === twin?.text && id === twin.id && time === twin.time;
   const { rows, title } = other;
   return one.title === title && one.rows.length === rows.length && one.rows.every((row, at) => same(row, rows[at]));
 }

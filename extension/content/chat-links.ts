@@ -1,9 +1,9 @@
 // The chats that the page lists: in its sidebar, and on a Project's page.
 
 import { effect, type ReadonlySignal } from "@preact/signals-core";
+import { Debounced } from "./debounced.ts";
 import { ask } from "./engine.ts";
 import { CHAT_LINK, DIALOG, MAIN, PATHS, SIDEBAR } from "./selectors.ts";
-import { Settled } from "./settled.ts";
 
 const LIST_MILLIS = 1000;
 
@@ -24,13 +24,13 @@ export function sidebarChats() {
 export class ProjectList {
   /** These were there before the address changed, and may be another Project's. */
   readonly #leftOver = new Map(links().map((link) => [link, link.href]));
-  readonly #listed = new Settled<string[]>(LIST_MILLIS, (one, other) => `${one}` === `${other}`);
+  readonly #listed = new Debounced<string[]>(LIST_MILLIS, (one, other) => `${one}` === `${other}`);
   readonly stop: () => void;
 
   /** `scope` is undefined while the Project is held or paused. */
   constructor(scope: ReadonlySignal<string | undefined>) {
     this.stop = effect(() => {
-      const [ids, home] = [this.#listed.believed.value, scope.value];
+      const [ids, home] = [this.#listed.stable.value, scope.value];
       if (ids?.length && home) ask("moveChats", ids, home);
     });
   }

@@ -5,17 +5,19 @@ import type { Route } from "./route.ts";
 const NONE: string[] = [];
 
 /** The lists of this tab's chats that have no id yet, by their Project. */
-const unborn = signal<Record<string, string[] | undefined>>({});
+const newChatLists = signal<Record<string, string[] | undefined>>({});
 
 export type KeptList = ReturnType<typeof keptList>;
 
 /** One of a chat's lists, which outlasts the stay in that chat. */
 export function keptList(list: ChatList, { conversation, project }: Route) {
   const key = `${list} ${project}`;
-  const items = computed(() => (conversation ? preferences.value?.[list][conversation] : unborn.value[key]) ?? NONE);
+  const items = computed(
+    () => (conversation ? preferences.value?.[list][conversation] : newChatLists.value[key]) ?? NONE,
+  );
   const change = (edit: (before: string[]) => string[]) => {
     if (conversation) changeList(list, conversation, edit);
-    else unborn.value = { ...unborn.peek(), [key]: edit(items.peek()) };
+    else newChatLists.value = { ...newChatLists.peek(), [key]: edit(items.peek()) };
   };
   return {
     get value() {

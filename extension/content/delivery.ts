@@ -7,25 +7,25 @@ import { promptBox } from "./composer.ts";
 import { ask } from "./engine.ts";
 import { lettersOf, quoted } from "./markdown.ts";
 import { notify } from "./notices.ts";
-import type { Item, Offer, Question } from "./offer.ts";
+import type { Item, Offer, RecallRequest } from "./offer.ts";
 import { disownSent, placeEarlyFromNowOn, placesEarly } from "./placed.ts";
-import type { Shown } from "./transcript.ts";
+import type { PageMessage } from "./transcript.ts";
 import { fill } from "./writing.ts";
 
 /** The user pressed Enter or Send. */
 export interface Attempt {
   draft: string;
   /** The user's last message at that moment. */
-  after: Shown | undefined;
+  after: PageMessage | undefined;
   /** What we put in front. */
   added: { block: string; items: Item[] } | undefined;
   /** What the engine had not answered yet. */
-  unanswered: Pick<Question, "prompt" | "recent"> | undefined;
+  unanswered: Pick<RecallRequest, "prompt" | "recent"> | undefined;
   wasPaused: boolean;
 }
 
 /** By either end alone, since the page draws marks and links in its own way and a block may be in front. */
-export function isOutcome({ draft, after }: Attempt, { text, position }: Shown) {
+export function isOutcome({ draft, after }: Attempt, { text, position }: PageMessage) {
   if (text === after?.text && position === after.position) return false;
   const [typed, shown] = [lettersOf(draft), lettersOf(text)];
   return shown.endsWith(typed.slice(-20)) || shown.includes(typed.slice(0, 20));
@@ -34,7 +34,7 @@ export function isOutcome({ draft, after }: Attempt, { text, position }: Shown) 
 export class Delivery {
   readonly #offer: Offer;
   /** What a message should have carried and did not. */
-  readonly owed = signal<string[]>([]);
+  readonly missed = signal<string[]>([]);
   readonly #unanswered = signal<Attempt["unanswered"]>(undefined);
   #carried: string[] = [];
   /** The last message went without the block that we had put in. */
@@ -53,7 +53,7 @@ export class Delivery {
     });
   }
 
-  arrived({ added, unanswered }: Attempt, message: Shown) {
+  arrived({ added, unanswered }: Attempt, message: PageMessage) {
     const { sent, picked, armed, unconfirmed } = this.#offer;
     const { block = "", items = [] } = added ?? {};
     const [shown, lines, wasEarly] = [lettersOf(message.text), block.split("\n").map(lettersOf), placesEarly()];
@@ -71,7 +71,7 @@ export class Delivery {
       placeEarlyFromNowOn();
       notify({ text: say("placingEarly"), stays: true });
     }
-    this.#owe(items.filter(({ id }) => !this.#carried.includes(id)));
+    this.#offerAgain(items.filter(({ id }) => !this.#carried.includes(id)));
   }
 
   /** A send that fails puts its message back in the prompt box, block and all. */
@@ -86,16 +86,16 @@ export class Delivery {
   }
 
   /** As if nothing had gone, or lesser memories would move up into the places of those that did. */
-  async #askLate(question: Question) {
+  async #askLate(question: RecallRequest) {
     const { sent, takenOut } = this.#offer;
     const late = await this.#offer.recall({ ...question, exclude: this.#notCarried(question.exclude) });
-    if (late) this.#owe(late.items.filter(({ id }) => ![...sent.value, ...takenOut.value].includes(id)));
+    if (late) this.#offerAgain(late.items.filter(({ id }) => ![...sent.value, ...takenOut.value].includes(id)));
   }
 
-  #owe(items: Item[]) {
+  #offerAgain(items: Item[]) {
     const ids = items.filter(({ kind, excerpt }) => kind || excerpt).map(({ id }) => id);
     if (ids.length > 0) {
-      this.owed.value = [...this.owed.value, ...ids];
+      this.missed.value = [...this.missed.value, ...ids];
       this.#offer.pick(ids);
       notify({ text: say("late", ids.length) });
     }

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals-core";
 import type { Chat } from "../../js/index.ts";
 import { describeFailure, type Failure } from "../../ui/library.ts";
-import { linkToEngine, persistently, tellBackground } from "../engine/link.ts";
+import { linkToEngine, tellBackground, withReconnect } from "../engine/link.ts";
 import { type ChatEvents, type ChatService, type IconState, type Notice, overPort } from "../engine/protocol.ts";
 
 /** Goes up whenever asking again may give another answer. */
@@ -21,7 +21,7 @@ let saving: Promise<unknown> = Promise.resolve();
 /** Resolves to undefined on failure: nothing of ours may throw into the page. */
 export async function ask<Name extends keyof ChatService>(name: Name, ...request: Parameters<ChatService[Name]>) {
   // Every call is safe to repeat.
-  const call = () => persistently(async () => (await service()).$call(name, ...(request as never)));
+  const call = () => withReconnect(async () => (await service()).$call(name, ...(request as never)));
   try {
     const answer = await (name === "observe" ? inTurn(request[0] as Chat, call) : call());
     if (failures.peek()[name]) failures.value = { ...failures.peek(), [name]: undefined };

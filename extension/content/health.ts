@@ -2,6 +2,7 @@
 
 import { computed, signal } from "@preact/signals-core";
 import type { Fault } from "./commands.ts";
+import { Debounced } from "./debounced.ts";
 import { failures } from "./engine.ts";
 import { placesEarly } from "./placed.ts";
 import {
@@ -16,20 +17,19 @@ import {
   STREAMING_FLAG,
   USER_MESSAGE,
 } from "./selectors.ts";
-import { Settled } from "./settled.ts";
 
 /** A slow page is not a changed one. */
-const PATIENCE_MILLIS = 8000;
+const GRACE_MILLIS = 8000;
 
 const missing = signal<Fault | null>(null);
-const longMissing = new Settled<Fault | null>(PATIENCE_MILLIS);
+const longMissing = new Debounced<Fault | null>(GRACE_MILLIS);
 
-export const fault = computed(() => (missing.value === longMissing.believed.value && missing.value) || undefined);
+export const fault = computed(() => (missing.value === longMissing.stable.value && missing.value) || undefined);
 
 export function noteMissing(part: Fault | null) {
   missing.value = part;
   longMissing.see(part);
-  if (!part) longMissing.believeNow();
+  if (!part) longMissing.flush();
 }
 
 /** Counts and names only. An attribute's value may be a file's name, and an address a chat's id. */

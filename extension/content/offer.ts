@@ -19,7 +19,7 @@ const NO_PROMPT = "…";
 
 export type Item = SourcedItem;
 
-export interface Question {
+export interface RecallRequest {
   prompt: string;
   scope: string;
   exclude: string[];
@@ -42,7 +42,7 @@ export class Offer {
   readonly leftOut: KeptList;
   /** Seen in this chat's messages. The engine knows only once their turn is saved. */
   readonly sent = signal<string[]>([]);
-  /** Ticked by the user, or owed from the last message. */
+  /** Ticked by the user, or missed by the last message. */
   readonly picked = signal<string[]>([]);
   /** Pending memories that the user has picked. Sending one confirms it. */
   readonly unconfirmed = new Set<string>();
@@ -50,7 +50,7 @@ export class Offer {
   readonly armed = signal(false);
   /** The names of the chats that are left out. */
   readonly sources = signal<Record<string, Source | undefined>>({});
-  readonly #answer = signal<{ question: Question; recall: SourcedRecall } | undefined>(undefined);
+  readonly #answer = signal<{ question: RecallRequest; recall: SourcedRecall } | undefined>(undefined);
   readonly #context: Context;
   #asking = false;
   #outdated = false;
@@ -146,11 +146,11 @@ export class Offer {
     return isWanted;
   }
 
-  recall({ prompt, ...options }: Question) {
+  recall({ prompt, ...options }: RecallRequest) {
     return ask("recall", prompt, { ...options, conversation: this.#context.route.conversation });
   }
 
-  questionFor(text: string): Question | undefined {
+  questionFor(text: string): RecallRequest | undefined {
     const [scope, include] = [this.#context.scope.value, this.picked.value];
     if (!scope || preferences.value?.mode === "off" || !(text || include.length)) return undefined;
     // A block would turn a slash command into plain text, and a summary must be of the chat alone.
@@ -180,7 +180,7 @@ export class Offer {
     this.#asking = false;
   }
 
-  async #answerTo(question: Question) {
+  async #answerTo(question: RecallRequest) {
     const number = ++this.#asked;
     const recall = await this.recall(question);
     const holds = (now = this.question.peek()) => now && nearlyIdentical(question.prompt, now.prompt);

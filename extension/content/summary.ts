@@ -4,7 +4,7 @@ import { say } from "./assets.ts";
 import { draft } from "./composer.ts";
 import { ask } from "./engine.ts";
 import { notify } from "./notices.ts";
-import type { Shown } from "./transcript.ts";
+import type { PageMessage } from "./transcript.ts";
 import { fill } from "./writing.ts";
 
 /** The user may add to the request or reword its end. */
@@ -19,7 +19,7 @@ export async function requestSummary() {
 }
 
 /** Claude's words are not the user's, so they wait for review. */
-export async function proposeSummary([request, reply]: Shown[], conversation: string, scope: string) {
+export async function proposeSummary([request, reply]: PageMessage[], conversation: string, scope: string) {
   if (!request || !reply || !isSummaryRequest(request.text)) return;
   const proposed = await ask("propose", reply.text, { conversation, scope });
   if (proposed) notify({ text: proposed.length > 0 ? say("proposed", proposed.length) : say("nothingProposed") });

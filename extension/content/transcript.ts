@@ -21,7 +21,7 @@ const SLICE_MILLIS = 8;
 /** On a page with no streaming flag, a reply has ended when it has not grown for this long. */
 const STILL_MILLIS = 3000;
 
-export interface Shown {
+export interface PageMessage {
   role: Role;
   text: string;
   /** Among the loaded rows. It changes when older ones load, so it is no id. */
@@ -32,7 +32,7 @@ export interface Shown {
 
 export interface Transcript {
   /** Those with text. An unfinished turn is at the end, since the last rows always stay mounted. */
-  rows: Shown[];
+  rows: PageMessage[];
   /** Where in `rows` the last turn starts. */
   lastTurn: number;
   /** Claude is at work on a reply. */
@@ -76,7 +76,7 @@ function isStreaming(message: Element) {
   return !message.matches(USER_MESSAGE) && message.closest(STREAMING) !== null;
 }
 
-function describe(message: Element, ordinal: number): Shown[] {
+function describe(message: Element, ordinal: number): PageMessage[] {
   const { role, text } = contentOf(message);
   if (!role || !text) return [];
   const id = inherited(message, ID_ATTRIBUTE);
@@ -94,9 +94,9 @@ function describe(message: Element, ordinal: number): Shown[] {
   ];
 }
 
-let latest: { route: Route; row: Shown | undefined; grewAt: number } | undefined;
+let latest: { route: Route; row: PageMessage | undefined; grewAt: number } | undefined;
 
-function isGrowing(row: Shown | undefined, route: Route, lookAgain: (millis: number) => void) {
+function isGrowing(row: PageMessage | undefined, route: Route, lookAgain: (millis: number) => void) {
   if (latest?.route.conversation !== route.conversation) latest = undefined;
   const before = latest?.row;
   const grew = before && row?.role === "assistant" && row.text !== before.text;

@@ -8,6 +8,7 @@ import { holdsBlock } from "./block.ts";
 import { Capture, timeOf } from "./capture.ts";
 import { listedChats, ProjectList } from "./chat-links.ts";
 import { draft } from "./composer.ts";
+import { Debounced } from "./debounced.ts";
 import { type Attempt, Delivery, isOutcome } from "./delivery.ts";
 import { ask } from "./engine.ts";
 import { notify } from "./notices.ts";
@@ -15,21 +16,20 @@ import { Offer } from "./offer.ts";
 import { watchForMemories } from "./remembering.ts";
 import { chatTitle, type Project, projectInHeader, projectName, type Route } from "./route.ts";
 import { PATHS } from "./selectors.ts";
-import { Settled } from "./settled.ts";
 import { proposeSummary } from "./summary.ts";
-import type { Shown, Transcript } from "./transcript.ts";
+import type { PageMessage, Transcript } from "./transcript.ts";
 import { Withheld } from "./withheld.ts";
 
 /** A header with no link to a Project may only be half drawn. */
 const HEADER_MILLIS = 1000;
 
 /** In `sessionStorage`, which a reload keeps and no other tab shares. */
-const UNBORN_PAUSE = "aforesaid-paused:";
+const NEW_CHAT_PAUSE = "aforesaid-paused:";
 
 /** The chats that this tab has been in. */
 const met = new Set<string>();
 
-export type Reach = "chat" | "project" | "everything";
+export type PauseLevel = "chat" | "project" | "everything";
 
 /** Undefined on the pages that we do not read. */
 export const visit = signal<Visit | undefined>(undefined);
@@ -40,19 +40,19 @@ export class Visit {
   readonly delivery: Delivery;
   readonly withheld: Withheld;
   /** The user's last message as the page shows it, and whether its reply has ended. */
-  lastTurn: { asked: Shown; isAnswered: boolean } | undefined;
+  lastTurn: { asked: PageMessage; isAnswered: boolean } | undefined;
   /** Some message that we have seen here holds a block. */
   holdsMemories = false;
   readonly #capture: Capture | undefined;
   readonly #projectList: ProjectList | undefined;
   readonly #stops: (() => void)[];
-  readonly #header = new Settled<Project>(HEADER_MILLIS);
+  readonly #header = new Debounced<Project>(HEADER_MILLIS);
   /** What the header says at this moment. A Project that we did not know of holds the chat at once. */
   readonly #headerNow = signal<Project | undefined>(undefined);
   /** From where the chat was started, or from the user. */
   readonly statedProject = signal<Project | undefined>(undefined);
   /** The pause of a chat that has no id yet. */
-  readonly #pausedUnborn = signal(false);
+  readonly #newChatPaused = signal(false);
   /** The prompt box that this chat may have been started from, until its first message shows. */
   #parent: Visit | undefined;
   /** The chat was there to be opened before we came to it. */
@@ -65,8 +65,8 @@ export class Visit {
 
   /** Undefined while the chat is held: it is then neither saved nor recalled into. */
   readonly project = computed(() => {
-    const [believed, now, stated] = [this.#header.believed.value, this.#headerNow.value, this.statedProject.value];
-    const known = believed || (stated === undefined ? believed : stated);
+    const [stable, now, stated] = [this.#header.stable.value, this.#headerNow.value, this.statedProject.value];
+    const known = stable || (stated === undefined ? stable : stated);
     return now && now !== known ? undefined : known;
   });
 
@@ -77,9 +77,9 @@ export class Visit {
 
   /** The pauses that hold here, widest first. */
   readonly pauses = computed(() =>
-    (["everything", "project", "chat"] as const).filter((reach) => {
-      const pause = this.#pauseOf(reach);
-      return pause ? preferences.value?.paused.includes(pause) : reach === "chat" && this.#pausedUnborn.value;
+    (["everything", "project", "chat"] as const).filter((level) => {
+      const pause = this.#pauseOf(level);
+      return pause ? preferences.value?.paused.includes(pause) : level === "chat" && this.#newChatPaused.value;
     }),
   );
 
@@ -97,7 +97,7 @@ export class Visit {
     this.#projectList = PATHS.project.test(location.pathname) ? new ProjectList(scope) : undefined;
     this.#stops = [this.offer.stop, this.delivery.stop, () => this.#projectList?.stop(), () => this.#capture?.stop()];
     if (!conversation) {
-      this.#pausedUnborn.value = sessionStorage.getItem(UNBORN_PAUSE + project) !== null;
+      this.#newChatPaused.value = sessionStorage.getItem(NEW_CHAT_PAUSE + project) !== null;
       return;
     }
 
@@ -106,7 +106,7 @@ export class Visit {
     this.#parent = previous?.route.conversation ? undefined : previous;
     const { since, stop } = watchForMemories(conversation);
     const stopNaming = effect(() => {
-      const name = this.#header.believed.value && scope.value && projectName();
+      const name = this.#header.stable.value && scope.value && projectName();
       if (name && scope.value) ask("nameScope", scope.value, name);
     });
     this.#stops.push(stop, stopNaming, this.#announceResuming());
@@ -171,13 +171,13 @@ export class Visit {
     return added?.block;
   }
 
-  pause(reach: Reach, isPaused: boolean) {
-    const pause = this.#pauseOf(reach);
+  pause(level: PauseLevel, isPaused: boolean) {
+    const pause = this.#pauseOf(level);
     if (pause) setPaused(pause, isPaused);
-    if (pause || reach !== "chat") return;
-    this.#pausedUnborn.value = isPaused;
-    if (isPaused) sessionStorage.setItem(UNBORN_PAUSE + this.route.project, "");
-    else sessionStorage.removeItem(UNBORN_PAUSE + this.route.project);
+    if (pause || level !== "chat") return;
+    this.#newChatPaused.value = isPaused;
+    if (isPaused) sessionStorage.setItem(NEW_CHAT_PAUSE + this.route.project, "");
+    else sessionStorage.removeItem(NEW_CHAT_PAUSE + this.route.project);
   }
 
   flush() {
@@ -202,18 +202,18 @@ export class Visit {
     });
   }
 
-  #pauseOf(reach: Reach): Pause | undefined {
+  #pauseOf(level: PauseLevel): Pause | undefined {
     const { conversation } = this.route;
-    if (reach === "chat") return conversation ? `chat:${conversation}` : undefined;
-    if (reach === "project") return this.project.value && this.scope.value ? `project:${this.scope.value}` : undefined;
-    return reach;
+    if (level === "chat") return conversation ? `chat:${conversation}` : undefined;
+    if (level === "project") return this.project.value && this.scope.value ? `project:${this.scope.value}` : undefined;
+    return level;
   }
 
-  #takeOver(parent: Visit, firstMessage: Shown, isOpen: boolean) {
+  #takeOver(parent: Visit, firstMessage: PageMessage, isOpen: boolean) {
     const attempt = parent.#attempt;
     const isChild = attempt !== undefined && isOutcome(attempt, firstMessage);
     // A message may also go by voice, so a pause is kept on less evidence than the rest.
-    if (parent.#pausedUnborn.value && (isChild || isOpen || !this.#wasKnown)) {
+    if (parent.#newChatPaused.value && (isChild || isOpen || !this.#wasKnown)) {
       this.pause("chat", true);
       if (isChild || isOpen) parent.pause("chat", false);
     }

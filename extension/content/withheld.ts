@@ -3,11 +3,11 @@
 import { computed } from "@preact/signals-core";
 import { type KeptList, keptList } from "./chat-list.ts";
 import type { Route } from "./route.ts";
-import type { Shown } from "./transcript.ts";
-import type { Witnessed } from "./turns.ts";
+import type { PageMessage } from "./transcript.ts";
+import type { TrackedMessage } from "./turns.ts";
 
 /** Not every page has ids, and a hash of the words would give a short secret away. This knows only their lengths. */
-function markOf({ role, text }: Shown) {
+function markOf({ role, text }: PageMessage) {
   let hash = 0;
   for (const character of role + text.charAt(0) + text.replace(/[\p{L}\p{N}]/gu, "x")) {
     hash = (Math.imul(hash, 31) + character.charCodeAt(0)) >>> 0;
@@ -25,12 +25,12 @@ export class Withheld {
     this.#marks = keptList("withheld", route);
   }
 
-  hold(rows: Shown[]) {
+  hold(rows: PageMessage[]) {
     this.#free.clear();
     this.#marks.add(rows.map(markOf));
   }
 
-  free({ text }: Shown) {
+  free({ text }: PageMessage) {
     this.#free.add(text);
   }
 
@@ -39,9 +39,9 @@ export class Withheld {
   }
 
   /** The rows that may be saved. A reply goes as its message does, even one that ends after the pause. */
-  allowed(rows: Witnessed[]) {
+  allowed(rows: TrackedMessage[]) {
     if (!this.isAny.peek()) return rows;
-    const [marks, held] = [new Set(this.#marks.value), new Set<Shown>()];
+    const [marks, held] = [new Set(this.#marks.value), new Set<PageMessage>()];
     let turn: "held" | "free" | undefined;
     for (const [index, row] of rows.entries()) {
       const isMarked = marks.has(markOf(row));

@@ -1,29 +1,29 @@
 // Serves the one engine to every claude.ai tab and every page of the extension.
 
 import { type BirpcReturn, createBirpc } from "birpc";
-import { type Housing, Keeper } from "./keeper.ts";
 import {
-  besidePort,
   CHANGES,
   type ChatEvents,
   type ChatService,
   LISTENING,
   type LibraryEvents,
   type LibraryService,
+  overBroadcastChannel,
   overPort,
 } from "./protocol.ts";
-import { chatService, errands, libraryService } from "./services.ts";
+import { backgroundService, chatService, libraryService } from "./services.ts";
+import { type HostDocument, Supervisor } from "./supervisor.ts";
 
 /** An import changes the store many times a second, and every tab answers the news with a recall. */
 const TELL_MILLIS = 100;
 
 type Tab = BirpcReturn<ChatEvents, ChatService>;
 
-export function hostEngine(housing: Housing) {
+export function hostEngine(host: HostDocument) {
   const tabs = new Set<Tab>();
   const pages = new BroadcastChannel(CHANGES);
   let aboutToTell = false;
-  const keeper = new Keeper(housing, (change) => {
+  const supervisor = new Supervisor(host, (change) => {
     pages.postMessage(change);
     tellTabsSoon();
   });
@@ -42,16 +42,16 @@ export function hostEngine(housing: Housing) {
   }
 
   function serveTab(port: chrome.runtime.Port) {
-    const tab: Tab = createBirpc(chatService(keeper), { ...overPort(port), onGeneralError: () => tab.$closed });
+    const tab: Tab = createBirpc(chatService(supervisor), { ...overPort(port), onGeneralError: () => tab.$closed });
     tabs.add(tab);
     port.onDisconnect.addListener(() => tabs.delete(tab));
     return tab;
   }
 
   function servePage(port: chrome.runtime.Port) {
-    const service = libraryService(keeper, housing, (...event) => page.$closed || page.progress.asEvent(...event));
+    const service = libraryService(supervisor, host, (...event) => page.$closed || page.progress.asEvent(...event));
     const page: BirpcReturn<LibraryEvents, LibraryService> = createBirpc(service, {
-      ...besidePort(port),
+      ...overBroadcastChannel(port),
       onGeneralError: () => page.$closed,
     });
     return page;
@@ -67,5 +67,5 @@ export function hostEngine(housing: Housing) {
     port.postMessage(LISTENING);
   });
 
-  return errands(keeper);
+  return backgroundService(supervisor);
 }

@@ -22,7 +22,7 @@ export function isOrphaned() {
 export const tellBackground = (notice: Notice) => request(notice);
 
 /** For a call that is safe to repeat: makes it again whenever the engine went away under it. */
-export async function persistently<T>(call: () => Promise<T>) {
+export async function withReconnect<T>(call: () => Promise<T>) {
   for (const pause of RETRY_MILLIS) {
     try {
       return await call();

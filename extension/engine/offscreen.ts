@@ -4,14 +4,14 @@ import { hostEngine } from "./host.ts";
 import { tellBackground } from "./link.ts";
 import { answerWith } from "./messages.ts";
 
-const errands = hostEngine({
+const engine = hostEngine({
   restart: () => close(),
   // The browser may be quitting.
   written: (isImport) => void tellBackground({ notice: "written", isImport }).catch(() => {}),
 });
 
-chrome.runtime.onMessage.addListener(({ errand, chats, preferences }, sender, respond) => {
+chrome.runtime.onMessage.addListener(({ call, chats, preferences }, sender, respond) => {
   if (!sender.url?.startsWith(chrome.runtime.getURL(""))) return false;
-  if (errand === "save") return answerWith(errands.save(chats), respond);
-  return errand === "prepareBackup" && answerWith(errands.prepareBackup(preferences), respond);
+  if (call === "save") return answerWith(engine.save(chats), respond);
+  return call === "prepareBackup" && answerWith(engine.prepareBackup(preferences), respond);
 });

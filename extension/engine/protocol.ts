@@ -85,7 +85,7 @@ export interface LibraryEvents {
 }
 
 /** What the background asks of the engine. */
-export interface Errands {
+export interface BackgroundService {
   save(chats: Chat[]): Promise<void>;
   /** The address of a fresh backup, or nothing while the store is empty. */
   prepareBackup(preferences: string): Promise<string | undefined>;
@@ -96,26 +96,26 @@ const serialize: ChannelOptions["serialize"] = (packet) =>
   packet.e ? { ...packet, e: describeFailure(packet.e) } : packet;
 
 /** A caller never gives up by itself: the host ends an engine that hangs, and that closes the channel. */
-const PATIENT = { serialize, timeout: -1 };
+const CHANNEL_OPTIONS = { serialize, timeout: -1 };
 
 export function overPort(port: chrome.runtime.Port) {
   return {
     post: (packet) => port.postMessage(packet),
     on: (receive) => port.onMessage.addListener(receive),
-    ...PATIENT,
-  } satisfies ChannelOptions & typeof PATIENT;
+    ...CHANNEL_OPTIONS,
+  } satisfies ChannelOptions & typeof CHANNEL_OPTIONS;
 }
 
 /**
  * A port carries only JSON, and files must pass by reference. A broadcast channel does that, and reaches only the
  * extension's own pages, never a content script. The port gives it a name, and tells each side when the other is gone.
  */
-export function besidePort(port: chrome.runtime.Port) {
+export function overBroadcastChannel(port: chrome.runtime.Port) {
   const channel = new BroadcastChannel(port.name);
   return {
     post: (packet) => channel.postMessage(packet),
     on: (receive) => channel.addEventListener("message", (event) => receive(event.data)),
     off: () => channel.close(),
-    ...PATIENT,
-  } satisfies ChannelOptions & typeof PATIENT;
+    ...CHANNEL_OPTIONS,
+  } satisfies ChannelOptions & typeof CHANNEL_OPTIONS;
 }

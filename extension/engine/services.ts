@@ -3,8 +3,14 @@
 import type { Aforesaid, Chat } from "../../js/index.ts";
 import { describeFailure, recallWithSources, sourceOf, WRITES } from "../../ui/library.ts";
 import { isOnlyCopy } from "../backup.ts";
-import type { Housing, Keeper } from "./keeper.ts";
-import { type ChatService, type Errands, type LibraryEvents, type LibraryService, TAB_CALLS } from "./protocol.ts";
+import {
+  type BackgroundService,
+  type ChatService,
+  type LibraryEvents,
+  type LibraryService,
+  TAB_CALLS,
+} from "./protocol.ts";
+import type { HostDocument, Supervisor } from "./supervisor.ts";
 
 /** Long enough for the browser to have read a backup from its address. */
 const KEEP_BACKUP_MILLIS = 10 * 60_000;
@@ -28,50 +34,54 @@ function unlessGone(error: unknown) {
   return false;
 }
 
-export function chatService(keeper: Keeper): ChatService {
-  const briefly = keeper.useBriefly.bind(keeper);
-  const passed = TAB_CALLS.map((name) => [name, (...request: unknown[]) => briefly(invoke(name, request))]);
+export function chatService(supervisor: Supervisor): ChatService {
+  const runShort = supervisor.runShort.bind(supervisor);
+  const passed = TAB_CALLS.map((name) => [name, (...request: unknown[]) => runShort(invoke(name, request))]);
   return {
     ...Object.fromEntries(passed),
-    ready: () => keeper.use((engine) => engine.ready()),
-    observe: (chat) => briefly((engine) => observe(engine, chat)),
+    ready: () => supervisor.run((engine) => engine.ready()),
+    observe: (chat) => runShort((engine) => observe(engine, chat)),
     recall: (prompt, options = {}) =>
-      briefly(async (engine) =>
+      runShort(async (engine) =>
         recallWithSources(engine, prompt, {
           ...options,
           scope: await scopeOf(engine, options.conversation, options.scope),
         }),
       ),
-    sourceOf: (conversation) => briefly((engine) => sourceOf(engine, conversation)),
-    originOf: (conversation) => briefly(async (engine) => (await engine.conversation(conversation))?.origin),
+    sourceOf: (conversation) => runShort((engine) => sourceOf(engine, conversation)),
+    originOf: (conversation) => runShort(async (engine) => (await engine.conversation(conversation))?.origin),
     memoriesOf: (conversation) =>
-      briefly(async (engine) => {
+      runShort(async (engine) => {
         const lists = (["active", "pending"] as const).map((status) => engine.list({ conversation, status }));
         return (await Promise.all(lists)).flat();
       }),
     nameScope: (scope, name) =>
-      briefly(async (engine) => {
+      runShort(async (engine) => {
         const { scopeNames } = await engine.settings();
         if (!scopeNames[scope]) await engine.configure({ scopeNames: { ...scopeNames, [scope]: name } });
       }),
-    dismiss: (id) => briefly((engine) => engine.change([{ dismiss: { id } }])),
+    dismiss: (id) => runShort((engine) => engine.change([{ dismiss: { id } }])),
     addAlways: (id) =>
-      briefly(async (engine) => {
+      runShort(async (engine) => {
         const [{ suggestsCore }, changes] = [await engine.get(id), { tier: "core" } as const];
         return suggestsCore ? engine.change([{ edit: { id, changes } }]) : undefined;
       }).catch((error) => unlessGone(error) || undefined),
-    isOnlyCopy: () => briefly(isOnlyCopy),
-    undo: (receipt) => briefly((engine) => engine.undo(receipt).then(() => true, unlessGone)),
+    isOnlyCopy: () => runShort(isOnlyCopy),
+    undo: (receipt) => runShort((engine) => engine.undo(receipt).then(() => true, unlessGone)),
   };
 }
 
-export function libraryService(keeper: Keeper, housing: Housing, progress: LibraryEvents["progress"]): LibraryService {
+export function libraryService(
+  supervisor: Supervisor,
+  host: HostDocument,
+  progress: LibraryEvents["progress"],
+): LibraryService {
   const imports = new Map<string, AbortController>();
   return {
     async call(name, request) {
       const writes = WRITES.some((other) => other === name);
-      const answer = await keeper[writes || name === "export" ? "useAtLength" : "use"](invoke(name, request));
-      if (writes) housing.written(false);
+      const answer = await supervisor[writes || name === "export" ? "runLong" : "run"](invoke(name, request));
+      if (writes) host.written(false);
       return answer;
     },
     // The import goes on when its page is closed.
@@ -79,23 +89,23 @@ export function libraryService(keeper: Keeper, housing: Housing, progress: Libra
       const cancelling = new AbortController();
       imports.set(ticket, cancelling);
       const { signal } = cancelling;
-      const report = await keeper
-        .useAtLength((engine) => engine.import(files, { ...options, signal, onProgress: (it) => progress(ticket, it) }))
+      const report = await supervisor
+        .runLong((engine) => engine.import(files, { ...options, signal, onProgress: (it) => progress(ticket, it) }))
         .finally(() => imports.delete(ticket));
-      housing.written(report.messages + report.notes + report.pending > 0);
+      host.written(report.messages + report.notes + report.pending > 0);
       return report;
     },
     cancel: (ticket) => imports.get(ticket)?.abort(),
   };
 }
 
-export function errands(keeper: Keeper): Errands {
+export function backgroundService(supervisor: Supervisor): BackgroundService {
   return {
     async save(chats) {
-      for (const chat of chats) await keeper.useBriefly((engine) => observe(engine, chat));
+      for (const chat of chats) await supervisor.runShort((engine) => observe(engine, chat));
     },
     prepareBackup: (preferences) =>
-      keeper.useAtLength(async (engine) => {
+      supervisor.runLong(async (engine) => {
         if ((await engine.scopes()).length === 0) return undefined;
         const address = URL.createObjectURL(await engine.export({ format: "jsonl", preferences }));
         setTimeout(() => URL.revokeObjectURL(address), KEEP_BACKUP_MILLIS);

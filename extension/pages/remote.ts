@@ -2,26 +2,26 @@
 
 import type { Change, ImportOptions } from "../../js/index.ts";
 import { type Library, READS, WRITES } from "../../ui/library.ts";
-import { linkToEngine, persistently } from "../engine/link.ts";
-import { besidePort, CHANGES, type LibraryEvents, type LibraryService } from "../engine/protocol.ts";
+import { linkToEngine, withReconnect } from "../engine/link.ts";
+import { CHANGES, type LibraryEvents, type LibraryService, overBroadcastChannel } from "../engine/protocol.ts";
 import { preferencesForBackup, restorePreferences } from "../saved-preferences.ts";
 
 const watchers = new Map<string, ImportOptions["onProgress"]>();
 
 const service = linkToEngine<LibraryService, LibraryEvents>(
   { progress: (ticket, progress) => watchers.get(ticket)?.(progress) },
-  besidePort,
+  overBroadcastChannel,
 );
 
 const reads = READS.map((name) => [
   name,
-  (...request: unknown[]) => persistently(async () => (await service()).call(name, request)),
+  (...request: unknown[]) => withReconnect(async () => (await service()).call(name, request)),
 ]);
 
 /** A write that was cut off may have been committed, so it is the user who decides to make it again. */
 const writes = WRITES.map((name) => [
   name,
-  async (...request: unknown[]) => (await persistently(service)).call(name, request),
+  async (...request: unknown[]) => (await withReconnect(service)).call(name, request),
 ]);
 
 export const library: Library = {
@@ -29,7 +29,7 @@ export const library: Library = {
 
   async export(options = {}) {
     const request = [{ ...options, preferences: await preferencesForBackup() }];
-    return persistently(async () => (await service()).call("export", request)) as Promise<Blob>;
+    return withReconnect(async () => (await service()).call("export", request)) as Promise<Blob>;
   },
 
   /** This needs no link, so listening neither starts the engine nor ends when it stops. */
@@ -41,7 +41,7 @@ export const library: Library = {
 
   /** Importing again adds only what is new, so an import outlasts a restart of the engine. */
   async import(files, { onProgress, signal, ...options } = {}) {
-    const done = await persistently(async () => {
+    const done = await withReconnect(async () => {
       const [engine, ticket] = [await service(), crypto.randomUUID()];
       const cancel = () => engine.cancel.asEvent(ticket);
       watchers.set(ticket, onProgress);

@@ -1,20 +1,24 @@
 // What the extension says inside claude.ai, in English, Simplified Chinese and Traditional Chinese.
-// "{}" stands for a value, and "|" parts the singular from the plural.
+
+import { counted } from "../../ui/language.ts";
+import type { phrases } from "../../ui/phrases.ts";
+
+const memories = (count: number) => counted(count, "memory", "memories");
 
 export const TAB_WORDS = {
   name: ["Aforesaid", "前情", "前情"],
-  adding: ["{} memory will be added|{} memories will be added", "将附上 {} 条记忆", "將附上 {} 則記憶"],
-  ready: ["{} memory could be added|{} memories could be added", "有 {} 条记忆可以附上", "有 {} 則記憶可以附上"],
+  adding: [(count: number) => `${memories(count)} will be added`, "将附上 {0} 条记忆", "將附上 {0} 則記憶"],
+  ready: [(count: number) => `${memories(count)} could be added`, "有 {0} 条记忆可以附上", "有 {0} 則記憶可以附上"],
   addingNothing: ["Nothing will be added", "不会附上任何记忆", "不會附上任何記憶"],
-  cost: ["about {} tokens", "约 {} token", "約 {} token"],
+  cost: [(count: number) => `about ${counted(count, "token")}`, "约 {0} token", "約 {0} token"],
   checking: ["Checking your memories…", "正在查找记忆…", "正在尋找記憶…"],
   add: ["Add", "附上", "附上"],
-  owed: ["Missed your last message", "未赶上上一条消息", "未趕上上一則訊息"],
+  missed: ["Missed your last message", "未赶上上一条消息", "未趕上上一則訊息"],
   late: [
-    "{} memory missed that message, and is offered with your next.|" +
-      "{} memories missed that message, and are offered with your next.",
-    "有 {} 条记忆未赶上这条消息，会随下一条提供。",
-    "有 {} 則記憶未趕上這則訊息，會隨下一則提供。",
+    (count: number) =>
+      `${memories(count)} missed that message, and ${count === 1 ? "is" : "are"} offered with your next.`,
+    "有 {0} 条记忆未赶上这条消息，会随下一条提供。",
+    "有 {0} 則記憶未趕上這則訊息，會隨下一則提供。",
   ],
   placingEarly: [
     "claude.ai sent that message without its memories. From now on they go into the box while you type.",
@@ -37,15 +41,15 @@ export const TAB_WORDS = {
   leaveOut: ["Leave out chat", "排除该对话", "排除該對話"],
   putBack: ["Put back", "放回", "放回"],
   putBackLines: [
-    "Put back {} unticked line|Put back {} unticked lines",
-    "放回 {} 条取消勾选的内容",
-    "放回 {} 則取消勾選的內容",
+    (count: number) => `Put back ${counted(count, "unticked line")}`,
+    "放回 {0} 条取消勾选的内容",
+    "放回 {0} 則取消勾選的內容",
   ],
   leftOut: ["Left out of this chat", "本对话已排除", "本對話已排除"],
   close: ["Close", "关闭", "關閉"],
 
   coreReason: ["About me", "关于我", "關於我"],
-  wordsReason: ["Words matched: {}", "词语匹配：{}", "詞語相符：{}"],
+  wordsReason: [(words: string) => `Words matched: ${words}`, "词语匹配：{0}", "詞語相符：{0}"],
   meaningReason: ["Close in meaning", "意思相近", "意思相近"],
   correctionReason: ["Replaces a memory sent to this chat", "更正此前发给本对话的记忆", "更正先前傳給本對話的記憶"],
   lastWordReason: ["Said later, and may change another line", "后来说的，可能改变另一条", "後來說的，可能改變另一則"],
@@ -60,14 +64,14 @@ export const TAB_WORDS = {
   search: ["Search memories, chats and snippets", "搜索记忆、对话和片段", "搜尋記憶、對話和片段"],
   searchOrPrompt: ["Search, or paste your prompt", "搜索，或粘贴你的提问", "搜尋，或貼上你的提問"],
   nothingFound: ["Nothing found", "没有找到", "沒有找到"],
-  found: ["{} result|{} results", "{} 条结果", "{} 筆結果"],
+  found: [(count: number) => counted(count, "result"), "{0} 条结果", "{0} 筆結果"],
   memory: ["Memory", "记忆", "記憶"],
   excerpt: ["Chat", "对话", "對話"],
   snippet: ["Snippet", "片段", "片段"],
   block: [
-    "Copy the memory for this prompt|Copy the {} memories for this prompt",
-    "复制与这个提问相关的 {} 条记忆",
-    "複製與這個提問相關的 {} 則記憶",
+    (count: number) => `Copy the ${count === 1 ? "memory" : memories(count)} for this prompt`,
+    "复制与这个提问相关的 {0} 条记忆",
+    "複製與這個提問相關的 {0} 則記憶",
   ],
   copied: ["Copied. Paste it where you need it.", "已复制，粘贴即可。", "已複製，貼上即可。"],
   notCopied: ["The browser did not allow copying.", "浏览器没有允许复制。", "瀏覽器沒有允許複製。"],
@@ -129,7 +133,7 @@ export const TAB_WORDS = {
   ],
   chooseBackup: ["Back up or sync", "备份或同步", "備份或同步"],
   noBackup: ["No thanks", "不用了", "不用了"],
-  folded: ["{} memory added|{} memories added", "已附上 {} 条记忆", "已附上 {} 則記憶"],
+  folded: [(count: number) => `${memories(count)} added`, "已附上 {0} 条记忆", "已附上 {0} 則記憶"],
   sharing: [
     "Aforesaid: this chat holds memories from your other chats. Anyone you share it with can read them.",
     "前情：这个对话含有来自你其他对话的记忆，分享后对方都能看到。",
@@ -142,10 +146,10 @@ export const TAB_WORDS = {
     "能幫我把這個對話整理成筆記嗎？只用清單回答，不要別的內容：我的每個決定、限制、偏好或待辦各佔一行，用我的口吻，每行都能單獨看懂。",
   ],
   proposed: [
-    "{} line of the summary waits for your review in the side panel.|" +
-      "{} lines of the summary wait for your review in the side panel.",
-    "总结中有 {} 条内容等你在侧边栏确认。",
-    "總結中有 {} 則內容等你在側邊欄確認。",
+    (count: number) =>
+      `${counted(count, "line")} of the summary ${count === 1 ? "waits" : "wait"} for your review in the side panel.`,
+    "总结中有 {0} 条内容等你在侧边栏确认。",
+    "總結中有 {0} 則內容等你在側邊欄確認。",
   ],
   nothingProposed: ["The summary held nothing new.", "总结中没有新的内容。", "總結中沒有新的內容。"],
 
@@ -195,9 +199,9 @@ export const TAB_WORDS = {
     "擴充功能已更新或被關閉，請重新整理此分頁。在此之前不會儲存或附上任何內容。",
   ],
   failed: [
-    "Something failed, so this chat may go unsaved or without memories: {}",
-    "出错了，这个对话可能没有保存，或无法附上记忆：{}",
-    "發生錯誤，這個對話可能沒有儲存，或無法附上記憶：{}",
+    (cause: string) => `Something failed, so this chat may go unsaved or without memories: ${cause}`,
+    "出错了，这个对话可能没有保存，或无法附上记忆：{0}",
+    "發生錯誤，這個對話可能沒有儲存，或無法附上記憶：{0}",
   ],
   model_unavailable: ["the model could not be loaded.", "无法加载模型。", "無法載入模型。"],
   storage_failed: [
@@ -220,4 +224,4 @@ export const TAB_WORDS = {
   ],
   byHand: ["Copy memories by hand", "手动复制记忆", "手動複製記憶"],
   diagnostic: ["Copy a diagnostic (no chat text)", "复制诊断信息（不含对话内容）", "複製診斷資訊（不含對話內容）"],
-} satisfies Record<string, [string, string, string]>;
+} satisfies Parameters<typeof phrases>[0];

@@ -24,8 +24,8 @@ export function heading(offer: Offer, count: number) {
 export function Offered(here: Visit) {
   const { offer } = here;
   const [latest, rows] = [offer.latest.value, rowsOf(offer)];
-  // What is owed waits for the next draft, and does not cover the reply meanwhile.
-  const isWanted = rows.some(({ id }) => draft.value || !here.delivery.owed.value.includes(id));
+  // What missed a message waits for the next draft, and does not cover the reply meanwhile.
+  const isWanted = rows.some(({ id }) => draft.value || !here.delivery.missed.value.includes(id));
   // The options stay up when one of them has just emptied the list.
   if (!(latest && isWanted) && !showsOptions.value) return null;
   const { items = [], suggestions = [], tokens = 0 } = latest ?? {};

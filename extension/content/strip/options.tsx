@@ -7,7 +7,7 @@ import { nameOf } from "./rows.tsx";
 export function Options({ here }: { here: Visit }) {
   const { offer, withheld } = here;
   const unticked = offer.takenOut.value;
-  const reaches = (["chat", "project", "everything"] as const).filter((it) => it !== "project" || here.project.value);
+  const levels = (["chat", "project", "everything"] as const).filter((it) => it !== "project" || here.project.value);
   return (
     <div class="choices">
       <fieldset>
@@ -21,12 +21,12 @@ export function Options({ here }: { here: Visit }) {
       </fieldset>
       <fieldset>
         <legend>{say("pause")}</legend>
-        {reaches.map((reach) => {
-          const isPaused = here.pauses.value.includes(reach);
+        {levels.map((level) => {
+          const isPaused = here.pauses.value.includes(level);
           return (
-            <label key={reach}>
-              <input type="checkbox" checked={isPaused} onChange={() => here.pause(reach, !isPaused)} />
-              {say(reach)}
+            <label key={level}>
+              <input type="checkbox" checked={isPaused} onChange={() => here.pause(level, !isPaused)} />
+              {say(level)}
             </label>
           );
         })}

@@ -38,7 +38,10 @@ export function rowsOf({ latest, takenOut, picked, leftOut }: Offer) {
   return [...new Map([...arranged.value.filter(isKept), ...offered].map((item) => [item.id, item])).values()];
 }
 
-export const nameOf = (source?: Source) => (source?.isNote ? say("notes") : source?.title || say("untitled"));
+export function nameOf(source?: Source) {
+  if (source?.isClaudes) return say("claudes");
+  return source?.isNote ? say("notes") : source?.title || say("untitled");
+}
 
 /** The engine's own phrase is in the prompt's language, which need not be the user's. */
 export const whyOf = ({ reason, words }: Item) => say(`${reason}Reason`, words.join(", "));
@@ -119,7 +122,7 @@ function Row({ here: { offer, delivery }, item, rows, date, isOut }: RowProps) {
     />
   );
   const isSuggestion = !ticked && !isOut && !offer.takenOut.value.includes(id);
-  const tag = delivery.owed.value.includes(id) ? say("owed") : (isSuggestion || STATED.includes(reason)) && why;
+  const tag = delivery.missed.value.includes(id) ? say("missed") : (isSuggestion || STATED.includes(reason)) && why;
   return (
     <li class={ticked ? undefined : "faint"}>
       <label title={why}>

@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals-core";
 import { consented } from "../../preferences.ts";
-import { chooseMainAccount, doubt } from "../account.ts";
+import { accountProblem, chooseMainAccount } from "../account.ts";
 import { say } from "../assets.ts";
 import { draft, promptBox } from "../composer.ts";
 import { failures, show } from "../engine.ts";
@@ -79,15 +79,15 @@ function obstacle(): { text: string; actions?: Action[] } | undefined {
     const cause = say(CAUSES.find((code) => code === failure.code) ?? "otherFailure");
     return { text: say("failed", cause), actions: [copyDiagnostic()] };
   }
-  if (doubt.value === "unconfirmed") {
+  if (accountProblem.value === "unconfirmed") {
     return { text: say("unconfirmed"), actions: [choice("useHere", true), choice("keepApart", false)] };
   }
   return isWanted ? hold(here) : undefined;
 }
 
 function hold({ project, statedProject }: Visit) {
-  if (doubt.value === "switched") return { text: say("switched") };
-  if (doubt.value === "unnamed") return { text: say("unnamed"), actions: [choice("useMain", true)] };
+  if (accountProblem.value === "switched") return { text: say("switched") };
+  if (accountProblem.value === "unnamed") return { text: say("unnamed"), actions: [choice("useMain", true)] };
   const none = { name: say("noProject"), run: () => (statedProject.value = null) };
   return project.value === undefined ? { text: say("held"), actions: [none] } : undefined;
 }

@@ -6,42 +6,42 @@ import { Notice } from "../../../ui/parts/notice.tsx";
 import { Section } from "../../../ui/parts/section.tsx";
 import { useAction } from "../../../ui/tasks.ts";
 import { Diagnostic } from "../diagnostic.tsx";
-import { Check, STEPS, type Standing } from "./checking.ts";
+import { Check, type CheckStatus, STEPS } from "./checking.ts";
 import { causes, stepNames, checkWords as words } from "./words.ts";
 
 export function GuidedCheck() {
   const library = useLibrary();
-  const [check, standing] = [useSignal<Check | undefined>(undefined), useSignal<Standing | undefined>(undefined)];
+  const [check, status] = [useSignal<Check | undefined>(undefined), useSignal<CheckStatus | undefined>(undefined)];
   const { start, busy, failure } = useAction();
 
   async function run() {
     check.value = new Check(library);
-    await check.value.run(into(standing));
+    await check.value.run(into(status));
     // The user has been in the chats' tabs, and the verdict is here.
     const { id } = (await chrome.tabs.getCurrent()) ?? {};
     if (id) await chrome.tabs.update(id, { active: true });
     await check.value.tidy();
   }
 
-  const isUnderWay = busy && standing.value?.step && !standing.value.failure;
+  const isUnderWay = busy && status.value?.step && !status.value.failure;
   return (
     <Section title={words.title} hint={words.hint}>
       <div class="stack" role="status">
-        {standing.value && <Steps {...standing.value} />}
+        {status.value && <Steps {...status.value} />}
       </div>
       <button
         type="button"
         aria-disabled={busy && !isUnderWay}
         onClick={() => (isUnderWay ? check.value?.stop() : start(run))}
       >
-        {isUnderWay ? words.stop : standing.value ? words.again : words.start}
+        {isUnderWay ? words.stop : status.value ? words.again : words.start}
       </button>
       <Alert failure={failure} />
     </Section>
   );
 }
 
-function Steps({ step, failure }: Standing) {
+function Steps({ step, failure }: CheckStatus) {
   const reached = step ? STEPS.indexOf(step) : STEPS.length;
   return (
     <>

@@ -9,13 +9,13 @@ import { checkWords } from "./words.ts";
 
 const LOOK_MILLIS = 300;
 /** How many looks the engine has for its part, once the page has done its own. */
-const PATIENCE = 200;
+const MOST_POLLS = 200;
 
 export const STEPS = ["sent", "remembered", "offered", "carried"] as const;
 export type Step = (typeof STEPS)[number];
 export type Cause = "noBox" | "unread" | "paused" | "closed" | "stuck" | Exclude<Step, "sent">;
 
-export interface Standing {
+export interface CheckStatus {
   /** The step under way or failed. Undefined once all have passed. */
   step: Step | undefined;
   failure?: { cause: Cause; diagnostic: string };
@@ -55,7 +55,7 @@ export class Check {
     this.#isStuck = true;
   }
 
-  async run(onChange: (standing: Standing) => void) {
+  async run(onChange: (status: CheckStatus) => void) {
     let step: Step = "sent";
     const begin = (next: Step) => {
       step = next;
@@ -80,7 +80,7 @@ export class Check {
     for (const [tab, conversation] of this.#chats) {
       const isComing = async () => !this.#isStuck && (await askTab(tab, "state"))?.conversation === conversation;
       const isStored = () => this.#library.conversation(conversation);
-      for (let looks = 0; looks < PATIENCE && !(await isStored()) && (await isComing()); looks++) await rest();
+      for (let looks = 0; looks < MOST_POLLS && !(await isStored()) && (await isComing()); looks++) await rest();
       if (await isStored()) await this.#library.forget({ conversation });
     }
   }
@@ -94,7 +94,7 @@ export class Check {
     let looks = 0;
     await this.#until(async (_, { conversation, scope }) => {
       // A chat that is held waits for the user's answer in the strip.
-      if (scope && ++looks > PATIENCE) throw new Failed("remembered");
+      if (scope && ++looks > MOST_POLLS) throw new Failed("remembered");
       return conversation && (await this.#library.list({ conversation })).some(({ text }) => text.includes(this.#name));
     });
   }
@@ -104,7 +104,7 @@ export class Check {
     await this.#open(checkWords.question);
     let looks = 0;
     const { offered, sent, wasDropped } = await this.#until(({ offered, sent }, { scope }) => {
-      if (scope && ++looks > PATIENCE) throw new Failed("offered");
+      if (scope && ++looks > MOST_POLLS) throw new Failed("offered");
       return sent || offered?.includes(this.#name);
     });
     // The user may have been quicker than we look.
