@@ -2,6 +2,7 @@
 
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { root } from "../../tools/lib/run.mjs";
 import { expectAccessibleState } from "./support/accessibility.ts";
 import { ChatPage } from "./support/chat-page.ts";
 import { NOTE, QUESTION } from "./support/examples.ts";
@@ -50,6 +51,7 @@ test.describe("before the user has agreed", () => {
     const panel = await extension.openPanel(chat.page);
     await expect(panel.page.getByText("until you agree")).toBeVisible();
     await expectAccessibleState(panel.page, "panel-unconsented");
+    await expect(panel.page.getByText("never read")).toHaveCount(0);
     await expectAccessibleState(await openWelcome(extension, "zh-Hans"), "welcome-consent-zh");
     expect(await askEngine(extension, "scopes")).toEqual([]);
 
@@ -87,7 +89,7 @@ test("the guided check passes on a page that drops a block, names a step that fa
   await expect(section).toContainText("Aforesaid works on claude.ai");
   await expectAccessibleState(page, "check-passed");
   const again = section.getByRole("button", { name: "Check again" });
-  await expect(again).toHaveAttribute("aria-disabled", "false");
+  await expect(again).toBeEnabled();
   expect(await askEngine(extension, "chats")).toMatchObject({ total: 0 });
 
   // Claude's own memory could give the right answer, and that proves nothing.
@@ -127,6 +129,13 @@ test("history imported on the first-run page reaches a new chat, and the page do
   ]);
   await expect(opened.getByRole("main")).toContainText("PostgreSQL");
   await chat.writeUntilOffered("Which database does the invoice service use?", "PostgreSQL");
+
+  await page.locator("input[type=file]").setInputFiles(join(root, "tests/fixtures/files/claude-memories.json"));
+  const [review] = await Promise.all([
+    extension.context.waitForEvent("page"),
+    page.getByRole("link", { name: "Review" }).click(),
+  ]);
+  await expect(review.getByRole("main", { name: "Review" })).toContainText("bakery in Porto");
 
   await extension.restart();
   await (await extension.openLibrary()).storedMemory("PostgreSQL");

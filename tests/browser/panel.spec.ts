@@ -42,8 +42,14 @@ test("the panel counts the unread chats, and continues this one in a new chat of
   const old = site.addChat("Invoice service", [DECISION, "Good choice. What next?"], { project: "billing", at });
   site.addChat("Holiday", ["Where should we go in May?", "Lisbon."], { at });
   site.addChat("Sourdough", ["Why is my bread flat?", "Too little time."], { at });
-  const chat = await extension.openChat();
+  const latest = site.addChat("Divorce", ["We have decided to get a divorce.", "I am sorry. What comes first?"], {
+    project: "billing",
+    at: new Date().toISOString(),
+  });
+  const chat = await extension.openChat(`/chat/${latest.id}`);
   const panel = await extension.openPanel(chat.page);
+  await expect(panel.section("Divorce")).toBeVisible();
+  await chat.goto("/new");
   await expect(panel.page.getByText("3 chats in the sidebar have not been read.")).toBeVisible();
   await expectAccessibleState(panel.page, "panel-new-chat");
 
@@ -60,8 +66,13 @@ test("the panel counts the unread chats, and continues this one in a new chat of
   await expect(panel.page.getByText("The brief is in the new chat’s box.")).toBeVisible();
   expect(site.received).toEqual([]);
   await next.editor.focus();
+  // The brief's closing words must not be read as asking for the latest chat.
+  const prompt = await next.editor.evaluate((editor) => [...editor.children].map((it) => it.textContent).join("\n"));
+  const recalled = await askEngine(extension, "recall", prompt, { scope: "default/billing" });
+  expect(recalled.block).not.toMatch(/divorce/i);
   await next.send();
   expect(site.received[0].match(/\[Known memories\]/g)).toHaveLength(1);
+  expect(site.received[0]).not.toMatch(/divorce/i);
 });
 
 test("a brief that the new chat cannot take is shown instead, and can be inserted once there is a box", async ({

@@ -246,23 +246,20 @@ for (const exposeEditor of [true, false]) {
 
 test("a paste is recalled for before the page has taken it in", async ({ extension, site }) => {
   const chat = await extension.openChatKnowing(NOTE);
+  // Any later change of the store would rightly have the draft asked about again.
+  await (await extension.openLibrary()).indexed();
+  await chat.page.bringToFront();
   await chat.writeUntilOffered(QUESTION, NOTE);
-  await chat.editor.clear();
-  await chat.page.keyboard.type("Hm");
-  // With the paste kept from the editor, only the early question can find the note. The draft is then still "Hm", and
-  // an answer for that, asked as the model comes up, rightly takes the early one's place.
-  let resume: () => Promise<unknown>;
-  await expect(async () => {
-    await resume?.();
-    await chat.page.evaluate(() => {
-      const swallow = (event) => [event.preventDefault(), event.stopPropagation()];
-      document.addEventListener("paste", swallow, { capture: true, once: true });
-    });
-    await chat.paste(`. ${QUESTION}`);
-    await chat.page.waitForTimeout(1000);
-    resume = await extension.stallEngine();
-    await chat.expectStrip(1000).toContain(NOTE);
-  }).toPass({ timeout: 45_000 });
+  await chat.write("Hm");
+  await chat.expectStrip().toBe("");
+  // With the paste kept from the editor, only the early question can find the note.
+  await chat.page.evaluate(() => {
+    const swallow = (event) => [event.preventDefault(), event.stopPropagation()];
+    document.addEventListener("paste", swallow, { capture: true, once: true });
+  });
+  await chat.paste(`. ${QUESTION}`);
+  await chat.expectStrip().toContain(NOTE);
+  const resume = await extension.stallEngine();
   await chat.paste(`. ${QUESTION}`);
   await chat.send();
   await resume();

@@ -158,6 +158,7 @@ test.describe("in Chinese and the dark", () => {
     await askEngine(extension, "propose", "- The photo resizer uses BullMQ for its job queue");
     await chat.write("Which job queue does the photo resizer use?");
     await chat.expectRows("unticked").toContain("尚未确认The photo resizer");
+    await chat.expectStrip().toContain("Claude 的记录");
     await chat.say("记住：我对花生过敏");
     await chat.expectStrip().toMatch(/已记住.*花生.*每个对话都附上.*撤销/);
     await chat.expectAccessibleStrip("about-me-zh");

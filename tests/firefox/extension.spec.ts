@@ -28,7 +28,6 @@ test("what is said in one chat goes in front of a question after a restart, line
   await chat.page.keyboard.press("Enter");
   await chat.page.keyboard.up("Shift");
   await chat.page.keyboard.type(QUESTION);
-  await chat.openList();
   await chat.expectStrip().toMatch(/will be added.*PostgreSQL/s);
   expect(parts(await chat.send())).toEqual({ ...WITH_THE_NOTE, text: `A quick one.\n${QUESTION}` });
 });
@@ -39,7 +38,6 @@ test("a tab that was open through an update has one strip, and its Send button c
   await teach(firefox);
   const chat = await firefox.openChat();
   await chat.page.keyboard.type(QUESTION);
-  await chat.openList();
   await chat.expectStrip().toContain(NOTE);
   await chat.page.$eval("aforesaid-strip", (strip) => strip.setAttribute("data-old", ""));
 
@@ -54,17 +52,15 @@ test("an event page that Firefox has unloaded comes back when the prompt box gai
   await teach(firefox);
   const chat = await firefox.openChat();
   await chat.page.$eval('[data-testid="chat-input"]', (editor) => editor.blur());
-  // A call that the new tab still has under way rightly starts it again.
-  await expect(async () => {
-    await firefox.unloadEventPage();
-    await setTimeout(1000);
-    expect(await firefox.eventPageState()).toBe("stopped");
-  }).toPass();
+  // A new tab's first calls, and its report to the icon, would rightly start it again.
+  await setTimeout(3000);
+  await firefox.unloadEventPage();
+  await setTimeout(1000);
+  expect(await firefox.eventPageState()).toBe("stopped");
 
   await chat.page.click('[data-testid="chat-input"]');
   await expect.poll(() => firefox.eventPageState()).toBe("running");
   await chat.page.keyboard.type(QUESTION);
-  await chat.openList();
   await chat.expectStrip().toMatch(/will be added.*PostgreSQL/s);
   expect(parts(await chat.send())).toEqual(WITH_THE_NOTE);
 });
@@ -114,7 +110,6 @@ test("the engine stays loaded for longer than Firefox would keep it, and a tab o
   await library.close();
   await chat.page.bringToFront();
   await chat.page.keyboard.type(QUESTION);
-  await chat.openList();
   await chat.expectStrip().toMatch(/will be added.*PostgreSQL/s);
   expect(parts(await chat.send())).toEqual(WITH_THE_NOTE);
 });

@@ -64,6 +64,7 @@ export class Firefox {
     return this.browser.installExtension(join(root, "dist/firefox"));
   }
 
+  /** Also leaves the strip's list open. */
   async agree() {
     const page = await this.openPage("welcome.html");
     await page.waitForSelector(".start button");
@@ -71,6 +72,10 @@ export class Firefox {
     await expect
       .poll(() => page.evaluate(async () => (await chrome.storage.local.get()).preferences?.consented))
       .toBe(true);
+    await page.evaluate(async () => {
+      const { preferences } = await chrome.storage.local.get();
+      await chrome.storage.local.set({ preferences: { ...preferences, listOpen: true } });
+    });
     await page.close();
   }
 
@@ -164,34 +169,20 @@ class Chat {
   }
 
   /** Only the remote protocol can see into a closed shadow root. */
-  expectStrip(timeout?: number) {
+  expectStrip() {
     const textOf = ({ value: { localName, nodeValue, attributes, shadowRoot, children } }) => {
       if (localName === "style") return "";
       return nodeValue ?? attributes?.["data-text"] ?? (shadowRoot ? [shadowRoot] : children).map(textOf).join("");
     };
-    return expect.poll(
-      async () => {
-        const { result } = await send(this.page, "script.evaluate", {
-          expression: "[...document.querySelectorAll('aforesaid-strip')]",
-          target: { context: this.page.mainFrame()._id },
-          awaitPromise: false,
-          serializationOptions: { maxDomDepth: null, includeShadowTree: "all" },
-        });
-        return result.result.value.map(textOf).join("");
-      },
-      { timeout },
-    );
-  }
-
-  /** Clicks the summary row, which may come and go while the answers catch up with the typing. */
-  async openList() {
-    await expect(async () => {
-      await this.expectStrip().toContain("will be added");
-      const { x, y } = await (await this.page.$("[data-cds=ChatComposer]")).boundingBox();
-      await this.page.mouse.click(x + 40, y - 24);
-      await this.page.focus('[data-testid="chat-input"]');
-      await this.expectStrip(2000).toMatch(/\d{4}-\d\d-\d\d/);
-    }).toPass();
+    return expect.poll(async () => {
+      const { result } = await send(this.page, "script.evaluate", {
+        expression: "[...document.querySelectorAll('aforesaid-strip')]",
+        target: { context: this.page.mainFrame()._id },
+        awaitPromise: false,
+        serializationOptions: { maxDomDepth: null, includeShadowTree: "all" },
+      });
+      return result.result.value.map(textOf).join("");
+    });
   }
 }
 

@@ -15,8 +15,13 @@ test("the strip's search works by keyboard, and the sent block folds", async ({ 
   await page.click('nav a[href="/new"]');
   await page.click('[data-testid="chat-input"]');
   await page.keyboard.type(QUESTION);
-  await chat.openList();
   await chat.expectStrip().toMatch(/will be added.*PostgreSQL/s);
+  const { x, y } = await (await page.$("[data-cds=ChatComposer]")).boundingBox();
+  // The list's last row is just above the prompt box.
+  for (const outcome of ["Nothing will be added", "1 memory will be added"]) {
+    await page.mouse.click(x + 80, y - 26);
+    await chat.expectStrip().toContain(outcome);
+  }
 
   // Past Send, to the strip's first button.
   for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);

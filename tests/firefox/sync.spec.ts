@@ -27,7 +27,6 @@ test("through the host, Firefox syncs with another device both ways", async ({ f
 
   const chat = await firefox.openChat();
   await chat.page.keyboard.type(QUESTION);
-  await chat.openList();
   await chat.expectStrip().toContain(NOTE);
   expect(parts(await chat.send())).toEqual({ lines: [expect.stringContaining(NOTE)], text: QUESTION });
   await expect.poll(() => there.run("list"), { timeout: 90_000 }).toContain("I live in Ghent");

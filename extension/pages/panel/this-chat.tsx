@@ -8,7 +8,7 @@ import { Empty, ViewTitle } from "../../../ui/parts/view.tsx";
 import { ScopeTag } from "../../../ui/scope.tsx";
 import { useQuery } from "../../../ui/tasks.ts";
 import type { TabState } from "../../content/commands.ts";
-import { changeList, preferences } from "../../preferences.ts";
+import { changeList, consented, preferences } from "../../preferences.ts";
 import { CLAUDE } from "../../site.ts";
 import { behaviour, ModeChoice, PauseToggle } from "../settings/behaviour.tsx";
 import { ChatActions, UndeliveredBrief } from "./actions.tsx";
@@ -30,6 +30,7 @@ export function ThisChat() {
       <UndeliveredBrief />
       {/* The key keeps one chat's answers from showing under another's name. */}
       {tab &&
+        consented.value &&
         (state ? (
           <OpenChat key={state.conversation} tab={tab.id} state={state} />
         ) : (

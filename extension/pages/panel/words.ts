@@ -4,7 +4,7 @@ import { phrases } from "../../../ui/phrases.ts";
 export const words = phrases({
   thisChat: ["This chat", "当前对话", "目前對話"],
   newChat: ["New chat", "新对话", "新對話"],
-  fullTab: ["Open in a tab", "在标签页中打开", "在分頁中開啟"],
+  fullTab: ["See all memories", "查看全部记忆", "查看全部記憶"],
   elsewhere: ["No chat is open here", "这里没有打开的对话", "這裡沒有開啟的對話"],
   elsewhereHint: [
     "Beside a chat on claude.ai, this shows what was remembered from it.",

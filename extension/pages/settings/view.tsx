@@ -21,7 +21,7 @@ const words = phrases({
 
 const commandNames: Record<string, string> = phrases({
   panel: ["Open the panel", "打开侧边栏", "開啟側邊欄"],
-  search: ["Search, and insert the pick", "搜索并插入", "搜尋並插入"],
+  search: ["Search memories and chats", "搜索记忆和对话", "搜尋記憶和對話"],
   add: ["Add memories to this message", "为这条消息附上记忆", "為這則訊息附上記憶"],
   remember: ["Remember the selected text", "记住选中的文字", "記住選取的文字"],
   pause: ["Pause or resume in this chat", "在此对话中暂停或恢复", "在此對話中暫停或恢復"],

@@ -35,7 +35,7 @@ export const words = phrases({
     "手机或桌面应用里的对话，以及今天之前的对话，要在这里打开或导入后才看得到。",
     "手機或桌面應用程式裡的對話，以及今天之前的對話，要在這裡開啟或匯入後才看得到。",
   ],
-  shortcuts: ["At hand", "随手可用", "隨手可用"],
+  shortcuts: ["Toolbar and shortcuts", "工具栏和快捷键", "工具列和快速鍵"],
   shortcutsHint: [
     "Pin Aforesaid to the toolbar: its button opens the panel, and shows when it is paused or not working.",
     "建议把前情固定到工具栏：点击图标可打开侧边栏，暂停或无法工作时图标也会提示。",

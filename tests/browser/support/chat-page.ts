@@ -81,8 +81,8 @@ export class ChatPage {
     await this.expectRows("ticked").toContain(memory);
   }
 
-  expectStrip(timeout?: number) {
-    return expect.poll(async () => (await this.inStrip(textOf)) ?? "", { timeout });
+  expectStrip() {
+    return expect.poll(async () => (await this.inStrip(textOf)) ?? "");
   }
 
   /** The rows that will be added, or those that will not, with the list opened. Neither while the strip is checking. */

@@ -8,6 +8,7 @@ import { ChatPage } from "./chat-page.ts";
 import { collectErrors, offscreenErrors } from "./console.ts";
 import { Debuggee } from "./debuggee.ts";
 import { LibraryPage } from "./library-page.ts";
+import { askTab } from "./tab.ts";
 
 export const FOLDER = join(root, "dist/chrome");
 /** Follows from the manifest's key. Another id would be another, empty store. */
@@ -66,7 +67,7 @@ export class Extension {
 
   /**
    * Makes the browser say yes to a request for these, as it does once the user has agreed: nobody can click its prompt
-   * here. Downloads then go to the folder that is returned.
+   * here. If downloads are among them, they go to the folder that is returned.
    */
   async consentTo({ permissions = [], origins = [] }: { permissions?: string[]; origins?: string[] }) {
     await this.#stop();
@@ -76,6 +77,7 @@ export class Extension {
     settings.runtime_granted_permissions = { api: permissions, explicit_host: origins };
     writeFileSync(file, JSON.stringify({ ...preferences, download: { default_directory: downloads } }));
     await this.start();
+    if (!permissions.includes("downloads")) return undefined;
     // Playwright would otherwise take the files, under names of its own.
     await (await this.context.browser().newBrowserCDPSession()).send("Browser.setDownloadBehavior", {
       behavior: "default",
@@ -135,8 +137,10 @@ export class Extension {
   /** A new chat, in the account that the notes belong to. */
   async openChatKnowing(...notes: string[]) {
     const chat = await this.openChat();
+    // The scope is known once the account is bound.
+    await expect.poll(async () => (await askTab(this, chat, "state"))?.scope).toBeDefined();
+    if (notes.length === 0) return chat;
     const library = await this.openLibrary();
-    await library.accountIsBound();
     for (const note of notes) await library.addNote(note);
     await library.page.close();
     return chat;
