@@ -28,7 +28,9 @@ test("one row names the chats, and opens to every line under its chat, with its 
 
   await chat.clickInStrip("will be added");
   await chat.expectStrip().toMatch(/Loft quotes2026-10-19Leave out chat.*Okafor/);
-  await chat.expectStrip().toMatch(/Party wall2026-11-30Leave out chat.*Claude said: Serve the party wall notice/);
+  await chat
+    .expectStrip()
+    .toMatch(/Party wall2026-11-30Leave out chat.*Claude said, and I agreed: Serve the party wall/);
   await chat.expectAccessibleStrip();
   // Of a long quotation, the rest is one click away.
   await chat.expectRows("ticked").toMatch(/You said: … Anyway the loft builder rang/);
@@ -111,8 +113,8 @@ test("an excerpt that came too late goes with the next message, whatever that sa
   await chat.say(LOFT_QUESTION);
   await resume();
   await chat.expectStrip().toContain("missed that message");
-  await chat.writeUntilOffered("Go on, please", "Missed your last messageClaude said: Serve the");
+  await chat.writeUntilOffered("Go on, please", "Missed your last messageYou said: ");
   await chat.send();
   expect(site.received[0]).toBe(LOFT_QUESTION);
-  expect(parts(site.received[1]).lines).toContainEqual(expect.stringContaining("Party wall. Claude said: Serve the"));
+  expect(parts(site.received[1]).lines).toContainEqual(expect.stringMatching(/Party wall\. I said: .*down to me/));
 });

@@ -1,5 +1,10 @@
+import type { BrowserContext, Worker } from "@playwright/test";
 import type { ChatPage } from "./chat-page.ts";
-import type { Extension } from "./extension.ts";
+
+interface Extension {
+  context: BrowserContext;
+  serviceWorker(): Promise<Worker>;
+}
 
 /** Asks a tab what the side panel may ask it. */
 export async function askTab(extension: Extension, chat: ChatPage, command: string, ...request: unknown[]) {
