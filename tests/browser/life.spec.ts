@@ -35,7 +35,11 @@ test("an imported life's prompts arrive with the blocks that Node gives", async 
   const exported = site.export();
   const chat = await extension.openChatKnowing();
   const library = await extension.openLibrary();
-  const [answers] = await Promise.all([recallInNode(exported), library.import(exported).then(() => library.indexed())]);
+  await library.import(exported);
+  const answers = await recallInNode(exported);
+  await library.open("Overview");
+  // Reading a life takes longer than an assertion usually waits.
+  await expect(library.section("Indexing")).toContainText("Everything is indexed.", { timeout: 240_000 });
   await library.page.close();
   const answered = answers.filter(({ block }) => block);
   expect(answered.length).toBeGreaterThan(probes.length / 3);
