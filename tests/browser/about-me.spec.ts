@@ -47,6 +47,19 @@ test("an import proposes a profile, of which only what is ticked goes with every
   await expect(page.getByRole("figure")).not.toContainText(/midwife|Noor/);
 });
 
+test("a profile that was chosen under the import's report is offered nowhere else", async ({ www, site }) => {
+  const at = new Date().toISOString();
+  site.addChat("Lunch", ["I'm allergic to shellfish. What can I order at a tapas bar?", "Try the tortilla."], { at });
+  site.addChat("Shifts", ["I work as a midwife in Leeds. How do I recover from nights?", "Sleep early."], { at });
+  await www.import(site.export());
+  const lines = www.section("Choose your profile").getByRole("listitem");
+  await lines.filter({ hasText: "shellfish" }).getByRole("checkbox").check();
+  await www.button("Add to About me").click();
+  await expect(lines).toHaveText([/midwife/]);
+  await www.indexed();
+  await expect(www.button("Choose your profile")).toHaveCount(0);
+});
+
 test("a memory says why it was kept and whose words it has, and one that was set aside is restored", async ({
   www,
 }) => {

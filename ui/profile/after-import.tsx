@@ -1,17 +1,11 @@
 // The profile is proposed once an import has been read to its end: until then, a later chat may yet overturn a line.
 
-import { signal } from "@preact/signals";
-import { outcomes, running } from "../files/importing.ts";
 import { useBacklog } from "../overview/indexing.tsx";
 import { Notice } from "../parts/notice.tsx";
 import { MAIN_SCOPE, shownScope } from "../scope.tsx";
+import { heed, isHeeded, lastImport } from "./offer.ts";
 import { Proposal, useSuggestions } from "./proposal.tsx";
 import { words } from "./words.ts";
-
-/** The import whose notice was followed or closed. */
-const heeded = signal<string | undefined>(undefined);
-
-const lastImport = () => (running.value ? undefined : outcomes.value.findLast(({ report }) => report?.id));
 
 function useSuggestionsOnceRead(scope: string) {
   const [suggestions, backlog] = [useSuggestions(scope), useBacklog()];
@@ -31,11 +25,10 @@ function ProposalOnceRead({ scope }: { scope: string }) {
 /** For a user who has gone to another view meanwhile. */
 export function ProfileNotice() {
   const last = lastImport();
-  const id = last?.report?.id;
-  return last && id !== heeded.value ? <Ready scope={last.scope} heed={() => (heeded.value = id)} /> : null;
+  return last && !isHeeded() ? <Ready scope={last.scope} /> : null;
 }
 
-function Ready({ scope, heed }: { scope: string; heed: () => void }) {
+function Ready({ scope }: { scope: string }) {
   if (useSuggestionsOnceRead(scope).length === 0) return null;
   function follow() {
     shownScope.value = scope === MAIN_SCOPE ? undefined : scope;

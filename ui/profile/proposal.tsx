@@ -12,6 +12,7 @@ import { toast } from "../parts/toast.tsx";
 import { useAction, useQuery } from "../tasks.ts";
 import { common } from "../words.ts";
 import { grouped } from "./groups.ts";
+import { heed } from "./offer.ts";
 import { words } from "./words.ts";
 
 /** Under each heading. A profile is meant to be short. */
@@ -52,7 +53,10 @@ export function Proposal({ scope, suggestions }: { scope: string; suggestions: M
     if (ticked.length === 0) return toast(words.tickFirst);
     await changes.makeCore(ticked, words.didAccept(ticked.length));
     selection.clear();
+    heed();
   }
+
+  const decline = () => changes.leaveOutOfCore(shown, words.didDecline).then(heed);
 
   return (
     <Section title={words.proposal} hint={words.proposalHint}>
@@ -76,11 +80,7 @@ export function Proposal({ scope, suggestions }: { scope: string; suggestions: M
         <button type="button" class="primary" aria-disabled={busy} onClick={() => start(accept)}>
           {words.accept}
         </button>
-        <button
-          type="button"
-          class="quiet"
-          onClick={() => start(() => changes.leaveOutOfCore(shown, words.didDecline))}
-        >
+        <button type="button" class="quiet" onClick={() => start(decline)}>
           {words.decline}
         </button>
       </div>
