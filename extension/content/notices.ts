@@ -23,7 +23,8 @@ export interface Notice {
 export const notices = signal<Notice[]>([]);
 
 export function notify(notice: Notice) {
-  notices.value = [...notices.peek(), notice].slice(-MOST_SHOWN);
+  const others = notices.peek().filter(({ text, said }) => text !== notice.text || said !== notice.said);
+  notices.value = [...others, notice].slice(-MOST_SHOWN);
   // Nothing may vanish from under the pointer or the focus.
   const expire = () =>
     document.querySelector(`${STRIP}:is(:hover, :focus-within)`) ? setTimeout(expire, SHOWN_MILLIS) : dismiss(notice);

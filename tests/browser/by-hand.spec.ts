@@ -83,6 +83,7 @@ test("a note about the user is offered once for every chat, and a turn off the r
   await chat.say("Keep this out of your memory. My salary is 91,000 euros.");
   await chat.expectStrip().toContain("Off the record");
   await chat.expectStrip().not.toContain("Add to every chat");
+  await chat.expectStrip().not.toMatch(/(1 memory missed).*\1/);
   await chat.expectAccessibleStrip("off-record");
   expect(await (await extension.openLibrary()).backup()).not.toContain("91,000");
 });

@@ -29,7 +29,8 @@ function buildIn(folder: string) {
 }
 
 test("two builds of the bundles in different folders give identical files", () => {
-  const [one, other] = ["one", "a deeper/other folder"].map((name) => buildIn(test.info().outputPath(name)));
+  // At one depth, since a bundle names its packages by their relative paths, and these are linked rather than installed.
+  const [one, other] = ["one", "another folder"].map((name) => buildIn(test.info().outputPath(name)));
   expect(Object.keys(one)).toContain(join("dist/firefox/content.js"));
   expect(other).toEqual(one);
 });

@@ -132,8 +132,7 @@ function Row({ here: { offer, delivery }, item, rows, date, isOut }: RowProps) {
           {!kind && <span class="faint">{say(excerpt ? `${excerpt.role}Said` : "summary")}</span>}
           <Said text={text} />
           <span class="small">
-            {" "}
-            {[kind && say(kind), dateOf(item) !== date && dateOf(item)].filter(Boolean).join(" · ")}
+            {[kind && say(kind), dateOf(item) !== date && dateOf(item)].map((part) => part && ` · ${part}`)}
           </span>
         </p>
       </label>
