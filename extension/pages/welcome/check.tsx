@@ -49,7 +49,9 @@ function Steps({ step, failure }: CheckStatus) {
         {STEPS.map((name, index) => (
           <li key={name}>
             {stepNames[name]} {index < reached && <span class="tag accent">{words.passed}</span>}
-            {index === reached && <span class="tag">{failure ? words.failed : words.waiting}</span>}
+            {index === reached && (
+              <span class={failure ? "tag warning" : "tag"}>{failure ? words.failed : words.waiting}</span>
+            )}
           </li>
         ))}
       </ol>
