@@ -49,17 +49,17 @@ for (const exposeEditor of [true, false]) {
 
 test("what is remembered from a turn is announced, and Undo brings back what it replaced", async ({ extension }) => {
   const chat = await extension.openChatKnowing();
-  await chat.say("We decided to use PostgreSQL for the invoice service.");
+  await chat.say("Remember: the invoice service uses PostgreSQL");
   await chat.expectStrip().toMatch(/Remembered:.*PostgreSQL.*Undo/);
   await chat.expectAnnounced().toMatch(/Remembered:.*PostgreSQL/);
   await chat.expectAccessibleStrip();
   await chat.follow("New chat");
-  await chat.say("We switched the invoice service from PostgreSQL to MariaDB.");
+  await chat.say("Remember: the invoice service uses MariaDB now");
   await chat.expectStrip().toMatch(/Remembered:.*MariaDB/);
   expect(await askEngine(extension, "list")).toMatchObject([{ text: expect.stringContaining("MariaDB") }]);
   await chat.clickInStrip("Undo");
   await chat.expectStrip().toContain("No longer remembered");
-  expect(await askEngine(extension, "list")).toMatchObject([{ text: expect.stringContaining("use PostgreSQL") }]);
+  expect(await askEngine(extension, "list")).toMatchObject([{ text: expect.stringContaining("uses PostgreSQL") }]);
 });
 
 test("a note about the user is offered once for every chat, and a turn off the record says so", async ({
