@@ -142,7 +142,7 @@ def examples(body: Body, real: Path, share: float, random: Random) -> list[Windo
         for line in corpus.records(path)
     ]
     facts = [sentence for sentence in lone if sentence.spans[0].letter != "n"]
-    in_chats = list(splices.spliced(facts, chats + notes, random))
+    in_chats = [*splices.spliced(facts, chats + notes, random), *splices.answered(chats + notes, random)]
     chats += [Chat("", [sentence]) for sentence in lone if random.random() < SENTENCE_SHARE]
     chats = random.sample(chats, int(share * len(chats)))
     made = [one for chat in chats for one in windows(body, chat, random)]

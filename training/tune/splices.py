@@ -1,15 +1,18 @@
-"""Puts the single sentences into chats. Alone, they teach that a tidy sentence anywhere else was pasted."""
+"""Puts the same words in contexts that change their label, so that the reader must learn the context."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 
-from .corpus import Chat, Message
+from .corpus import ROOT, Chat, Message, Span
 
 # An exchange that is only context is kept short.
 LONGEST_CONTEXT = 160
+LONGEST_PROPOSAL = 300
 LONGEST_PASTE = 600
-ACKNOWLEDGEMENTS = {False: ["OK.", "Noted.", "Got it.", "Understood."], True: ["好的。", "明白了。", "收到。", "OK."]}
+PHRASES: dict[str, dict[str, list[str]]] = json.loads((ROOT / "phrases.json").read_text())
 
 
 def is_chinese(message: Message) -> bool:
@@ -18,6 +21,14 @@ def is_chinese(message: Message) -> bool:
 
 def is_foreign(message: Message) -> bool:
     return any(span.letter == "x" for span in message.spans)
+
+
+def phrase(use: str, like: Message, random: Random) -> str:
+    return random.choice(PHRASES["zh" if is_chinese(like) else "en"][use])
+
+
+def behind(opening: str, fact: Message, letter: str) -> Message:
+    return Message("U", opening + fact.text, [Span(len(opening), len(opening) + len(fact.text), letter)])
 
 
 def joined(messages: list[Message]) -> Message:
@@ -34,7 +45,7 @@ def joined(messages: list[Message]) -> Message:
 
 
 def spliced(facts: list[Message], chats: list[Chat], random: Random) -> Iterator[list[Message]]:
-    """Each fact after an unrelated exchange, after another fact, beside others in one turn, or before a paste."""
+    """Each fact in one context: after an exchange or a fact, among other sentences, before a paste, or quoted."""
     for chinese in (False, True):
         own = [fact for fact in facts if is_chinese(fact) == chinese]
         openings = [chat.messages[:2] for chat in chats if len(chat.messages) > 1]
@@ -46,15 +57,29 @@ def spliced(facts: list[Message], chats: list[Chat], random: Random) -> Iterator
         pastes = [turn for turn in pastes if len(turn.text) < LONGEST_PASTE]
         for fact in own:
             way = random.random()
-            if way < 0.35:
+            if way < 0.2:
                 turn, reply = random.choice(exchanges)
                 # A turn on something else accepts nothing of the reply.
                 yield [turn, replace(reply, spans=[]), fact]
-            elif way < 0.55:
-                yield [random.choice(own), Message("A", random.choice(ACKNOWLEDGEMENTS[chinese]), []), fact]
-            elif way < 0.85:
+            elif way < 0.35:
+                yield [random.choice(own), Message("A", phrase("acknowledge", fact, random), []), fact]
+            elif way < 0.5:
                 said = [fact, *random.sample(own, random.randint(0, 2))]
                 said.insert(random.choice([0, len(said)]), random.choice(requests))
                 yield [joined(said)]
+            elif way < 0.9:
+                use, letter = random.choice([("open", fact.spans[0].letter)] * 2 + [("quote", "x"), ("suppose", "x")])
+                typed = replace(fact, text=fact.text.lower().rstrip(".。")) if random.random() < 0.6 else fact
+                yield [behind(phrase(use, fact, random), typed, letter)]
             else:
                 yield [joined([fact, random.choice(pastes)])]
+
+
+def answered(chats: list[Chat], random: Random) -> Iterator[list[Message]]:
+    """Each short reply that is all one accepted proposal, once with a bare yes and once with a bare no."""
+    for chat in chats:
+        for turn, reply in pairwise(chat.messages):
+            marked = sum(span.end - span.start for span in reply.spans if span.letter == "a")
+            if len(turn.text) < LONGEST_CONTEXT and len(reply.text) < min(LONGEST_PROPOSAL, 2 * marked):
+                yield [turn, reply, Message("U", phrase("accept", turn, random), [])]
+                yield [turn, replace(reply, spans=[]), Message("U", phrase("refuse", turn, random), [])]
