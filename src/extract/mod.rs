@@ -27,7 +27,8 @@ const ACTIVE: f32 = 0.6;
 const PENDING: f32 = 0.3;
 /// The same for what Claude said, since a false "we agreed" costs more.
 const AGREED: f32 = 0.6;
-const WISH: f32 = 0.6;
+/// A wish needs little, since it must come in three chats before it is even proposed.
+const WISH: f32 = 0.3;
 /// From this many canonical bytes on, a sentence that is also in Claude's reply was copied from it.
 const SHORTEST_ECHO: usize = 24;
 

@@ -106,6 +106,10 @@ fn replay<'a>(groups: &[Occurrences<'a>], timeline: &[Said<'a>]) -> Vec<Fate<'a>
         let changed = changes.filter_map(|verdict| Some((*group_of.get(&verdict.other)?, verdict.relation?)));
         let mut challenged = Vec::from_iter(changed.filter(|(other, _)| standing.contains(other)));
         challenged.retain(|_| !groups[own].is_set_aside());
+        // "Forget that …" means one memory, and verdicts come nearest first.
+        if claim.statement.trigger == Trigger::Retraction {
+            challenged.truncate(1);
+        }
         challenged.sort_by_key(|&(other, relation)| (other, std::cmp::Reverse(relation)));
         challenged.dedup_by_key(|(other, _)| *other);
         let is_vague = is_vague(claim, &challenged, &last_said);

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The probability of a change from which the earlier is retired, the user is asked, and the two are tied.
-const SURE: f32 = 0.9;
+const SURE: f32 = 0.98;
 const WORTH_ASKING: f32 = 0.7;
 const LIKELY: f32 = 0.25;
 /// The probability from which two wordings are one memory.

@@ -45,6 +45,13 @@ impl Pairing {
         verdicts.earlier.iter().copied().find(|verdict| verdict.other == other && verdicts.tag == tag)
     }
 
+    /// What an earlier release retired stays so, unless the model sees no change at all.
+    fn verdict(&self, earlier: &Claim, comparison: Comparison) -> Verdict {
+        let own = Verdict { other: earlier.statement.id, relation: Relation::of(earlier, &self.later, comparison) };
+        let (retired, old) = (Verdict { relation: Some(Relation::Supersedes), ..own }, &self.later.verdicts);
+        if own.ties() && old.tag == 0 && old.earlier.contains(&retired) { retired } else { own }
+    }
+
     fn pair(&self, earlier: &Claim) -> String {
         pair(&earlier.compared(), &self.later.compared())
     }
@@ -83,10 +90,8 @@ pub async fn judge(
     let (tag, compared) = (tx.embedder.require()?.tag, FxHashMap::from_iter(pairs.iter().zip(comparisons)));
     for pairing in pairings(tx, ids).await? {
         let verdict = |earlier: &Claim| {
-            pairing.known(earlier, tag).or_else(|| {
-                let relation = Relation::of(earlier, &pairing.later, **compared.get(&pairing.pair(earlier))?);
-                Some(Verdict { other: earlier.statement.id, relation })
-            })
+            let compared = || Some(pairing.verdict(earlier, **compared.get(&pairing.pair(earlier))?));
+            pairing.known(earlier, tag).or_else(compared)
         };
         if let Some(verdicts) = pairing.earlier.iter().map(verdict).collect() {
             set_verdicts(tx, pairing.later.statement.id, tag, verdicts).await?;
