@@ -109,6 +109,9 @@ const RELEVANT = [
   ["公司官网用 Astro 搭建", "给公司官网加一个博客页面"],
 ];
 
+/** In steps of three, so that even the shortest run meets both languages. */
+const pairFor = (round: number) => RELEVANT[(3 * round) % RELEVANT.length];
+
 for (const [page, options] of PAGES)
   test(`typed prompts carry their memory, the first after an idle spell too, on a page that ${page}`, async ({
     extension,
@@ -131,9 +134,11 @@ for (const [page, options] of PAGES)
 
     const missed = [];
     for (let round = 0; round < count; round++) {
-      const [note, prompt] = RELEVANT[round % RELEVANT.length];
+      const [note, prompt] = pairFor(round);
       // 150 words a minute, or four characters of Chinese a second, and Enter is just the next key.
       await chat.editor.pressSequentially(prompt, { delay: /^\w/.test(prompt) ? 80 : 250 });
+      // Playwright waits before a Chinese character and not after it, so Enter would come sooner than any hand's.
+      if (site.options.copiesDraftLate) await chat.catchesUp();
       await chat.send();
       if (!site.received.at(-1).includes(note)) missed.push(`${round}: ${prompt}`);
       await chat.follow("New chat");
@@ -141,7 +146,7 @@ for (const [page, options] of PAGES)
     console.log({ page, prompts: count, missed });
     expect(site.received[0]).toContain(NOTE);
     expect(site.received.map((message) => message.replace(BLOCK, ""))).toEqual(
-      Array.from({ length: count }, (_, round) => RELEVANT[round % RELEVANT.length][1]),
+      Array.from({ length: count }, (_, round) => pairFor(round)[1]),
     );
     // One in twenty may miss, rounded up.
     expect(missed.length).toBeLessThanOrEqual(Math.ceil(count / 20));
