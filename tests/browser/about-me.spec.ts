@@ -116,20 +116,20 @@ test("a topic shows why each step was retired or questioned, and one click says 
   await www.page.evaluate(async () => {
     const memory = await (await import("./lib/index.js")).open({ model: null });
     const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
-    await memory.remember("The shop's backend runs on MySQL", { at: daysAgo(30) });
-    await memory.remember("We switched the shop's backend from MySQL to PostgreSQL", { at: daysAgo(20) });
+    await memory.remember("The staging port is 8080", { at: daysAgo(30) });
+    await memory.remember("The staging port is now 9090", { at: daysAgo(20) });
     const { id } = await memory.remember("I live in Ghent", { at: daysAgo(30) });
     await memory.edit(id, { pinned: true });
-    await memory.remember("I have moved from Ghent to Lille");
+    await memory.remember("I live in Lille now");
     await memory.close();
   });
   await www.indexed();
   await www.open("Memories");
   const topic = www.section("How this changed");
-  await www.openMemory("PostgreSQL");
+  await www.openMemory("9090");
   await expect(topic.getByRole("listitem")).toHaveText([
-    /^The shop's backend runs on MySQL.*Replaced.*Retired, since “We switched/,
-    /^We switched/,
+    /^The staging port is 8080.*Replaced.*Retired, since “The staging port is now/,
+    /^The staging port is now 9090/,
   ]);
   await expectAccessibleState(www.page, "topic");
   await www.press("Both hold");
@@ -140,7 +140,7 @@ test("a topic shows why each step was retired or questioned, and one click says 
   await www.press("Close");
 
   await www.openMemory("I live in Ghent");
-  await expect(topic).toContainText(/Questioned by “I have moved.*only you can retire it/);
+  await expect(topic).toContainText(/Questioned by “I live in Lille.*only you can retire it/);
   await www.press("Both hold");
   await expect(topic).not.toContainText(/Questioned|To verify/);
   await www.press("Close");

@@ -100,8 +100,8 @@ test("a change that is pasted today retires what was said before", async ({ www 
   const conversation = www.page.getByRole("textbox", { name: "The conversation" });
   await www.open("Try");
   for (const [note, day] of [
-    ["We switched the shop's backend from MySQL to PostgreSQL", undefined],
-    ["The shop's backend runs on MySQL", "2026-03-04"],
+    ["The staging port is now 9090", undefined],
+    ["The staging port is 8080", "2026-03-04"],
   ]) {
     await conversation.fill(`You: Remember: ${note}\nClaude: Noted.`);
     if (day) await www.page.getByLabel("When it took place").fill(day);
@@ -110,7 +110,7 @@ test("a change that is pasted today retires what was said before", async ({ www 
   }
   await www.indexed();
   await www.open("Memories");
-  await expect(www.memories).toHaveText([/PostgreSQL/]);
+  await expect(www.memories).toHaveText([/9090/]);
   await www.choose("Status", "Replaced");
-  await expect(www.memories).toHaveText([/runs on MySQL/]);
+  await expect(www.memories).toHaveText([/8080/]);
 });

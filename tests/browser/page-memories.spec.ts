@@ -217,7 +217,9 @@ test("a long list draws only the rows in sight, and reaches its end", async ({ w
   await www.page.evaluate(async () => {
     const memory = await (await import("./lib/index.js")).open({ model: null });
     for (let day = 0; day < 300; day++) {
-      await memory.remember(`Note ${day}: shelf ${day}`, { at: new Date(Date.UTC(2025, 0, 1 + day)).toISOString() });
+      // Each in a scope of its own, so that none bears on another.
+      const at = new Date(Date.UTC(2025, 0, 1 + day)).toISOString();
+      await memory.remember(`Note ${day}: shelf ${day}`, { at, scope: `shelf-${day}` });
     }
     await memory.close();
   });

@@ -69,7 +69,7 @@ test("of many pending memories twenty are asked about, and quick keys answer one
   await www.page.evaluate(async () => {
     const memory = await (await import("./lib/index.js")).open({ model: null });
     for (let note = 0; note < 26; note++)
-      await memory.propose(`- Note ${note}: the archive box ${note} holds receipts`);
+      await memory.propose(`- Note ${note}: the archive box ${note} holds receipts`, { scope: `box-${note}` });
     await memory.close();
   });
   await openReview(www);

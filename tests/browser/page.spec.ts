@@ -198,7 +198,14 @@ test.describe("in Traditional Chinese, in the dark, on a phone", () => {
     await expect(page.getByRole("alert")).toHaveText(/^無法匯入 壞\.json。\s*檔案是空的[^a-z]+$/, {
       useInnerText: true,
     });
-    await pick("筆記.md", Array.from({ length: 9 }, (_, shelf) => `- 第 ${shelf} 層書架放第 ${shelf} 冊`).join("\n"));
+    const notes = "貓叫布丁 週四倒垃圾 車位在地下室 妹妹住台南 咖啡不加糖 護照放抽屜 陽台種薄荷 老闆姓林 吉他是二手的";
+    await pick(
+      "筆記.md",
+      notes
+        .split(" ")
+        .map((note) => `- ${note}`)
+        .join("\n"),
+    );
     await expect(page.locator(".report")).toContainText("9 則記憶");
 
     await go("記憶");
