@@ -8,8 +8,8 @@ import { open } from "aforesaid";
 const completion = (content) => JSON.stringify({ choices: [{ message: { content }, finish_reason: "stop" }] });
 const KEY = `sk-ant-api03-${"Zq7".repeat(30)}`;
 const TURNS = [
-  // Not about the user: the reader makes no note of it, so that the summariser has something to add.
-  `In most textbooks a greenhouse sensor reports every 40 seconds. Here is the key ${KEY}`,
+  // A one-off task: the reader makes no note of it, so that the summariser has something to add.
+  `Write a limerick in which a greenhouse sensor reports every 40 seconds. Here is the key ${KEY}`,
   "You should move the whole greenhouse to Kubernetes.",
   "Remember: we use BullMQ for the job queue.",
   "Good choice.",
