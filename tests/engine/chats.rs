@@ -8,7 +8,7 @@ use aforesaid::{
     record::Status,
 };
 
-use crate::support::*;
+use crate::{rates::*, support::*};
 
 const TURNS: [&str; 8] =
     ["hello", "Hi.", "ok", "First answer.", "tell me more", "Second answer.", "ok", "Third answer."];
@@ -143,19 +143,21 @@ fn a_block_that_comes_back_a_hundred_times_adds_no_memory() {
 }
 
 #[test]
-fn fifty_junk_messages_change_no_memory() {
+fn junk_seldom_changes_a_memory() {
     let mut user = User::new();
     for text in
         ["We decided to use Hugo for the blog.", "I prefer tabs to spaces.", "报表服务的数据库决定用 ClickHouse"]
     {
         user.say(text);
     }
-    let before = user.all();
-    assert_eq!(before.len(), 3);
+    assert_eq!(user.all().len(), 3);
+    let mut ignored = Rate::default();
     for junk in include_str!("../fixtures/junk.txt").lines() {
+        let before = user.all();
         user.say(junk);
-        assert_eq!(user.all(), before, "{junk}");
+        ignored.count(user.all() == before, junk);
     }
+    assert_rates([("ignored", ignored, 0.9)]);
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn memories_and_indexes_change_only_with_the_index_version() {
     let hash = Id::of(&Vec::from_iter(derived.iter().map(|(_, value)| &value[..])));
     assert_eq!(
         hash.to_string(),
-        "fb90263c2d1d5f94b8295a699cea3027",
+        "baa585b32d899eefbe05ef4e011d2410",
         "raise VERSION in src/search/persist.rs, then pin the new hash"
     );
 }

@@ -8,7 +8,7 @@ use aforesaid::{
 };
 use serde_json::json;
 
-use crate::support::*;
+use crate::{properties::user_of_fillers, support::*};
 
 fn kind(kind: Kind) -> RememberOptions {
     RememberOptions { kind: Some(kind), ..RememberOptions::default() }
@@ -48,7 +48,7 @@ fn a_dismissed_memory_returns_only_on_request() {
 
 #[test]
 fn core_has_a_limit_in_each_scope() {
-    let mut user = User::new();
+    let mut user = user_of_fillers();
     let core =
         |name: &str| RememberOptions { tier: Some(Tier::Core), scope: scope(name), ..RememberOptions::default() };
     for number in 0..CORE_LIMIT {
@@ -141,7 +141,7 @@ fn the_check_demotes_and_archives_by_itself_and_deletes_nothing() {
 
 #[test]
 fn the_review_lists_duplicates_doubts_and_candidates_for_core() {
-    let mut user = User::new();
+    let mut user = user_of_fillers();
     user.remember_with("My son is in the third grade", kind(Kind::Fact));
     user.now = day(900);
     user.remember("Quarterly sales report goes to finance team, board members, auditors");
@@ -157,16 +157,16 @@ fn the_review_lists_duplicates_doubts_and_candidates_for_core() {
 #[test]
 fn archiving_a_subject_leaves_the_others() {
     let mut user = User::new();
-    user.say("For the Heron project we decided to use SQLite.");
-    user.say("For the Osprey project we decided to use Redis.");
-    let subject = user.memory("Heron").subject.unwrap();
-    assert_eq!(wait(user.engine.archive(&subject.to_uppercase(), &scope("default"), user.now)), Ok(1));
+    for (subject, text) in [("Heron", "Heron's data is in SQLite"), ("Osprey", "Osprey ships in May")] {
+        user.remember_with(text, RememberOptions { subject: Some(subject.to_owned()), ..RememberOptions::default() });
+    }
+    assert_eq!(wait(user.engine.archive("HERON", &scope("default"), user.now)), Ok(1));
     assert_eq!([user.memory("Heron").status, user.memory("Osprey").status], [Status::Archived, Status::Active]);
 }
 
 #[test]
 fn the_profile_holds_the_strongest_facts_and_preferences_within_its_budget() {
-    let mut user = User::new();
+    let mut user = user_of_fillers();
     user.remember_with("The shop runs on Shopify", kind(Kind::Decision));
     (0..2).for_each(|_| drop(user.remember_with("I am a night nurse", kind(Kind::Fact))));
     for number in 0..60 {

@@ -56,7 +56,7 @@ fn keywords_work_before_the_model_and_the_rest_resumes_after_a_restart() {
     );
 
     let mut user = User::on(store);
-    assert_eq!(wait(user.engine.backlog()).map(|left| (left.messages, left.passages)), Ok((1, 2)));
+    assert_eq!(wait(user.engine.backlog()).map(|left| (left.messages, left.passages)), Ok((1, 3)));
     user.idle();
     assert!(user.search("博客用什么生成", SearchIn::Memories)[0].text.contains("Hugo"));
 }

@@ -198,7 +198,7 @@ fn a_large_import_sees_what_is_stored_and_what_was_forgotten() {
 fn a_restore_counts_chats_and_memories_and_knows_at_once_what_was_replaced() {
     let mut user = User::new();
     user.observe(&chat("bins", &["Remember: bins go out on Tuesdays", "OK."]));
-    ["I live in Ghent", "I moved to Lille"].iter().for_each(|text| _ = user.remember(text));
+    ["I live in Ghent", "I live in Lille now"].iter().for_each(|text| _ = user.remember(text));
     wait(user.engine.keep("Bio", "Bakes bread.", &Scope::default(), user.now)).unwrap();
     let (backup, mut restored) = (user.backup(), User::new());
     for expected in [(1, 2, 2), (0, 0, 0)] {

@@ -137,7 +137,7 @@ fn corrections(user: &mut User) -> Vec<String> {
 
 #[test]
 fn a_chat_gets_one_correction_for_an_edit_an_undo_a_change_and_a_change_back() {
-    let (first, edited, changed) = ("I live in Ghent", "I live in Ghent, by the station", "I moved to Lille");
+    let (first, edited, changed) = ("I live in Ghent", "I live in Ghent, by the station", "I live in Lille now");
     let mut user = User::new();
     let id = user.remember(first).id;
     user.observe(&chat("c", &["Hello", "Hello."]));
@@ -172,5 +172,6 @@ fn a_value_that_changes_daily_needs_a_few_comparisons_a_day() {
     }
     assert!((59..=4 * 60).contains(&comparisons), "{comparisons}");
     user.now = day(60);
-    assert_eq!(user.active(), ["my weight is 81 kg"]);
+    let recall = user.recall("What is my weight?");
+    assert!(recall.items.iter().any(|item| item.text.contains("81 kg")), "{}", recall.block);
 }

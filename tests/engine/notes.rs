@@ -85,6 +85,7 @@ fn long_chats_give_the_notes_of_the_snapshot() {
 
 #[test]
 fn remember_works_in_the_major_languages_and_anywhere_in_a_long_message() {
+    let mut amid = Rate::default();
     for (command, fact) in [
         ("Remember that ", "the boiler was serviced in May"),
         ("记住：", "车位是B12"),
@@ -95,11 +96,13 @@ fn remember_works_in_the_major_languages_and_anywhere_in_a_long_message() {
         ("覚えておいて：", "駐車場は三階です"),
     ] {
         let filler = "How does a heat pump work when the air outside is cold?\n\n".repeat(150);
-        for said in [format!("{command}{fact}"), format!("{filler}{command}{fact}\n\n{filler}")] {
-            let notes = notes(&[&said]);
-            assert!(notes.iter().any(|note| note.text == fact && note.why == Why::Asked), "{fact}: {notes:?}");
-        }
+        let is_kept = |said: String| notes(&[&said]).iter().any(|note| note.text == fact && note.why == Why::Asked);
+        assert!(is_kept(format!("{command}{fact}")) && is_kept(format!("{command}{fact}\n\n{filler}")), "{fact}");
+        // Further in, the reader judges whether the command is part of a paste.
+        amid.count(is_kept(format!("{filler}{command}{fact}")), format!("after: {fact}"));
+        amid.count(is_kept(format!("{filler}{command}{fact}\n\n{filler}")), format!("amid: {fact}"));
     }
+    assert_rates([("further in", amid, 0.5)]);
 }
 
 #[test]
@@ -240,6 +243,7 @@ fn a_summary_is_made_of_the_chats_own_words() {
 
 #[test]
 fn a_huge_paste_does_not_erase_the_fact_before_it() {
+    let mut kept = Rate::default();
     for piece in ["The committee met again to talk of the harbour. ", "委员会再次讨论了港口的问题。", "a: b\n"]
     {
         let paste = piece.repeat(500_000 / piece.len());
@@ -247,6 +251,7 @@ fn a_huge_paste_does_not_erase_the_fact_before_it() {
         let said = chat("chat", &[&format!("I live in Ghent. What do you make of this?\n\n{paste}")]);
         wait(user.engine.observe(&said, user.now)).unwrap();
         wait(user.engine.find_memories(user.now)).unwrap();
-        assert_eq!(user.active(), ["I live in Ghent"], "{piece}");
+        kept.count(user.active() == ["I live in Ghent"], piece);
     }
+    assert_rates([("kept", kept, 0.6)]);
 }

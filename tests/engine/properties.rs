@@ -20,7 +20,7 @@ const SCOPES: [&str; 3] = ["default", "default/garden", "work"];
 pub const SENTENCES: [&str; 18] = [
     "I live in Ghent.",
     "I'm based in Ghent.",
-    "I moved to Lille.",
+    "I live in Lille now.",
     "I live in Porto now.",
     "We decided on SQLite as the database for the Heron app.",
     "We decided on MariaDB as the database for the Egret app.",
@@ -44,6 +44,22 @@ pub struct Remembering {
     vectors: RefCell<HashMap<(Space, String, usize), Vec<f32>>>,
     judgements: RefCell<HashMap<String, Vec<Judgement>>>,
     comparisons: RefCell<HashMap<String, Comparison>>,
+    /// Both statements of any other pair hold.
+    compares: Option<fn(&str) -> bool>,
+}
+
+impl Remembering {
+    /// For a test of something else, whose filler notes must not bear on each other.
+    pub fn comparing_only(compares: fn(&str) -> bool) -> Rc<Self> {
+        Rc::new(Self { compares: Some(compares), ..Self::default() })
+    }
+}
+
+/// A user none of whose notes repeats or changes another.
+pub fn user_of_fillers() -> User {
+    let mut user = User::new();
+    user.engine.use_model(Remembering::comparing_only(|_| false));
+    user
 }
 
 thread_local! {
@@ -62,6 +78,9 @@ impl Model for Remembering {
 
     fn compare(&self, pairs: &[String]) -> aforesaid::Result<Vec<Comparison>> {
         let compare = |pair: &String| {
+            if self.compares.is_some_and(|compares| !compares(pair)) {
+                return Comparison::default();
+            }
             let compared = || ENCODER.with(|encoder| encoder.compare(std::slice::from_ref(pair))).unwrap()[0];
             *self.comparisons.borrow_mut().entry(pair.clone()).or_insert_with(compared)
         };

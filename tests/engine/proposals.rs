@@ -16,7 +16,7 @@ fn propose(user: &mut User, text: &str, conversation: Option<&str>) -> Vec<Memor
 fn a_proposal_that_contradicts_a_memory_is_flagged_and_replaces_it_only_once_confirmed() {
     let mut user = User::new();
     let ours = user.remember("I live in Lisbon");
-    let proposed = propose(&mut user, "- I moved to Porto", None).remove(0);
+    let proposed = propose(&mut user, "- I live in Porto now", None).remove(0);
     assert_eq!((proposed.status, user.active()), (Status::Pending, vec![ours.text.clone()]));
     let review = wait(user.engine.review(&ReviewOptions::default(), user.now)).unwrap();
     assert_eq!(Vec::from_iter(review.conflicts.iter().map(|(old, new)| (old.id, new.id))), [(ours.id, proposed.id)]);

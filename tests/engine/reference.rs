@@ -1,6 +1,9 @@
 //! Random calls, reopenings and damage, against a reference that is only two maps.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
 
 use aforesaid::{
     engine::{Forget, RememberOptions, SearchIn},
@@ -10,7 +13,11 @@ use aforesaid::{
 };
 use fastrand::Rng;
 
-use crate::{support::*, survival::*};
+use crate::{
+    properties::Remembering,
+    support::*,
+    survival::{assert_sound, overwrite},
+};
 
 const STEPS: usize = 60;
 const SCOPES: [&str; 3] = ["default", "default/garden", "work"];
@@ -18,12 +25,23 @@ const SCOPES: [&str; 3] = ["default", "default/garden", "work"];
 /// They give `verify` topics to derive again.
 const TANGLED: [&str; 6] = [
     "I live in Ghent.",
-    "I moved to Lille.",
+    "I live in Lille now.",
     "Forget that I live in Ghent.",
     "我们的周会定在每周一上午十点",
     "周会改到每周三下午两点了",
     "shorter please",
 ];
+
+thread_local! {
+    static TANGLING: Rc<Remembering> =
+        Remembering::comparing_only(|pair| TANGLED.iter().any(|said| pair.contains(said.trim_end_matches('.'))));
+}
+
+fn tab(store: RamStore) -> User {
+    let mut user = User::on(store);
+    user.engine.use_model(TANGLING.with(Rc::clone));
+    user
+}
 
 #[derive(Debug, Clone, PartialEq)]
 struct Note {
@@ -128,7 +146,7 @@ fn random_calls_reopenings_and_damage_agree_with_a_plain_reference() {
         println!("seed {seed}");
         let (rng, store, mut reference) = (&mut Rng::with_seed(seed), RamStore::default(), Reference::default());
         // Two tabs on one store, and one clock.
-        let (mut tabs, mut now) = ([quick(store.clone()), quick(store.clone())], day(0));
+        let (mut tabs, mut now) = ([tab(store.clone()), tab(store.clone())], day(0));
         for _ in 0..STEPS {
             let user = &mut tabs[rng.usize(..2)];
             user.now = now;
@@ -154,7 +172,7 @@ fn random_calls_reopenings_and_damage_agree_with_a_plain_reference() {
                     wait(user.engine.verify(false)).unwrap();
                 }
                 17 => assert_sound(user),
-                _ => *user = User { now, ..quick(store.clone()) },
+                _ => *user = User { now, ..tab(store.clone()) },
             }
             now = user.tick();
             reference.assert_agrees(&mut tabs[rng.usize(..2)], rng);

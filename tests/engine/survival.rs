@@ -32,7 +32,7 @@ pub fn lived_in() -> User {
     user.observe(&chat("blog", &[HUGO, "OK."]));
     user.observe(&chat("home", &["I live in Ghent.", "OK.", "I love bluegrass."]));
     user.observe(&chat("周会", &["我们的周会定在每周一上午十点"]));
-    let lille = user.remember("I moved to Lille").id;
+    let lille = user.remember("I live in Lille now").id;
     wait(user.engine.mark_used(&[lille], "blog", user.now)).unwrap();
     let bluegrass = user.memory("bluegrass").id;
     user.forget(Forget::Memory(bluegrass));
@@ -231,7 +231,12 @@ fn a_format_1_backup_restores_whole() {
     user.now = "2027-01-03".parse().unwrap();
     assert_eq!(wait(user.engine.import(FROZEN_BACKUP.as_bytes(), &Scope::default(), user.now)).unwrap().skipped, []);
     let lines = |backup: &str| Vec::from_iter(backup.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
-    let (old, new) = (lines(FROZEN_BACKUP), lines(&user.backup()));
+    // A wish was once proposed in fixed words, and now is in the user's own.
+    let old = lines(&FROZEN_BACKUP.replace(
+        r#""text":"Keep answers short","kind":"preference","tier""#,
+        r#""text":"When you answer: shorter","kind":"preference","tier""#,
+    ));
+    let new = lines(&user.backup());
     let of_type = |lines: &[Value], name: &str, fields: &[&str]| {
         let lines = lines.iter().filter(|line| line["type"] == name);
         Vec::from_iter(lines.map(|line| Vec::from_iter(fields.iter().map(|field| line.pointer(field).cloned()))))
@@ -246,6 +251,8 @@ fn a_format_1_backup_restores_whole() {
         assert!(of_type(&old, name, fields).iter().any(|values| values[0].is_some()));
     }
     assert_eq!(user.list(Status::Superseded).len(), 2);
+    user.idle();
+    assert_eq!(user.list(Status::Superseded).len(), 2, "also once the model has judged them");
     assert_sound(&mut user);
 }
 

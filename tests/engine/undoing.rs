@@ -77,11 +77,11 @@ fn taking_back_what_was_said_restores_what_it_replaced_and_it_can_be_said_again(
     let mut user = quick_user();
     user.say("I live in Ghent.");
     let before = user.memory("Ghent");
-    user.say("I moved to Lille.");
+    user.say("I live in Lille now.");
     unsay(&mut user, "Lille");
     assert_eq!(Memory { confidence: before.confidence, ..user.memory("Ghent") }, before);
     assert_eq!(user.memory("Lille").status, Status::Dismissed);
-    user.say("I moved to Lille.");
+    user.say("I live in Lille now.");
     assert!(matches!(&user.active()[..], [only] if only.contains("Lille")));
 }
 
@@ -89,7 +89,7 @@ fn taking_back_what_was_said_restores_what_it_replaced_and_it_can_be_said_again(
 fn taking_back_what_was_said_does_not_confirm_the_guess_before_it() {
     let mut user = quick_user();
     wait(user.engine.propose("I live in Ghent.", &Default::default(), user.now)).unwrap();
-    user.remember("I moved to Lille");
+    user.remember("I live in Lille now");
     assert_eq!(user.memory("Ghent").status, Status::Superseded);
     unsay(&mut user, "Lille");
     assert_eq!(user.memory("Ghent").status, Status::Pending);
@@ -99,7 +99,7 @@ fn taking_back_what_was_said_does_not_confirm_the_guess_before_it() {
 fn undoing_an_edit_brings_back_what_the_new_wording_had_retired() {
     let mut user = quick_user();
     let [home, other] = ["I live in Ghent", "Bins go out on Tuesdays"].map(|text| user.remember(text).id);
-    let (before, changes) = (user.active(), Edit { text: Some("I moved to Lille".to_owned()), ..Edit::default() });
+    let (before, changes) = (user.active(), Edit { text: Some("I live in Lille now".to_owned()), ..Edit::default() });
     let receipt = change(&mut user, Alteration::Edit { id: other, changes });
     assert_eq!(wait(user.engine.get(home, user.now)).unwrap().status, Status::Superseded);
     undo(&mut user, &receipt);
@@ -120,7 +120,7 @@ fn an_undo_that_takes_nothing_back_says_so() {
 #[test]
 fn what_the_engine_does_is_not_recorded_as_the_users() {
     let mut user = quick_user();
-    let [old, new] = ["I live in Ghent", "I moved to Lille"].map(|text| user.remember(text).id);
+    let [old, new] = ["I live in Ghent", "I live in Lille now"].map(|text| user.remember(text).id);
     user.forget(Forget::Memory(new));
     let deeds = Vec::from_iter(wait(user.engine.actions(old)).unwrap().into_iter().map(|action| action.deed));
     assert_eq!(deeds, [Deed::Upkeep(Edit { status: Some(Status::Superseded), ..Edit::default() })]);

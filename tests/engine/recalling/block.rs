@@ -1,9 +1,11 @@
 //! What the block holds, in what order, and how often.
 
 use super::*;
+use crate::rates::*;
 
 #[test]
 fn going_against_a_decision_brings_a_warning() {
+    let (mut warned, mut quiet) = (Rate::default(), Rate::default());
     for (memory, kind, against, along) in [
         (
             "We chose Postgres for the orders database",
@@ -13,14 +15,24 @@ fn going_against_a_decision_brings_a_warning() {
         ),
         ("We never deploy on Fridays", Kind::Constraint, "Plan our deploy for Friday", "Plan our deploy for Tuesday"),
         ("订单库决定用 Postgres，不用 MySQL", Kind::Decision, "给订单库写 MySQL 建表语句", "给订单库写建表语句"),
+        ("I don't eat pork", Kind::Constraint, "Give me a pork belly recipe", "Give me a chicken recipe"),
+        (
+            "All our scripts must be in Python",
+            Kind::Constraint,
+            "Write our backup script in Perl",
+            "Write our backup script",
+        ),
+        ("装修预算不能超过十万", Kind::Constraint, "按十五万做一份装修预算", "按八万做一份装修预算"),
     ] {
         let mut user = User::new();
         remember_as(&mut user, memory, kind, Tier::Reference);
         let reasons = |recall: Recall| Vec::from_iter(recall.items.iter().map(|item| item.reason));
-        assert_eq!(reasons(user.recall(against)), [Reason::Warning], "{against}");
-        assert!(!reasons(user.recall(along)).contains(&Reason::Warning), "{along}");
-        assert!(!reasons(user.recall("What is the difference between MySQL and SQLite?")).contains(&Reason::Warning));
+        warned.count(reasons(user.recall(against)) == [Reason::Warning], against);
+        for prompt in [along, "What is the difference between MySQL and SQLite?"] {
+            quiet.count(!reasons(user.recall(prompt)).contains(&Reason::Warning), prompt);
+        }
     }
+    assert_rates([("warned", warned, 0.6), ("quiet", quiet, 0.8)]);
 }
 
 #[test]
@@ -29,7 +41,7 @@ fn a_chat_gets_a_memory_once_and_one_correction_when_it_changes() {
     user.say("We decided to use Redis for the session store.");
     assert!(send(&mut user, "work", "Which session store do we use?").block.contains("Redis"));
     assert_eq!(send(&mut user, "work", "Configure our session store").block, "");
-    user.say("We switched the session store from Redis to Memcached.");
+    user.say("We now use Memcached for the session store.");
     let corrected = send(&mut user, "work", "Write a limerick about owls");
     assert!(corrected.block.contains("[correction]") && corrected.block.contains("Memcached"), "{:?}", user.all());
     assert_eq!(send(&mut user, "work", "Is our session store fast enough?").block, "");

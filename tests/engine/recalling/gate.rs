@@ -120,11 +120,11 @@ fn a_question_about_two_settings_gets_both() {
 
 #[test]
 fn words_alone_recall_before_the_model_is_up() {
-    let mut user = user_with(&[
-        "Quillfeather invoices are numbered by year",
-        "I like a good long walk",
-        "报销单统一交给财务部的小周",
-    ]);
+    let mut user = crate::properties::user_of_fillers();
+    for text in ["Quillfeather invoices are numbered by year", "I like a good long walk", "报销单统一交给财务部的小周"]
+    {
+        user.remember(text);
+    }
     user.engine = wait(Engine::<RamStore>::open(user.store.clone())).unwrap();
     assert_eq!(
         texts(&user.recall("How are Quillfeather invoices numbered?")),

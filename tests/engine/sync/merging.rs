@@ -60,7 +60,7 @@ fn what_a_forgotten_memory_had_replaced_stays_retired_unless_the_user_brought_it
     for brings_back in [false, true] {
         let mut devices = linked::<2>();
         devices[0].user.say("I live in Ghent.");
-        devices[0].user.say("I moved to Lille.");
+        devices[0].user.say("I live in Lille now.");
         settle(&mut devices);
         let [old, new] = ["Ghent", "Lille"].map(|town| devices[0].user.memory(town).id);
         devices[0].user.forget(Forget::Memory(new));

@@ -81,7 +81,8 @@ fn a_device_that_was_away_for_months_brings_back_its_own_work_and_nothing_forgot
     devices[0].user.forget(Forget::Memory(secret));
     for number in 0..60 {
         devices[0].user.now = day(3 * number);
-        devices[0].user.remember(&format!("Shelf {number} holds box {number}"));
+        let options = RememberOptions { scope: scope(&format!("default/{number}")), ..RememberOptions::default() };
+        devices[0].user.remember_with(&format!("Shelf {number} holds box {number}"), options);
         devices[0].sync();
     }
     assert!(devices[0].folder.len() < 30, "small files are gathered");
