@@ -14,8 +14,8 @@ export async function build() {
 export async function buildPackage() {
   await installPackages();
   // These import npm packages, so they load only now.
-  await (await import("./model.mjs")).buildModel();
   await (await import("./wasm.mjs")).buildWasm();
+  await (await import("./model.mjs")).buildModel();
   await (await import("./library.mjs")).library();
 }
 

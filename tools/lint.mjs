@@ -15,7 +15,7 @@ async function lint() {
   await run("rustfmt", "cargo", ["fmt", "--all", "--check"]);
   // It is no member of the workspace, so `--all` passes it by.
   await run("rustfmt, bindgen", "cargo", ["fmt", "--manifest-path", "tools/bindgen/Cargo.toml", "--check"]);
-  await run("Clippy, native", "cargo", ["clippy", "--all-targets", ...STRICT]);
+  await run("Clippy, native", "cargo", ["clippy", "--workspace", "--all-targets", ...STRICT]);
   await run("Clippy, wasm", "cargo", ["clippy", "--target", "wasm32-unknown-unknown", "--all-features", ...STRICT]);
   await runPackage("Biome", "@biomejs/biome", ["ci", "--error-on-warnings"]);
   await runPackage("TypeScript", "typescript", ["--project", "tsconfig.json"]);

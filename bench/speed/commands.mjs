@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { announce, root } from "../../tools/lib/run.mjs";
 import { readCorpus } from "./corpus.mjs";
 import { median } from "./harness.mjs";
-import { claudeExport, provide, time } from "./store-data.mjs";
+import { claudeExport, passages, provide, time } from "./store-data.mjs";
 
 const SIZES = { small: 1000, large: 100_000 };
 const ROUNDS = 3;
@@ -22,7 +22,7 @@ export async function commandRows(data) {
   try {
     for (const [size, count] of Object.entries(SIZES)) {
       const file = join(folder, `${size}.json`);
-      writeFileSync(file, await claudeExport(count).text());
+      writeFileSync(file, await claudeExport(passages(count)).text());
       const timed = async (/** @type {string} */ command, /** @type {string[]} */ ...args) => {
         const line = [join(root, "dist/lib/cli.js"), "--store", join(folder, size), command, ...args];
         const elapsed = await time(() => execFileSync(process.execPath, line, { stdio: "ignore" }));

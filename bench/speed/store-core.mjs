@@ -29,7 +29,7 @@ export async function fill(store, { messages = 0, memories = 0 }) {
   const writer = await Engine.open(await Store.inIndexedDb(store), () => {});
   const whole = new Import("{}");
   const file = whole.open("conversations.json");
-  file.push(new Uint8Array(await claudeExport(messages).arrayBuffer()), true);
+  file.push(new Uint8Array(await claudeExport(passages(messages)).arrayBuffer()), true);
   for (let step = file.step(JOB_SIZE); step; step = file.step(JOB_SIZE)) await writer.importStep(whole, step, now());
   for (const text of passages(memories)) await writer.call(JSON.stringify({ remember: { text, options: {} } }), now());
   writer.free();

@@ -35,9 +35,9 @@ export function vectorOf(index) {
   return vector.map((value) => value / length);
 }
 
-/** A Claude export with a message for each passage. @param {number} count */
-export function claudeExport(count) {
-  const texts = passages(count);
+/** A Claude export of these messages, in which the user and Claude take turns. @param {string[]} texts */
+export function claudeExport(texts) {
+  const count = texts.length;
   const started = Date.now() - count * 60_000;
   const chats = Array.from({ length: Math.ceil(count / MESSAGES_A_CHAT) }, (_, chat) => {
     const first = chat * MESSAGES_A_CHAT;

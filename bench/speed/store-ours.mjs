@@ -33,11 +33,26 @@ export const search = (queries) => timeSearches(queries, memory.search);
 
 /** @param {number} count */
 export async function index(count) {
-  const file = claudeExport(count);
+  const file = claudeExport(passages(count));
   return time(async () => {
     if ((await memory.import(file)).messages !== count) throw new Error("some passages were not stored");
   });
 }
+
+/** How long until the user's own turns can be recalled, and until all is done. @param {string[]} texts */
+export async function importWhole(texts) {
+  const [file, start] = [claudeExport(texts), performance.now()];
+  await memory.import(file);
+  const idle = memory.idle();
+  // Once a reply has been read, the turns' vectors and verdicts are done too.
+  while ((await memory.backlog()).messages >= texts.length / 2) await new Promise((wake) => setTimeout(wake, 250));
+  const useful = performance.now() - start;
+  await idle;
+  return { useful, whole: performance.now() - start };
+}
+
+/** @param {string[]} texts */
+export const timeEmbedding = (texts) => time(() => memory.embed(texts));
 
 /**
  * Recalls a few times a second, first while a file is stored and then as long again while it is embedded.
@@ -46,7 +61,7 @@ export async function index(count) {
  */
 export async function recallDuringImport(count, prompts) {
   let stored = false;
-  const importing = memory.import(claudeExport(count)).finally(() => {
+  const importing = memory.import(claudeExport(passages(count))).finally(() => {
     stored = true;
   });
   /** @type {{ storing: number[], embedding: number[] }} */

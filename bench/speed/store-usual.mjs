@@ -43,6 +43,12 @@ export async function fill(count) {
   keywords.addAll(memories);
 }
 
+/** @param {string[]} texts */
+export const timeEmbedding = (texts) =>
+  time(async () => {
+    for (const text of texts) await extractor(text, { pooling: "mean", normalize: true });
+  });
+
 /** @param {string} prompt */
 async function block(prompt) {
   const reading = result(database.transaction("memories").objectStore("memories").getAll());

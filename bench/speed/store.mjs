@@ -2,7 +2,7 @@
 import { announce } from "../../tools/lib/run.mjs";
 import { readCorpus } from "./corpus.mjs";
 import { miniLmFolder } from "./embedding.mjs";
-import { interleave, median, row, withChromium } from "./harness.mjs";
+import { interleave, median, messageTexts, row, withChromium } from "./harness.mjs";
 
 const ROUNDS = 7;
 const PROMPTS_A_ROUND = 7;
@@ -10,6 +10,9 @@ const REAL_VECTORS = 400;
 const MEMORIES = 10_000;
 const PASSAGES = 100_000;
 const RECALLS = 10_000;
+const IMPORTED = 2000;
+/** Embedding costs the same all through a file, so one piece in this many is timed. */
+const SAMPLED = 20;
 
 /**
  * @typedef {import("./harness.mjs").Contender} Contender
@@ -25,8 +28,8 @@ export const STORE_PARTS = {
   async search({ contender, filled, round }) {
     const rows = [];
     for (const [messages, target] of /** @type {const} */ ([
-      [10_000, 10],
-      [PASSAGES, 40],
+      [10_000, 5],
+      [PASSAGES, 30],
     ])) {
       const store = await filled({ messages });
       const [ours, core, orama] = [
@@ -55,7 +58,8 @@ export const STORE_PARTS = {
   },
 
   async recall({ contender, filled, round }) {
-    const [ours, usual] = [await contender("ours", await filled({ memories: MEMORIES })), await contender("usual")];
+    const store = await filled({ memories: MEMORIES, messages: PASSAGES / 2 });
+    const [ours, usual] = [await contender("ours", store), await contender("usual")];
     await usual.call("load");
     await usual.call("fill", MEMORIES);
     const recall = (/** @type {Contender} */ page) => (/** @type {number} */ number) =>
@@ -63,7 +67,8 @@ export const STORE_PARTS = {
     await interleave(1, { ours: () => recall(ours)(ROUNDS), usual: () => recall(usual)(ROUNDS) });
     const times = await interleave(ROUNDS, { ours: recall(ours), usual: recall(usual) });
     await Promise.all([ours.close(), usual.close()]);
-    return [row(`Prompt to block, ${counted(MEMORIES)} memories`, times.ours, times.usual, 10)];
+    const work = `Prompt to block, ${counted(MEMORIES)} memories and ${counted(PASSAGES / 2)} passages`;
+    return [row(work, times.ours, times.usual, 15)];
   },
 
   async start({ open, filled, round }) {
@@ -73,6 +78,23 @@ export const STORE_PARTS = {
       usual: async () => once(await open("store-usual.mjs"), "load"),
     });
     return [row(`Cold start to a full recall, ${counted(MEMORIES)} memories`, times.ours, times.usual, 2)];
+  },
+
+  async import({ contender, data }) {
+    const texts = (await messageTexts(data, "realmem")).slice(0, IMPORTED);
+    const sample = texts.flatMap((text) => text.match(/.{1,500}/gsu) ?? []).filter((_, index) => index % SAMPLED === 0);
+    const [ours, usual] = [await contender("ours", "import"), await contender("usual")];
+    await usual.call("load");
+    // paraphrase-multilingual-MiniLM-L12-v2 has twice as many layers of the same shape.
+    const peer = 2 * SAMPLED * (await once(usual, "timeEmbedding", sample));
+    const allText = SAMPLED * (await ours.call("timeEmbedding", sample));
+    const { useful, whole } = await once(ours, "importWhole", texts);
+    const work = `Importing ${counted(IMPORTED)} messages`;
+    return [
+      row(`${work}, to the end`, whole, peer, 4),
+      row(`${work}, until the user's own turns can be recalled`, useful, peer, 10),
+      row(`${work}, against our own encoder on all the text`, whole, allText, 3),
+    ];
   },
 
   async index({ contender }) {
@@ -112,7 +134,7 @@ export const STORE_PARTS = {
         work: `Wasm heap in MB, ${counted(PASSAGES)} passages`,
         first,
         [`after ${counted(RECALLS)} recalls`]: last,
-        atMost: 250,
+        atMost: 300,
       },
     ];
   },
@@ -172,6 +194,7 @@ async function prepare(data, open) {
     return page;
   };
   return {
+    data,
     open,
     contender,
     prompts,

@@ -4,12 +4,17 @@ use std::{fs, sync::LazyLock};
 
 use aforesaid::{
     Result,
-    embed::{Loader, Model, format::*},
+    embed::{
+        Loader, Model,
+        format::{self, *},
+    },
 };
 use serde_json::json;
 
 use super::damage::damage;
 
+#[path = "../../tools/pack-model/onnx.rs"]
+mod onnx;
 #[path = "../../tools/pack-model/pack.rs"]
 mod packer;
 use packer::{Attribute, Pack};

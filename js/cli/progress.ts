@@ -23,7 +23,7 @@ export async function showImport<T>(run: (onProgress: (progress: ImportProgress)
 }
 
 export async function waitForIdle(memory: Aforesaid): Promise<void> {
-  const left = async () => Object.values(await memory.backlog()).reduce((sum, count) => sum + count);
+  const left = () => memory.backlog().then(({ messages, passages }) => messages + passages);
   const total = await left();
   const shown = bar();
   shown.start(total, 0, { label: "finding memories and indexing by meaning (safe to interrupt)" });

@@ -1,6 +1,7 @@
 // One thread owns all of a process's stores, so that they share a model.
 
 import { availableParallelism } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import { type MessagePort, parentPort } from "node:worker_threads";
 import { instantiate, loadModel } from "../runtime.ts";
 import { type Platform, serveStore } from "../serving.ts";
@@ -9,6 +10,9 @@ import { openBackend } from "./backend.ts";
 import { host } from "./host.ts";
 import { repositoryOf } from "./repository.ts";
 import { onDeath, portOf, startWorker } from "./threads.ts";
+
+// Node 20 has relaxed SIMD, but only behind this flag. Each load checks what its kernels give.
+if (process.versions.node.startsWith("20.")) setFlagsFromString("--experimental-wasm-relaxed-simd");
 
 const compiled = instantiate(host);
 /** Kept for good, since wasm memory is never given back. */

@@ -12,7 +12,7 @@ use super::table::TokenTable;
 use super::tokenizer::Tokenizer;
 use super::vector::{dot, unit_length};
 use super::weights::{View, Weights};
-use super::{Comparison, Intent, Judgement, Model, Space};
+use super::{Comparison, Intent, Judgement, Model, Space, kernel};
 use crate::{Error, Result};
 
 /// Short texts share one pass over the weights, up to about this many tokens. More would fall out of the cache.
@@ -20,6 +20,7 @@ const TOKENS_A_PASS: usize = 96;
 
 pub struct Encoder {
     tag: String,
+    kernel_name: &'static str,
     tokenizer: Tokenizer,
     table: TokenTable,
     meaning: Body,
@@ -48,14 +49,23 @@ impl Encoder {
         let settings = serde_json::from_str(&settings.context("the pack has no tokenizer")?.value)?;
         let weights = Weights::new(weights, start, &graph.initializer)?;
         let table = TokenTable::new(&weights)?;
-        let output = |number| Graph::new(&graph, number, table.width(), &weights);
+        let (kernel_name, kernel) = kernel::fastest().context("this engine's SIMD instructions give wrong results")?;
+        let output = |number| Graph::new(&graph, number, table.width(), &weights, kernel);
         let body = |number| TractResult::Ok(Body { graph: output(number)?, centre: weights.view(CENTRES[number])? });
         let tuned = || {
             let (intents, aim) = (weights.view(INTENTS)?, Aim::new(&weights)?);
             TractResult::Ok(Tuned { help: body(1)?, reader: output(2)?, intents, aim })
         };
         let (meaning, tuned) = (body(0)?, weights.has(INTENTS).then(tuned).transpose()?);
-        Ok(Self { tag, tokenizer: Tokenizer::new(settings, &weights)?, table, meaning, tuned, lender: None })
+        Ok(Self {
+            tag,
+            kernel_name,
+            tokenizer: Tokenizer::new(settings, &weights)?,
+            table,
+            meaning,
+            tuned,
+            lender: None,
+        })
     }
 
     pub fn is_tuned(&self) -> bool {
@@ -84,7 +94,7 @@ impl Encoder {
 
     /// Which int8 kernel this processor or engine got. They differ only in speed.
     pub fn kernel(&self) -> &'static str {
-        self.meaning.graph.kernel_name
+        self.kernel_name
     }
 
     fn run(&self, graph: &Graph, texts: &[Vec<u32>]) -> Result<Vec<f32>> {

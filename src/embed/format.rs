@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 use wide::f32x4;
 
 /// Raised whenever the layout, or the arithmetic of an operator, changes. It is part of every tag.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 pub const MANIFEST_FILE: &str = "pack.json";
 pub const GRAPH_FILE: &str = "model.onnx";
@@ -27,14 +27,43 @@ pub const STEP: usize = 4;
 pub const BLOCK: usize = 64;
 /// Weights are stored as 1..=127 around this zero: the relaxed dot product is exact only up to 127.
 pub const WEIGHT_ZERO: i32 = 64;
-/// How many neighbouring inputs `rotate` works on.
-pub const ROTATION_SPAN: usize = 32;
+/// Some kernels add up this many steps in 16 bits: the first two products of each step in one sum, and the last two in
+/// another.
+pub const RUN: usize = 16;
+/// A dot product is at most the product of two lengths, and these two keep it within 16 bits.
+pub const WEIGHTS: Limits = Limits { largest: 63.0, longest: 120.0 };
+pub const INPUTS: Limits = Limits { largest: 127.0, longest: i16::MAX as f32 / WEIGHTS.longest };
 /// `rotate`, applied to both sides, multiplies a dot product by this.
 pub const ROTATION_GAIN: f32 = 8.0;
 /// A vocabulary slot that holds no token.
 pub const EMPTY_SLOT: u32 = u32::MAX;
 /// A merge is its rank, above this many bits for the length of its left part.
 pub const MERGE_SPLIT_BITS: u32 = 10;
+
+/// What a row must keep to, once it is rounded to whole numbers.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// Of any one value.
+    largest: f32,
+    /// Of the values that meet in one sum of a run, taken as a vector.
+    longest: f32,
+}
+
+impl Limits {
+    /// The smallest unit in which a run keeps to these limits. It is never zero.
+    #[inline(always)]
+    pub fn unit(self, run: &[f32x4; RUN]) -> f32 {
+        let (mut peaks, mut squares) = (f32x4::splat(1e-20), f32x4::ZERO);
+        for [one, other] in run.as_chunks().0 {
+            peaks = peaks.fast_max(one.abs().fast_max(other.abs()));
+            squares += *one * *one + *other * *other;
+        }
+        let [a, b, c, d] = squares.to_array();
+        // Rounding may add a half to every value.
+        let room = self.longest - 0.5 * (2.0 * RUN as f32).sqrt();
+        (peaks.fast_reduce_max() / self.largest).max((a + b).max(c + d).sqrt() / room)
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
@@ -87,9 +116,16 @@ pub fn probe(token: &str, slots: usize) -> impl Iterator<Item = usize> {
     (first..slots).chain(0..first)
 }
 
+/// Spreads the outliers of a run, on both sides of a product.
+#[inline(always)]
+pub fn rotate(run: &[f32x4; RUN]) -> [f32x4; RUN] {
+    let [first, second] = bytemuck::cast(*run);
+    bytemuck::cast([hadamard(first), hadamard(second)])
+}
+
 /// A Hadamard transform across eight vectors. It spreads an outlier over eight values, so that rounding loses less.
 #[inline(always)]
-pub fn rotate([a, b, c, d, e, f, g, h]: [f32x4; 8]) -> [f32x4; 8] {
+fn hadamard([a, b, c, d, e, f, g, h]: [f32x4; 8]) -> [f32x4; 8] {
     let [a, b, c, d, e, f, g, h] = [a + b, a - b, c + d, c - d, e + f, e - f, g + h, g - h];
     let [a, b, c, d, e, f, g, h] = [a + c, b + d, a - c, b - d, e + g, f + h, e - g, f - h];
     [a + e, b + f, c + g, d + h, a - e, b - f, c - g, d - h]

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use simd_adler32::Adler32;
 
-use super::Encoder;
 use super::format::{ALIGNMENT, FileCheck, GRAPH_FILE, MANIFEST_FILE, Manifest, VERSION, WEIGHTS_FILE};
+use super::{Encoder, kernel};
 use crate::{Error, Result};
 
 pub struct Loader {
@@ -20,6 +20,7 @@ impl Loader {
     pub fn new(manifest: &[u8], graph: Vec<u8>) -> Result<Self> {
         let manifest = read_manifest(manifest)?;
         verify(GRAPH_FILE, &FileCheck::of(&graph), &manifest.graph)?;
+        kernel::warm_up();
         let mut weights = Vec::<u8>::new();
         weights
             .try_reserve_exact(manifest.weights.bytes.saturating_add(ALIGNMENT))

@@ -17,36 +17,35 @@ use crate::{
     forgetting::mentions,
     memories::topics,
     reading::{self, Reading, Tokens, Window},
-    record::{Action, Id, Message, Statement, Trigger},
+    record::{Action, Id, Message, Role, Statement, Trigger},
     search::Attributes,
     store::Store,
 };
 
-/// A run of one chat's messages that is being read.
+/// Some of one chat's messages, which are being read.
 pub struct Run {
     chat: Id,
     /// The chat's shown messages up to the one after the run. If they change meanwhile, the work is void.
     messages: Vec<Message>,
     title: Option<String>,
-    from: usize,
-    /// For each message of the run.
-    windows: Vec<Vec<Window>>,
+    /// The position and the windows of each message of the run, in order.
+    windows: Vec<(usize, Vec<Window>)>,
 }
 
 impl Run {
     pub fn windows(&self) -> impl Iterator<Item = String> {
-        self.windows.iter().flatten().map(|window| window.text.clone())
+        self.windows.iter().flat_map(|(_, windows)| windows).map(|window| window.text.clone())
     }
 
     fn is_current(&self, transcript: &Transcript) -> bool {
         let shown = transcript.messages.iter().filter(|message| !message.abandoned);
-        shown.take(self.from + self.windows.len() + 1).eq(&self.messages)
+        shown.take(self.windows.last().map_or(0, |(last, _)| last + 2)).eq(&self.messages)
             && transcript.record.conversation.title == self.title
     }
 }
 
-pub fn unread(tx: &ReadTx<impl Store>) -> impl Iterator<Item = Attributes> {
-    tx.messages.entries().filter(|entry| is_unread(tx, entry))
+pub fn unread(tx: &ReadTx<impl Store>, role: Role) -> impl Iterator<Item = Attributes> {
+    tx.messages.entries_by(role == Role::User).filter(|entry| is_unread(tx, entry))
 }
 
 fn is_unread(tx: &ReadTx<impl Store>, message: &Attributes) -> bool {
@@ -59,8 +58,8 @@ pub fn mark_read(tx: &mut WriteTx<impl Store>, message: Id) {
     tx.messages_mut().update(message, |entry| entry.flags = read);
 }
 
-pub fn newest_unread(tx: &ReadTx<impl Store>, size: usize) -> Vec<Attributes> {
-    let mut newest: Vec<Attributes> = unread(tx).collect();
+pub fn newest_unread(tx: &ReadTx<impl Store>, role: Role, size: usize) -> Vec<Attributes> {
+    let mut newest: Vec<Attributes> = unread(tx, role).collect();
     if newest.len() > size {
         newest.select_nth_unstable_by_key(size, |entry| Reverse(entry.at));
         newest.truncate(size);
@@ -69,10 +68,10 @@ pub fn newest_unread(tx: &ReadTx<impl Store>, size: usize) -> Vec<Attributes> {
     newest
 }
 
-/// `size` unread messages, from the chats with the newest ones.
-pub async fn next_runs(tx: &mut ReadTx<impl Store>, size: usize) -> Result<Vec<Run>> {
+/// `size` unread messages of one role, from the chats with the newest ones.
+pub async fn next_runs(tx: &mut ReadTx<impl Store>, role: Role, size: usize) -> Result<Vec<Run>> {
     let (mut runs, mut allowance) = (Vec::<Run>::new(), size);
-    for chat in newest_unread(tx, size).iter().map(|entry| entry.chat) {
+    for chat in newest_unread(tx, role, size).iter().map(|entry| entry.chat) {
         if allowance == 0 || runs.iter().any(|run| run.chat == chat) {
             continue;
         }
@@ -81,15 +80,13 @@ pub async fn next_runs(tx: &mut ReadTx<impl Store>, size: usize) -> Result<Vec<R
             .ok_or_else(|| Error::damaged(&chat.to_string(), "an indexed chat is missing"))?;
         messages.retain(|message| !message.abandoned);
         let is_unread = |message: &Message| tx.messages.get(message.key).is_some_and(|entry| is_unread(tx, &entry));
-        let from = messages
-            .iter()
-            .position(is_unread)
-            .ok_or_else(|| Error::damaged(&chat.to_string(), "an indexed message is missing"))?;
-        let end = from + messages[from..].iter().take(allowance).take_while(|message| is_unread(message)).count();
-        allowance -= end - from;
-        messages.truncate(end + 1);
-        let windows = (from..end).map(|position| reading::windows(&messages, position)).collect();
-        runs.push(Run { chat, messages, title: record.conversation.title, from, windows });
+        let waiting = (0..messages.len()).filter(|&at| messages[at].role == role && is_unread(&messages[at]));
+        let windows = Vec::from_iter(waiting.take(allowance).map(|at| (at, reading::windows(&messages, at))));
+        let (last, _) =
+            windows.last().ok_or_else(|| Error::damaged(&chat.to_string(), "an indexed message is missing"))?;
+        allowance -= windows.len();
+        messages.truncate(last + 2);
+        runs.push(Run { chat, messages, title: record.conversation.title, windows });
     }
     Ok(runs)
 }
@@ -98,8 +95,9 @@ pub async fn next_runs(tx: &mut ReadTx<impl Store>, size: usize) -> Result<Vec<R
 pub async fn finish_runs(tx: &mut WriteTx<impl Store>, runs: &[Run], mut judgements: &[Vec<Judgement>]) -> Result<()> {
     runs.iter().for_each(|run| transcripts::want(tx, run.chat));
     for run in runs {
-        let own =
-            |windows: &Vec<Window>| Tokens::of(windows, judgements.split_off(..windows.len()).unwrap_or_default());
+        let own = |(position, windows): &(usize, Vec<Window>)| {
+            (*position, Tokens::of(windows, judgements.split_off(..windows.len()).unwrap_or_default()))
+        };
         let read = Vec::from_iter(run.windows.iter().map(own));
         let Some(transcript) = transcripts::load(tx, run.chat).await?.filter(|now| run.is_current(now)) else {
             continue;
@@ -107,7 +105,7 @@ pub async fn finish_runs(tx: &mut WriteTx<impl Store>, runs: &[Run], mut judgeme
         tx.records.want(&ACTIONS, &transcript.record.statements);
         let earlier = tx.records.get_all(&STATEMENTS, &transcript.record.statements).await?;
         let mut statements = Vec::new();
-        for (position, tokens) in (run.from..).zip(&read) {
+        for &(position, ref tokens) in &read {
             let (conversation, message) = (&transcript.record.conversation, &run.messages[position]);
             let mut new = extract::statements(Said { conversation, message, tokens }, run.messages[..position].last());
             // A message that the model could not read keeps what it has.

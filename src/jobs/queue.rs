@@ -20,7 +20,7 @@ use crate::{
         judging,
         vectors::{self, in_context},
     },
-    record::{Id, Message, Statement, Time, shared},
+    record::{Id, Message, Role, Statement, Time, shared},
     search::Passage,
     store::Store,
     text::canonical::bytes_of,
@@ -88,6 +88,8 @@ shared! {
     pub struct Backlog {
         /// Messages that are yet to be read.
         pub messages: u32,
+        /// Those of them that are the user's own. They are read first, and recall is useful once they are done.
+        pub turns: u32,
         /// Passages and memories with no vector yet, which are found by keyword meanwhile, and notes that are yet to
         /// be compared with earlier ones.
         pub passages: u32,
@@ -97,9 +99,11 @@ shared! {
 pub fn backlog(tx: &ReadTx<impl Store>) -> Result<Backlog> {
     let passages = tx.messages.unembedded_count() + tx.memories.unembedded_count() + tx.excerpts.unembedded_count();
     let passages = passages + judging::unjudged(&tx.memories).count();
-    Ok(Backlog { messages: extraction::unread(tx).count() as u32, passages: passages as u32 })
+    let [turns, replies] = [Role::User, Role::Assistant].map(|role| extraction::unread(tx, role).count() as u32);
+    Ok(Backlog { messages: turns + replies, turns, passages: passages as u32 })
 }
 
+/// What recall needs most comes first: the user's own words, and how they changed. Replies are most of the text.
 pub async fn next_job(db: &mut Database<impl Store>, size: usize, now: Time) -> Result<Option<Job>> {
     db.embedder.require()?;
     checking::tidy_if_due(db, now).await?;
@@ -109,13 +113,13 @@ pub async fn next_job(db: &mut Database<impl Store>, size: usize, now: Time) -> 
         } else if tx.excerpts.unembedded_count() > 0 {
             let passages = Vec::from_iter(tx.excerpts.unembedded().take(size));
             Ok(Some(Job::new(excerpt_texts(tx, &passages).await?, Work::ExcerptVectors(passages))))
-        } else if extraction::unread(tx).next().is_some() {
-            let runs = extraction::next_runs(tx, size).await?;
-            let windows = runs.iter().flat_map(Run::windows).collect();
-            Ok(Some(Job { windows, ..Job::new(Vec::new(), Work::Reading(runs)) }))
+        } else if extraction::unread(tx, Role::User).next().is_some() {
+            reading(tx, Role::User, size).await.map(Some)
         } else if let ids @ [_, ..] = &judging::newest_unjudged(&tx.memories, size.div_ceil(PAIRS_A_STATEMENT))[..] {
             let pairs = judging::pairs_for(tx, ids).await?;
             Ok(Some(Job { pairs, ..Job::new(Vec::new(), Work::Judging(ids.to_vec())) }))
+        } else if extraction::unread(tx, Role::Assistant).next().is_some() {
+            reading(tx, Role::Assistant, size).await.map(Some)
         } else if let chats @ [_, ..] = &retention::overdue_chats(tx, size, now)[..] {
             Ok(Some(Job::new(Vec::new(), Work::Retention(chats.to_vec()))))
         } else if tx.messages.unembedded_count() > 0 {
@@ -151,6 +155,12 @@ pub async fn finish_job(db: &mut Database<impl Store>, job: &Job, done: &Done, n
         Ok(())
     })
     .await
+}
+
+async fn reading(tx: &mut ReadTx<impl Store>, role: Role, size: usize) -> Result<Job> {
+    let runs = extraction::next_runs(tx, role, size).await?;
+    let windows = runs.iter().flat_map(Run::windows).collect();
+    Ok(Job { windows, ..Job::new(Vec::new(), Work::Reading(runs)) })
 }
 
 /// Labels come first, since a subject is part of what is embedded.

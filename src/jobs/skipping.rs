@@ -6,7 +6,7 @@ use crate::{
     db::{Database, WriteTx, notices::NoticeKind},
     embed::Space,
     memories::judging,
-    record::Time,
+    record::{Role, Time},
     search::Index,
     store::Store,
     transaction,
@@ -28,8 +28,9 @@ pub async fn set_aside(db: &mut Database<impl Store>, now: Time) -> Result<()> {
             // In the order of `next_job`.
             skip_passage(tx.memories_mut(), Space::Help)
                 .or_else(|| skip_passage(tx.excerpts_mut(), Space::Help))
-                .or_else(|| skip_reading(tx))
+                .or_else(|| skip_reading(tx, Role::User))
                 .or_else(|| skip_judging(tx))
+                .or_else(|| skip_reading(tx, Role::Assistant))
                 .or_else(|| skip_passage(tx.messages_mut(), Space::Meaning))
         };
         let message = skipped.map(|skipped| format!("the background work crashed, so {skipped}"));
@@ -45,9 +46,9 @@ fn skip_judging(tx: &mut WriteTx<impl Store>) -> Option<String> {
     Some(format!("statement {id} was not compared with earlier ones"))
 }
 
-fn skip_reading(tx: &mut WriteTx<impl Store>) -> Option<String> {
-    let chat = extraction::newest_unread(tx, 1).first()?.chat;
-    let first = extraction::unread(tx).filter(|entry| entry.chat == chat).min_by_key(|entry| entry.position)?;
+fn skip_reading(tx: &mut WriteTx<impl Store>, role: Role) -> Option<String> {
+    let chat = extraction::newest_unread(tx, role, 1).first()?.chat;
+    let first = extraction::unread(tx, role).filter(|entry| entry.chat == chat).min_by_key(|entry| entry.position)?;
     extraction::mark_read(tx, first.id);
     Some(format!("message {} was not read for memories", first.id))
 }

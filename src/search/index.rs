@@ -73,6 +73,14 @@ impl Index {
         self.segments.iter().flat_map(|segment| segment.live_rows().map(|row| segment.attributes[row]))
     }
 
+    /// Those that are the user's, or those that are not, in order of insertion.
+    pub fn entries_by(&self, from_user: bool) -> impl Iterator<Item = Attributes> {
+        self.segments.iter().flat_map(move |segment| {
+            let rows = segment.live_rows().filter(move |&row| (segment.rows[row].from_user != 0) == from_user);
+            rows.map(|row| segment.attributes[row])
+        })
+    }
+
     /// In order of insertion.
     pub fn with_key(&self, key: u64) -> Vec<Attributes> {
         self.with(analyser::of_key(key))

@@ -66,7 +66,7 @@ impl Model {
         self.0.centre(Space::Meaning).len()
     }
 
-    /// "relaxed" or "portable".
+    /// "relaxed, wide", "relaxed, narrow" or "portable".
     #[wasm_bindgen(getter)]
     pub fn kernel(&self) -> String {
         self.0.kernel().to_owned()

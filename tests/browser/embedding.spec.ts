@@ -50,7 +50,7 @@ test("each module uses its own kernel, and both give the same vectors, close to 
   const chosen = await embedWith();
   const plain = await embedWith("aforesaid.wasm");
 
-  expect([chosen.kernel, plain.kernel]).toEqual(["relaxed", "portable"]);
+  expect([chosen.kernel, plain.kernel]).toEqual([expect.stringMatching(/^relaxed/), "portable"]);
   expect(plain.vectors).toEqual(chosen.vectors);
   for (const [index, { text, vector }] of cases.entries()) {
     const cosine = vector.reduce((sum, value, at) => sum + value * chosen.vectors[index][at], 0);

@@ -83,5 +83,5 @@ test("after a panic, a trap or a dead worker the call fails with the cause, and 
     expect.stringMatching(/^internal: the engine crashed.*its worker died/),
   ]);
   expect(texts.join()).toMatch(/Hugo.*Parcel 3.*Parcel 2.*Parcel 1/);
-  expect(await tab.evaluate(() => memory.backlog())).toEqual({ messages: 0, passages: 0 });
+  expect(await tab.evaluate(() => memory.backlog())).toEqual({ messages: 0, turns: 0, passages: 0 });
 });

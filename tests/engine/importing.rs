@@ -15,6 +15,28 @@ fn export() -> String {
 }
 
 #[test]
+fn the_users_own_turns_can_be_recalled_before_any_reply_is_read() {
+    let mut user = User::new();
+    let old = dated(chat("old", &["We decided to use Hugo for the blog.", "Good choice."]), day(0));
+    let new = dated(chat("new", &["What is a heap?", "A kind of tree.", "And a stack?", "A pile."]), day(5));
+    user.now = day(6);
+    wait(user.engine.import(claude_export(&[old, new]).as_bytes(), &Scope::default(), user.now)).unwrap();
+    let mut turns_left = Vec::new();
+    while let Ok(left) = wait(user.engine.backlog())
+        && left.messages >= 3
+    {
+        assert_eq!(left.messages, left.turns + 3);
+        turns_left.push(left.turns);
+        assert!(left.turns < 2 || user.active().is_empty(), "the newest come first");
+        let job = wait(user.engine.next_job(1, user.now)).unwrap().unwrap();
+        wait(user.engine.run_job(&job, user.now)).unwrap();
+    }
+    turns_left.dedup();
+    assert_eq!(turns_left, [3, 2, 1, 0]);
+    assert!(user.recall("What should I know before I add comments to my blog?").block.contains("Hugo"));
+}
+
+#[test]
 fn a_bad_file_is_named_and_changes_nothing() {
     let mut user = User::new();
     user.remember("Invoices go out on the first of the month");

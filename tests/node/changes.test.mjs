@@ -53,7 +53,7 @@ test("a script that never closes its store finishes the background work, and the
     memory.onChange(() => {});
     await memory.observe(input.chat);`;
   assert.deepEqual(await script(body, { store, chat }), { status: 0, out: "", err: "" });
-  assert.deepEqual(await (await opened(t, { store, model: null })).backlog(), { messages: 0, passages: 0 });
+  assert.deepEqual(await (await opened(t, { store, model: null })).backlog(), { messages: 0, turns: 0, passages: 0 });
 });
 
 test("four processes that write 500 memories each lose none, and each hears of the others'", async (t) => {

@@ -60,7 +60,7 @@ for (const fault of ["TRAP-IN-JOB", "TRAP-IN-MODEL"]) {
       };`);
     assert.deepEqual(
       { idle, backlog, found },
-      { idle: "fine", backlog: { messages: 0, passages: 0 }, found: "poison" },
+      { idle: "fine", backlog: { messages: 0, turns: 0, passages: 0 }, found: "poison" },
     );
     assert.match(texts, /BullMQ.*Hugo/);
   });

@@ -186,7 +186,7 @@ test("a format 2 store opens whole, and is read again without undoing what the u
 
   const memory = await opened(t, { store });
   await memory.idle();
-  assert.deepEqual(await memory.backlog(), { messages: 0, passages: 0 });
+  assert.deepEqual(await memory.backlog(), { messages: 0, turns: 0, passages: 0 });
   const { rebuilt, damaged } = await memory.verify();
   assert.deepEqual([rebuilt, damaged], [[], []]);
   const now = await Promise.all(frozen.filter(({ type }) => type === "memory").map(({ id }) => memory.get(id)));

@@ -1,10 +1,10 @@
 const SECTION = { imports: 2, exports: 7, code: 10 };
 const [NO_LOCALS, NOP, END] = [0x00, 0x01, 0x0b];
-/** The only function with relaxed SIMD instructions: see `src/embed/kernel/relaxed`. */
-const KERNEL = "relaxed_simd_kernel";
+/** How the names of the only functions with relaxed SIMD instructions begin: see `src/embed/kernel/relaxed`. */
+const KERNELS = "relaxed_simd_";
 
 /**
- * The module for engines without relaxed SIMD: the same one, with that kernel emptied, so that the core falls back to
+ * The module for engines without relaxed SIMD: the same one, with those kernels emptied, so that the core falls back to
  * its plain one. Compiling twice would take twice as long, and give each module bindings with different names.
  * @param {Uint8Array} relaxed
  */
@@ -35,13 +35,13 @@ export function withoutRelaxedSimd(relaxed) {
     kind: number(),
     index: number(),
   }));
-  const kernel = exported.find(({ name }) => name === KERNEL);
-  if (!kernel) throw new Error(`the module does not export ${KERNEL}`);
-  // Functions are numbered from the imported ones on, and wasm-bindgen imports nothing else.
-  const position = kernel.index - enter(SECTION.imports);
-  enter(SECTION.code);
-  for (let skipped = 0; skipped < position; skipped++) sized();
-  sized().fill(NOP).fill(NO_LOCALS, 0, 1).fill(END, -1);
-  if (!WebAssembly.validate(module)) throw new Error(`relaxed SIMD has leaked out of ${KERNEL}`);
+  for (const kernel of exported.filter(({ name }) => name.startsWith(KERNELS))) {
+    // Functions are numbered from the imported ones on, and wasm-bindgen imports nothing else.
+    const position = kernel.index - enter(SECTION.imports);
+    enter(SECTION.code);
+    for (let skipped = 0; skipped < position; skipped++) sized();
+    sized().fill(NOP).fill(NO_LOCALS, 0, 1).fill(END, -1);
+  }
+  if (!WebAssembly.validate(module)) throw new Error("relaxed SIMD has leaked out of its kernels");
   return module;
 }

@@ -1,9 +1,9 @@
 //! ModernBERT and BERT, written out in the encoder's four operators.
 
-use aforesaid::embed::format::{AIM, BLOCK, INTENTS};
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
+use crate::format::{AIM, BLOCK, INTENTS};
 use crate::pack::Attribute::{Flag, Float, Int, Text};
 use crate::pack::{Attribute, Pack};
 use crate::source::{Pooling, Source, Tensors};

@@ -1,8 +1,9 @@
 //! A linear layer's weights, rotated, rounded to seven bits and laid out as the kernels read them.
 
-use aforesaid::embed::format::{BLOCK, PANEL, ROTATION_GAIN, ROTATION_SPAN, STEP, WEIGHT_ZERO, rotate};
 use anyhow::{Result, ensure};
-use bytemuck::cast;
+use bytemuck::{cast, cast_slice};
+
+use crate::format::{BLOCK, PANEL, ROTATION_GAIN, RUN, STEP, WEIGHT_ZERO, WEIGHTS, rotate};
 
 pub struct Quantised {
     pub weights: Vec<u8>,
@@ -14,19 +15,18 @@ pub struct Quantised {
 pub fn quantise(weights: &[f32], biases: &[f32], inputs: usize, gated: bool) -> Result<Quantised> {
     let outputs = weights.len() / inputs;
     ensure!(
-        inputs.is_multiple_of(ROTATION_SPAN) && outputs.is_multiple_of(BLOCK),
+        inputs.is_multiple_of(RUN * STEP) && outputs.is_multiple_of(BLOCK),
         "a layer of {inputs} inputs and {outputs} outputs is not supported: both must be multiples of {BLOCK}"
     );
     let half = BLOCK / 2;
     let mut layer = Quantised { weights: vec![0; weights.len()], scales: Vec::new(), biases: Vec::new() };
     for place in 0..outputs {
         let output = if gated { place / half % 2 * (outputs / 2) + place / BLOCK * half + place % half } else { place };
-        let spans = weights[output * inputs..][..inputs].as_chunks::<ROTATION_SPAN>().0;
-        let row: Vec<f32> =
-            spans.iter().flat_map(|&span| cast::<_, [f32; ROTATION_SPAN]>(rotate(cast(span)))).collect();
-        let scale = row.iter().fold(1e-20, |peak, weight| weight.abs().max(peak)) / (WEIGHT_ZERO - 1) as f32;
+        let runs = weights[output * inputs..][..inputs].as_chunks::<{ RUN * STEP }>().0;
+        let runs = Vec::from_iter(runs.iter().map(|&run| rotate(&cast(run))));
+        let scale = runs.iter().map(|run| WEIGHTS.unit(run)).fold(0.0, f32::max);
         let panel = &mut layer.weights[place / PANEL * PANEL * inputs..];
-        for (input, weight) in row.iter().enumerate() {
+        for (input, weight) in cast_slice::<_, f32>(&runs).iter().enumerate() {
             let at = (input / STEP * PANEL + place % PANEL) * STEP + input % STEP;
             panel[at] = ((weight / scale).round() as i32 + WEIGHT_ZERO) as u8;
         }

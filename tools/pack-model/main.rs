@@ -1,7 +1,11 @@
 //! Packs a sentence-transformers model folder for the encoder. `tools/pack-model.mjs` is the way to call it.
 
 mod architecture;
+#[path = "../../src/embed/format.rs"]
+#[allow(dead_code, reason = "the encoder uses the rest")]
+mod format;
 mod linear;
+mod onnx;
 mod pack;
 mod source;
 mod table;
@@ -9,17 +13,15 @@ mod tuning;
 mod vocabulary;
 
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
 
-use aforesaid::embed::{Encoder, Model, PASSAGE_TOKENS, Space, format::CENTRES};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 
+use crate::format::CENTRES;
 use crate::pack::Pack;
 use crate::source::Source;
 use crate::tuning::Tuning;
-
-/// Everyday messages in English and Chinese, one a line. Their mean vector is the pack's centre.
-const ORDINARY_TEXT: &str = include_str!("ordinary.txt");
 
 #[derive(Parser)]
 struct Arguments {
@@ -32,25 +34,27 @@ struct Arguments {
     /// A folder with the differences that `training/` made for this model.
     #[arg(long)]
     tuning: Option<PathBuf>,
+    /// A command that is given the pack's folder, and prints the vectors of ordinary text in each space.
+    #[arg(last = true, required = true)]
+    embed: Vec<String>,
 }
 
 fn main() -> Result<()> {
-    let Arguments { source, out, name, licence, tuning } = Arguments::parse();
+    let Arguments { source, out, name, licence, tuning, embed } = Arguments::parse();
     let source = Source::open(&source)?;
     let mut pack = Pack::new(name, licence);
     let tuning = tuning.as_deref().map(Tuning::open).transpose()?;
     architecture::add(&mut pack, &source, tuning.as_ref())?;
     vocabulary::add(&mut pack, &source)?;
 
-    // The centres come from running the pack, so it is written twice.
-    let spaces = &[Space::Meaning, Space::Help][..1 + usize::from(tuning.is_some())];
-    CENTRES[..spaces.len()].iter().for_each(|name| _ = pack.tensor(name, &vec![0.0_f32; source.config.hidden_size]));
+    // A centre is the mean of those vectors, so the pack is written twice.
+    let (width, centres) = (source.config.hidden_size, &CENTRES[..1 + usize::from(tuning.is_some())]);
+    centres.iter().for_each(|name| _ = pack.tensor(name, &vec![0.0_f32; width]));
     pack.write(&out)?;
-    let encoder = Encoder::open(&out)?;
-    for (&space, name) in spaces.iter().zip(CENTRES) {
-        let vectors = encoder.embed(space, &ORDINARY_TEXT.lines().collect::<Vec<_>>(), PASSAGE_TOKENS)?;
-        let mean = |column: usize| vectors.iter().map(|vector| vector[column]).sum::<f32>() / vectors.len() as f32;
-        pack.tensor(name, &(0..source.config.hidden_size).map(mean).collect::<Vec<_>>());
+    let embedded = Command::new(&embed[0]).args(&embed[1..]).arg(&out).stderr(Stdio::inherit()).output()?;
+    ensure!(embedded.status.success(), "the pack does not run");
+    for (name, vectors) in centres.iter().zip(serde_json::from_slice::<Vec<Vec<f32>>>(&embedded.stdout)?) {
+        pack.tensor(name, &table::column_means(&vectors, width, |value, _| value));
     }
     pack.write(&out)
 }

@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use aforesaid::embed::format::{ALIGNMENT, FileCheck, GRAPH_FILE, MANIFEST_FILE, Manifest, VERSION, WEIGHTS_FILE};
 use anyhow::{Context, Result};
 use bytemuck::Pod;
 use prost::Message;
 use sha2::{Digest, Sha256};
-use tract_onnx::pb::attribute_proto::AttributeType;
-use tract_onnx::pb::tensor_proto::{DataLocation, DataType};
-use tract_onnx::pb::tensor_shape_proto::{Dimension, dimension};
-use tract_onnx::pb::*;
+
+use super::format::{ALIGNMENT, FileCheck, GRAPH_FILE, MANIFEST_FILE, Manifest, VERSION, WEIGHTS_FILE};
+use super::onnx::{self, AttributeType, DataType, Dimension, Entry};
 
 const DOMAIN: &str = "aforesaid";
 
@@ -50,14 +48,14 @@ pub enum Attribute<'a> {
 pub struct Pack {
     name: String,
     licence: String,
-    graph: GraphProto,
-    properties: Vec<StringStringEntryProto>,
+    graph: onnx::Graph,
+    properties: Vec<Entry>,
     tensors: BTreeMap<String, (DataType, usize, Vec<u8>)>,
 }
 
 impl Pack {
     pub fn new(name: String, licence: String) -> Self {
-        let graph = GraphProto { name: "encoder".to_owned(), ..Default::default() };
+        let graph = onnx::Graph { name: "encoder".to_owned(), ..Default::default() };
         Self { name, licence, graph, properties: Vec::new(), tensors: BTreeMap::new() }
     }
 
@@ -69,32 +67,29 @@ impl Pack {
 
     /// Adds a node, and returns the name of its output.
     pub fn node(&mut self, operator: &str, name: &str, inputs: &[&str], attributes: &[(&str, Attribute)]) -> String {
-        self.graph.node.push(NodeProto {
+        self.graph.node.push(onnx::Node {
             op_type: operator.to_owned(),
             domain: DOMAIN.to_owned(),
             name: name.to_owned(),
             input: inputs.iter().map(|&input| input.to_owned()).collect(),
             output: vec![name.to_owned()],
             attribute: attributes.iter().map(attribute).collect(),
-            ..Default::default()
         });
         name.to_owned()
     }
 
     /// Declares the graph's two inputs, and its first output.
     pub fn close_graph(&mut self, output: &str, width: usize) {
-        let open = |name: &str| dimension::Value::DimParam(name.to_owned());
         self.graph.input = vec![
-            value("rows", DataType::Float, vec![open("tokens"), dimension::Value::DimValue(width as i64)]),
-            value("lengths", DataType::Uint32, vec![open("texts")]),
+            value("rows", DataType::Float, "tokens", Some(width)),
+            value("lengths", DataType::Uint32, "texts", None),
         ];
         self.output(output, "texts", width);
     }
 
     /// Declares an output, with a row for each of the "texts" or "tokens".
     pub fn output(&mut self, output: &str, rows: &str, width: usize) {
-        let shape = vec![dimension::Value::DimParam(rows.to_owned()), dimension::Value::DimValue(width as i64)];
-        self.graph.output.push(value(output, DataType::Float, shape));
+        self.graph.output.push(value(output, DataType::Float, rows, Some(width)));
     }
 
     pub fn property(&mut self, key: &str, value: String) {
@@ -111,26 +106,24 @@ impl Pack {
                 weights.extend(bytes);
                 weights.len() - bytes.len()
             });
-            graph.initializer.push(TensorProto {
+            graph.initializer.push(onnx::Tensor {
                 name: name.clone(),
                 data_type: *data_type as i32,
                 dims: vec![*count as i64],
-                data_location: Some(DataLocation::External as i32),
+                data_location: onnx::EXTERNAL_DATA,
                 external_data: vec![
                     entry("location", WEIGHTS_FILE),
                     entry("offset", offset),
                     entry("length", bytes.len()),
                 ],
-                ..Default::default()
             });
         }
-        let graph = ModelProto {
+        let graph = onnx::Model {
             ir_version: 8,
             producer_name: DOMAIN.to_owned(),
-            opset_import: vec![OperatorSetIdProto { domain: DOMAIN.to_owned(), version: VERSION.into() }],
+            opset_import: vec![onnx::OperatorSet { domain: DOMAIN.to_owned(), version: VERSION.into() }],
             graph: Some(graph),
             metadata_props: self.properties.clone(),
-            ..Default::default()
         }
         .encode_to_vec();
         let digest = Sha256::new().chain_update(&graph).chain_update(&weights).finalize();
@@ -151,24 +144,24 @@ impl Pack {
     }
 }
 
-fn entry(key: &str, value: impl ToString) -> StringStringEntryProto {
-    StringStringEntryProto { key: key.to_owned(), value: value.to_string() }
+fn entry(key: &str, value: impl ToString) -> Entry {
+    Entry { key: key.to_owned(), value: value.to_string() }
 }
 
-fn attribute((name, value): &(&str, Attribute)) -> AttributeProto {
+fn attribute((name, value): &(&str, Attribute)) -> onnx::Attribute {
     let of =
-        |kind: AttributeType| AttributeProto { name: (*name).to_owned(), r#type: kind as i32, ..Default::default() };
+        |kind: AttributeType| onnx::Attribute { name: (*name).to_owned(), kind: kind as i32, ..Default::default() };
     match *value {
-        Attribute::Int(number) => AttributeProto { i: number as i64, ..of(AttributeType::Int) },
-        Attribute::Flag(on) => AttributeProto { i: on.into(), ..of(AttributeType::Int) },
-        Attribute::Float(f) => AttributeProto { f, ..of(AttributeType::Float) },
-        Attribute::Text(text) => AttributeProto { s: text.into(), ..of(AttributeType::String) },
+        Attribute::Int(number) => onnx::Attribute { int: number as i64, ..of(AttributeType::Int) },
+        Attribute::Flag(on) => onnx::Attribute { int: on.into(), ..of(AttributeType::Int) },
+        Attribute::Float(f) => onnx::Attribute { float: f, ..of(AttributeType::Float) },
+        Attribute::Text(text) => onnx::Attribute { text: text.into(), ..of(AttributeType::String) },
     }
 }
 
-fn value(name: &str, element: DataType, shape: Vec<dimension::Value>) -> ValueInfoProto {
-    let dim = shape.into_iter().map(|size| Dimension { value: Some(size), ..Default::default() }).collect();
-    let tensor = type_proto::Tensor { elem_type: element as i32, shape: Some(TensorShapeProto { dim }) };
-    let r#type = TypeProto { value: Some(type_proto::Value::TensorType(tensor)), ..Default::default() };
-    ValueInfoProto { name: name.to_owned(), r#type: Some(r#type), ..Default::default() }
+fn value(name: &str, element: DataType, rows: &str, width: Option<usize>) -> onnx::Value {
+    let mut dims = vec![Dimension { name: Some(rows.to_owned()), size: None }];
+    dims.extend(width.map(|width| Dimension { name: None, size: Some(width as i64) }));
+    let tensor = onnx::TensorType { element: element as i32, shape: Some(onnx::Shape { dims }) };
+    onnx::Value { name: name.to_owned(), kind: Some(onnx::Type { tensor: Some(tensor) }) }
 }

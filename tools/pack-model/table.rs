@@ -42,7 +42,7 @@ pub fn add(pack: &mut Pack, mut table: Vec<f32>, width: usize) {
     pack.tensor("table.spreads", &spreads);
 }
 
-fn column_means(table: &[f32], width: usize, term: impl Fn(f32, usize) -> f32) -> Vec<f32> {
+pub fn column_means(table: &[f32], width: usize, term: impl Fn(f32, usize) -> f32) -> Vec<f32> {
     let mut sums = vec![0.0_f64; width];
     for row in table.chunks_exact(width) {
         for (column, (sum, &value)) in sums.iter_mut().zip(row).enumerate() {

@@ -1,11 +1,11 @@
 //! `tokenizer.json`, turned into tables that need no parsing.
 
-use aforesaid::embed::format::{Algorithm, EMPTY_SLOT, MERGE_SPLIT_BITS, TokenizerSettings, probe};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use tokenizers::{Model, ModelWrapper, PostProcessor, PostProcessorWrapper};
 
+use crate::format::{Algorithm, EMPTY_SLOT, MERGE_SPLIT_BITS, TokenizerSettings, probe};
 use crate::pack::Pack;
 use crate::source::Source;
 

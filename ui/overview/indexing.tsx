@@ -31,9 +31,10 @@ export function Indexing({ always }: { always?: boolean }) {
   if (!always && most.current < WORTH_MENTIONING) return null;
   if (!model.answer) return <p class="hint">{words.loading}</p>;
   if (count === 0) return <p class="hint">{words.indexed}</p>;
+  const reading = left.turns > 0 ? words.reading : words.readingReplies;
   return (
     <div class="indexing">
-      <p class="hint">{left.messages > 0 ? words.reading(left.messages) : words.embedding(left.passages)}</p>
+      <p class="hint">{left.messages > 0 ? reading(left.messages) : words.embedding(left.passages)}</p>
       <progress aria-label={words.indexing} value={1 - count / most.current} />
     </div>
   );

@@ -21,6 +21,11 @@ export const words = phrases({
     "正在提取记忆，还剩 {0} 条消息。",
     "正在擷取記憶，還剩 {0} 則訊息。",
   ],
+  readingReplies: [
+    (count: number) => `Your own words can be recalled now. Reading Claude's replies: ${count} to go.`,
+    "你说过的话已经可以回忆。正在读取 Claude 的回复，还剩 {0} 条。",
+    "你說過的話已經可以回想。正在讀取 Claude 的回覆，還剩 {0} 則。",
+  ],
   embedding: [
     (count: number) => `Indexing by meaning: ${counted(count, "passage")} to go. Keywords work already.`,
     "正在建立语义索引，还剩 {0} 段。关键词搜索已经可用。",

@@ -7,11 +7,9 @@ use wide::{f32x4, i8x16, i16x8, i32x4};
 
 use super::math::{gelu, round, silu};
 use super::{Definition, Operands, Operator};
-use crate::embed::format::{BLOCK, PANEL, ROTATION_SPAN, WEIGHT_ZERO, rotate};
+use crate::embed::format::{BLOCK, INPUTS, PANEL, RUN, WEIGHT_ZERO, rotate};
 use crate::embed::kernel::{Inputs, Kernel, Step, Sums, TILE};
 use crate::embed::weights::View;
-
-const SPAN: usize = ROTATION_SPAN / 4;
 
 /// One token's share of a block.
 type Outputs = [f32x4; BLOCK / 4];
@@ -84,7 +82,7 @@ impl Linear {
 
 impl Operator for Linear {
     fn width(&self, input: usize) -> Option<usize> {
-        let fits = input.is_multiple_of(SPAN) && self.weights.len() == self.scales.len() * (BLOCK / PANEL) * input;
+        let fits = input.is_multiple_of(RUN) && self.weights.len() == self.scales.len() * (BLOCK / PANEL) * input;
         fits.then_some(self.scales.len() * if self.gated { BLOCK / 8 } else { BLOCK / 4 })
     }
 
@@ -124,11 +122,11 @@ impl Quantised {
         let mut rotated = vec![[f32x4::ZERO; TILE]; width];
         for (rows, tile) in rows.chunks(TILE * width).zip(tiles.chunks_exact_mut(width)) {
             // Spare places in the last tile keep a factor of zero.
-            let mut peaks = [0.0; TILE];
+            let mut units = [0.0; TILE];
             let mut factors = [f32x4::ZERO; TILE];
             for (token, row) in (0..TILE).zip(rows.chunks_exact(width)) {
-                peaks[token] = rotate_row(row, token, &mut rotated);
-                factors[token] = f32x4::splat(127.0 / peaks[token]);
+                units[token] = rotate_row(row, token, &mut rotated);
+                factors[token] = f32x4::splat(1.0 / units[token]);
             }
             let mut totals = [i32x4::ZERO; TILE];
             for (inputs, values) in tile.iter_mut().zip(&rotated) {
@@ -138,8 +136,8 @@ impl Quantised {
                 let halves = [i16x8::from_i32x8_saturate(cast([a, b])), i16x8::from_i32x8_saturate(cast([c, d]))];
                 *inputs = i8x16::from_i16x16_saturate(cast(halves));
             }
-            tokens.extend(peaks.into_iter().zip(totals).take(rows.len() / width).map(|(peak, total)| Token {
-                scale: f32x4::splat(peak / 127.0),
+            tokens.extend(units.into_iter().zip(totals).take(rows.len() / width).map(|(unit, total)| Token {
+                scale: f32x4::splat(unit),
                 excess: i32x4::splat(total.reduce_add().wrapping_mul(WEIGHT_ZERO)),
             }));
         }
@@ -147,17 +145,16 @@ impl Quantised {
     }
 }
 
-/// Rotates a row into its place in a tile, and returns its largest magnitude, which is never zero.
+/// Rotates a row into its place in a tile, and returns the unit to round it to.
 #[inline(always)]
 fn rotate_row(row: &[f32x4], token: usize, tile: &mut [[f32x4; TILE]]) -> f32 {
-    let mut peak = f32x4::splat(1e-20);
-    for (&span, places) in row.as_chunks::<SPAN>().0.iter().zip(tile.as_chunks_mut::<SPAN>().0) {
-        let span = rotate(span);
-        for at in 0..SPAN {
-            places[at][token] = span[at];
+    let mut unit = 0.0_f32;
+    for (run, places) in row.as_chunks().0.iter().zip(tile.as_chunks_mut::<RUN>().0) {
+        let run = rotate(run);
+        for at in 0..RUN {
+            places[at][token] = run[at];
         }
-        let larger = |at: usize| span[at].abs().fast_max(span[at + 1].abs());
-        peak = peak.fast_max(larger(0).fast_max(larger(2)).fast_max(larger(4).fast_max(larger(6))));
+        unit = unit.max(INPUTS.unit(&run));
     }
-    peak.fast_reduce_max()
+    unit
 }

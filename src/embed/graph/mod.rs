@@ -21,19 +21,23 @@ use self::attention::Attention;
 use self::linear::Linear;
 use self::norm::Norm;
 use self::pool::Pool;
-use super::kernel;
+use super::kernel::Kernel;
 use super::weights::{View, Weights};
 
 pub struct Graph {
     plan: Arc<TypedSimplePlan>,
     width: usize,
-    pub kernel_name: &'static str,
 }
 
 impl Graph {
     /// Runs only the nodes that lead to the output of this number.
-    pub fn new(graph: &GraphProto, output: usize, width: usize, weights: &Weights) -> TractResult<Self> {
-        let (kernel_name, kernel) = kernel::fastest().context("this engine's SIMD instructions give wrong results")?;
+    pub fn new(
+        graph: &GraphProto,
+        output: usize,
+        width: usize,
+        weights: &Weights,
+        kernel: Kernel,
+    ) -> TractResult<Self> {
         let mut model = TypedModel::default();
         let [tokens, texts] = ["tokens", "texts"].map(|name| model.sym(name).to_dim());
         let mut outlets = FxHashMap::from_iter([
@@ -57,7 +61,7 @@ impl Graph {
         let output = graph.output.get(output).and_then(|output| outlets.get(output.name.as_str()));
         model.select_output_outlets(&[*output.context("the graph has no output")?])?;
         let options = RunOptions { skip_order_opt_ram: true, ..RunOptions::default() };
-        Ok(Self { plan: TypedSimplePlan::new_with_options(model, &options)?, width, kernel_name })
+        Ok(Self { plan: TypedSimplePlan::new_with_options(model, &options)?, width })
     }
 
     /// `rows` has a row for each token.

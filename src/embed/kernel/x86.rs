@@ -1,4 +1,4 @@
-//! Native kernels for x86-64, which tests, fitting and evaluation run on.
+//! Native kernels for x86-64, which tests and the evaluation run on.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
@@ -6,6 +6,7 @@ use std::arch::x86_64::*;
 use bytemuck::{cast, cast_slice};
 
 use super::{Inputs, Named, Step, Sums, TILE};
+use crate::embed::format::{RUN, WEIGHT_ZERO};
 
 pub fn available() -> Vec<Named> {
     let mut kernels = Vec::<Named>::new();
@@ -42,24 +43,36 @@ fn avx512(tile: &[Inputs], block: &[Step], sums: &mut Sums) {
     *sums = cast(totals);
 }
 
+/// Adds up each run in 16 bits, as the narrow kernel for relaxed SIMD does.
 #[target_feature(enable = "avx2")]
 fn avx2(tile: &[Inputs], block: &[Step], sums: &mut Sums) {
-    let tile: &[[i32; TILE]] = cast_slice(tile);
-    // Seven-bit weights keep each pair of products within 16 bits.
-    let dot_add = |total, weights, input| {
-        _mm256_add_epi32(total, _mm256_madd_epi16(_mm256_maddubs_epi16(weights, input), _mm256_set1_epi16(1)))
-    };
-    for (index, panel) in block.chunks_exact(tile.len()).enumerate() {
-        let mut totals = [[_mm256_setzero_si256(); 2]; TILE];
-        for (inputs, &step) in tile.iter().zip(panel) {
-            let [first, second]: [__m256i; 2] = cast(step);
-            for token in 0..TILE {
-                let input = _mm256_set1_epi32(inputs[token]);
-                totals[token] = [dot_add(totals[token][0], first, input), dot_add(totals[token][1], second, input)];
+    let mut wide = [[_mm256_setzero_si256(); 8]; TILE];
+    let mut excess = _mm_setzero_si128();
+    for (number, run) in tile.chunks_exact(RUN).enumerate() {
+        let add = |sum, &inputs| _mm_add_epi16(sum, _mm_maddubs_epi16(_mm_set1_epi8(1), cast(inputs)));
+        let (inputs_sum, zero) = (run.iter().fold(_mm_setzero_si128(), add), WEIGHT_ZERO as i16);
+        excess = _mm_add_epi32(excess, _mm_madd_epi16(inputs_sum, _mm_set1_epi16(zero)));
+        let starts: [i32; TILE] = cast(_mm_mullo_epi16(inputs_sum, _mm_set1_epi16(-zero)));
+        // Unrolled, the loop would spill its totals.
+        let run: &[[i32; TILE]] = cast_slice(std::hint::black_box(run));
+        for index in 0..4 {
+            let mut totals = starts.map(|start| [_mm256_set1_epi32(start); 2]);
+            for (inputs, &step) in run.iter().zip(&block[index * tile.len() + number * RUN..]) {
+                let [first, second]: [__m256i; 2] = cast(step);
+                for token in 0..TILE {
+                    let input = _mm256_set1_epi32(inputs[token]);
+                    let add = |total, weights| _mm256_add_epi16(total, _mm256_maddubs_epi16(weights, input));
+                    totals[token] = [add(totals[token][0], first), add(totals[token][1], second)];
+                }
+            }
+            for (row, totals) in wide.iter_mut().zip(totals) {
+                for (sum, total) in row[index * 2..].iter_mut().zip(totals) {
+                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(total, _mm256_set1_epi16(1)));
+                }
             }
         }
-        for (row, total) in sums.iter_mut().zip(totals) {
-            row.as_chunks_mut::<4>().0[index] = cast(total);
-        }
+    }
+    for ((row, wide), excess) in sums.iter_mut().zip(wide).zip(cast::<_, [i32; TILE]>(excess)) {
+        *row = cast(wide.map(|sum| _mm256_add_epi32(sum, _mm256_set1_epi32(excess))));
     }
 }
