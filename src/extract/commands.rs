@@ -7,6 +7,7 @@ use super::{
     plain::{Plain, group},
 };
 use crate::{
+    embed::Judgement,
     reading::clauses,
     record::Trigger,
     text::{rules::COMMANDS, sentences},
@@ -23,8 +24,9 @@ const STILL_DICTATING: f32 = 0.05;
 pub fn find(said: Said, sentences: &[Range<usize>]) -> Vec<Draft> {
     let Said { message, tokens, .. } = said;
     let text = &message.text;
-    let has_worth =
-        |bytes: &Range<usize>| tokens.mean(bytes, |token| token.worth).is_none_or(|own| own >= STILL_DICTATING);
+    // Whose words they are is decided apart, by `is_own`.
+    let worth_if_own = |token: &Judgement| token.worth / (1.0 - token.foreign).max(f32::EPSILON);
+    let has_worth = |bytes: &Range<usize>| tokens.mean(bytes, worth_if_own).is_none_or(|own| own >= STILL_DICTATING);
     let (mut drafts, mut dictation) = (Vec::<Draft>::new(), None::<Dictation>);
     for (index, whole) in sentences.iter().enumerate() {
         let sentence = whole.start..text.floor_char_boundary(whole.end.min(whole.start + LONGEST_SENTENCE));
@@ -38,7 +40,8 @@ pub fn find(said: Said, sentences: &[Range<usize>]) -> Vec<Draft> {
             let mut clauses = clauses.map(|clause| bytes.start + clause.start..bytes.start + clause.end).skip(1);
             let first_end = clauses.clone().next().map_or(bytes.end, |second| second.start);
             let end = clauses.rfind(|clause| has_worth(clause)).map_or(first_end, |last| last.end);
-            drafts.push(Draft { claimed: sentence.start..end, ..Draft::new(bytes.start..end, Trigger::Request) });
+            let claimed = sentence.start.min(bytes.start)..end;
+            drafts.push(Draft { claimed, ..Draft::new(bytes.start..end, Trigger::Request) });
         };
         let before = index.checked_sub(1).map(|before| sentences[before].clone());
         let gap = before.as_ref().map_or("", |before| &text[before.end..sentence.start]);

@@ -48,7 +48,10 @@ pub fn statements(said: Said, before: Option<&Message>) -> Vec<Statement> {
         !is_blotted(words) && words.contains(char::is_alphanumeric)
     });
     drafts.sort_by_key(|draft| draft.bytes.start);
-    drafts.into_iter().map(|draft| draft.into_statement(said)).collect()
+    let mut statements = Vec::from_iter(drafts.into_iter().map(|draft| draft.into_statement(said)));
+    // An index holds each id once.
+    statements.dedup_by_key(|statement| statement.id);
+    statements
 }
 
 fn of_turn(said: Said, before: Option<&Message>) -> Vec<Draft> {

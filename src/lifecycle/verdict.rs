@@ -1,22 +1,27 @@
 //! From the reader's comparison of two statements to what the later does to the earlier.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
 use super::Claim;
 use crate::{
     embed::Comparison,
     record::{Id, Trigger},
-    text::denies,
+    text::{
+        denies, is_han,
+        terms::{UNLISTED, rarity, terms},
+    },
 };
 
 /// The probability of a change from which the earlier is retired, the user is asked, and the two are tied.
-const SURE: f32 = 0.98;
+const SURE: f32 = 0.995;
 const WORTH_ASKING: f32 = 0.7;
 const LIKELY: f32 = 0.25;
-/// The probability from which two wordings are one memory.
-const SAME: f32 = 0.85;
+/// Statements whose vectors are further apart than this are at most tied: the reader often sees a change between
+/// things that have nothing to do with each other.
+const SAME_TOPIC: f32 = 0.65;
+/// The probability from which two wordings are one memory. From the lower one they are tied, or are one wish.
+const SAME: f32 = 0.995;
+const ALIKE: f32 = 0.85;
 /// "Forget that …" names what it means, so it needs less.
 const MEANT: f32 = 0.6;
 
@@ -51,16 +56,18 @@ pub struct Verdict {
 }
 
 impl Relation {
-    pub fn of(earlier: &Claim, later: &Claim, Comparison { repeats, replaces, .. }: Comparison) -> Option<Self> {
+    /// `nearness` is the centred cosine of their vectors.
+    pub fn of(earlier: &Claim, later: &Claim, comparison: Comparison, nearness: f32) -> Option<Self> {
+        let Comparison { repeats, replaces, .. } = comparison;
+        let merges = |least| repeats >= least && loses_nothing(&earlier.compared(), &later.compared());
         match (earlier.statement.trigger, later.statement.trigger) {
             (Trigger::Retraction, _) => None,
             (_, Trigger::Retraction) => (repeats + replaces >= MEANT).then_some(Self::Supersedes),
-            // To merge two memories loses a wording, so their numbers and their "not" must agree.
-            _ if repeats >= SAME && exact(earlier) == exact(later) => Some(Self::Repeats),
-            (Trigger::Instruction, _) | (_, Trigger::Instruction) => None,
-            _ if replaces >= SURE => Some(Self::Supersedes),
-            _ if replaces >= WORTH_ASKING => Some(Self::Conflicts),
-            _ => (replaces >= LIKELY).then_some(Self::Follows),
+            (Trigger::Instruction, _) | (_, Trigger::Instruction) => merges(ALIKE).then_some(Self::Repeats),
+            _ if merges(SAME) => Some(Self::Repeats),
+            _ if replaces >= SURE && nearness >= SAME_TOPIC => Some(Self::Supersedes),
+            _ if replaces >= WORTH_ASKING && nearness >= SAME_TOPIC => Some(Self::Conflicts),
+            _ => (replaces >= LIKELY || repeats >= ALIKE).then_some(Self::Follows),
         }
     }
 }
@@ -77,7 +84,13 @@ impl Verdict {
     }
 }
 
-fn exact(claim: &Claim) -> (BTreeSet<&str>, bool) {
-    let text = &claim.statement.text;
-    (text.split(|character: char| !character.is_numeric()).filter(|run| !run.is_empty()).collect(), denies(text))
+/// A merge keeps only the earlier wording. So the numbers and the "not" must agree, and the later must bring no new
+/// name, since the reader confuses names that are spelt alike.
+fn loses_nothing(earlier: &str, later: &str) -> bool {
+    fn numbers(text: &str) -> impl Iterator<Item = &str> {
+        text.split(|character: char| !character.is_numeric()).filter(|run| !run.is_empty())
+    }
+    let known = terms(earlier);
+    let is_new_name = |term: &String| !term.starts_with(is_han) && rarity(term) == UNLISTED && !known.contains(term);
+    numbers(earlier).eq(numbers(later)) && denies(earlier) == denies(later) && !terms(later).iter().any(is_new_name)
 }

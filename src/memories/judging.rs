@@ -33,6 +33,8 @@ const SHORTLIST: usize = 8;
 struct Pairing {
     later: Claim,
     earlier: Vec<Claim>,
+    /// How near each of those is, among others.
+    shortlist: Vec<(f32, Id)>,
 }
 
 impl Pairing {
@@ -47,7 +49,9 @@ impl Pairing {
 
     /// What an earlier release retired stays so, unless the model sees no change at all.
     fn verdict(&self, earlier: &Claim, comparison: Comparison) -> Verdict {
-        let own = Verdict { other: earlier.statement.id, relation: Relation::of(earlier, &self.later, comparison) };
+        let nearness = nearness_of(earlier, &self.shortlist).unwrap_or_default();
+        let relation = Relation::of(earlier, &self.later, comparison, nearness);
+        let own = Verdict { other: earlier.statement.id, relation };
         let (retired, old) = (Verdict { relation: Some(Relation::Supersedes), ..own }, &self.later.verdicts);
         if own.ties() && old.tag == 0 && old.earlier.contains(&retired) { retired } else { own }
     }
@@ -156,15 +160,19 @@ async fn pairings(tx: &mut ReadTx<impl Store>, ids: &[Id]) -> Result<Vec<Pairing
         let shortlist = &shortlists[&later.statement.id];
         let mut earlier = topics::load_claims(tx, &Vec::from_iter(shortlist.iter().map(|(_, id)| *id))).await?;
         earlier.retain(|earlier| earlier.order() < later.order());
-        let nearness = |claim: &Claim| shortlist.iter().find(|(_, id)| *id == claim.statement.id).map(|near| near.0);
+        let nearness = |claim: &Claim| nearness_of(claim, shortlist);
         let least = earlier.first().and_then(nearness).map(|best| best - ALMOST_AS_NEAR);
         let almost = earlier.iter().filter(|claim| nearness(claim) >= least);
         let latest = almost.max_by_key(|claim| claim.order()).map(|claim| claim.statement.id);
         let is_met = |(place, claim): &(usize, Claim)| *place < NEAREST || Some(claim.statement.id) == latest;
         let earlier = earlier.into_iter().enumerate().filter(is_met).map(|(_, claim)| claim).collect();
-        pairings.push(Pairing { later, earlier });
+        pairings.push(Pairing { later, earlier, shortlist: shortlist.clone() });
     }
     Ok(pairings)
+}
+
+fn nearness_of(claim: &Claim, shortlist: &[(f32, Id)]) -> Option<f32> {
+    shortlist.iter().find(|(_, id)| *id == claim.statement.id).map(|(nearness, _)| *nearness)
 }
 
 /// Statements of its scope that were said no later, each with its nearness, the nearest first.

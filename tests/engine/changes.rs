@@ -25,9 +25,25 @@ fn reasons(user: &mut User) -> Vec<ReviewReason> {
 fn a_repeat_in_other_words_strengthens_one_memory() {
     for texts in [["We use Hugo for the blog.", "For the blog we use Hugo."], ["我不吃蒜", "对了，我不吃蒜的"]]
     {
-        let [memory] = &said(&texts).all()[..] else { panic!("{texts:?} are not one memory") };
+        let mut user = User::new();
+        texts.iter().for_each(|text| _ = user.remember(text));
+        let [memory] = &user.all()[..] else { panic!("{texts:?} are not one memory") };
         assert_eq!(memory.evidence.len(), 2);
         assert!(memory.strength > 1.0);
+    }
+}
+
+#[test]
+fn a_new_name_or_another_order_of_numbers_is_never_taken_for_a_repeat() {
+    for texts in [
+        ["We use BullMQ for the job queue", "We switched from BullMQ to RabbitMQ for the job queue"],
+        ["Our tests run on CircleCI", "Our tests run on TravisCI"],
+        ["消息队列用ActiveMQ", "消息队列用RocketMQ"],
+        ["Shelf 3 holds box 7", "Shelf 7 holds box 3"],
+    ] {
+        let mut user = User::new();
+        texts.iter().for_each(|text| _ = user.remember(text));
+        assert!(user.active().contains(&texts[1].to_owned()), "{texts:?}");
     }
 }
 

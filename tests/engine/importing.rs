@@ -33,7 +33,7 @@ fn the_users_own_turns_can_be_recalled_before_any_reply_is_read() {
     }
     turns_left.dedup();
     assert_eq!(turns_left, [3, 2, 1, 0]);
-    assert!(user.recall("What should I know before I add comments to my blog?").block.contains("Hugo"));
+    assert!(user.recall("What did we decide to use for the blog?").block.contains("Hugo"));
 }
 
 #[test]

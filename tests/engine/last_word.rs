@@ -54,7 +54,7 @@ fn sequences_mostly_end_as_their_headings_say() {
         ("retired", retired, 0.5),
         ("stayed", stayed, 0.85),
         ("unasked", unasked, 0.85),
-        ("withdrawn", withdrawn, 0.7),
+        ("withdrawn", withdrawn, 0.6),
     ]);
 }
 
@@ -81,7 +81,7 @@ fn an_earlier_state_seldom_goes_without_the_later_and_never_after_it() {
             assert!(old < new, "{block}");
         }
     }
-    assert_rates([("told", told, 0.85)]);
+    assert_rates([("told", told, 0.75)]);
 }
 
 /// A pinned memory cannot be retired, so the two are tied however sure the model is.

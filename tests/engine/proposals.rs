@@ -18,6 +18,7 @@ fn a_proposal_that_contradicts_a_memory_is_flagged_and_replaces_it_only_once_con
     let ours = user.remember("I live in Lisbon");
     let proposed = propose(&mut user, "- I live in Porto now", None).remove(0);
     assert_eq!((proposed.status, user.active()), (Status::Pending, vec![ours.text.clone()]));
+    user.idle();
     let review = wait(user.engine.review(&ReviewOptions::default(), user.now)).unwrap();
     assert_eq!(Vec::from_iter(review.conflicts.iter().map(|(old, new)| (old.id, new.id))), [(ours.id, proposed.id)]);
     user.confirm(proposed.id);
@@ -55,11 +56,11 @@ fn a_summary_in_a_chat_is_stored_once_and_goes_with_that_chat() {
 fn a_stale_proposal_that_came_before_the_chats_were_read_changes_nothing() {
     let mut user = User::new();
     user.now = day(300);
-    propose(&mut user, "- We use BullMQ for the job queue", None);
-    user.observe(&dated(chat("first", &["We use BullMQ for the job queue.", "Good."]), day(1)));
-    assert_eq!((user.memory("BullMQ").at, user.memory("BullMQ").strength), (Some(day(1)), 1.0));
-    user.observe(&dated(chat("then", &["We switched from BullMQ to RabbitMQ for the job queue.", "Good."]), day(150)));
-    assert_eq!(user.active(), [user.memory("RabbitMQ").text]);
+    propose(&mut user, "- I live in Ghent", None);
+    user.observe(&dated(chat("first", &["I live in Ghent.", "Good."]), day(1)));
+    assert_eq!((user.memory("Ghent").at, user.memory("Ghent").strength), (Some(day(1)), 1.0));
+    user.observe(&dated(chat("then", &["I live in Lille now.", "Good."]), day(150)));
+    assert_eq!(user.active(), [user.memory("Lille").text]);
 }
 
 #[test]

@@ -89,6 +89,7 @@ fn taking_back_what_was_said_restores_what_it_replaced_and_it_can_be_said_again(
 fn taking_back_what_was_said_does_not_confirm_the_guess_before_it() {
     let mut user = quick_user();
     wait(user.engine.propose("I live in Ghent.", &Default::default(), user.now)).unwrap();
+    user.idle();
     user.remember("I live in Lille now");
     assert_eq!(user.memory("Ghent").status, Status::Superseded);
     unsay(&mut user, "Lille");

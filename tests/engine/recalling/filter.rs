@@ -94,7 +94,7 @@ fn a_chat_that_is_left_out_moved_or_forgotten_gives_nothing() {
     let club = RecallOptions { scope: Some(scope("default/club")), ..RecallOptions::default() };
     wait(user.engine.move_chats(&["regatta".to_owned()], &scope("default/club"), user.now)).unwrap();
     assert_eq!(blocks(&mut user, RecallOptions::default()), "");
-    assert!(blocks(&mut user, club.clone()).contains("marquee"));
+    assert!(blocks(&mut user, club.clone()).contains("6 June"));
 
     user.forget(Forget::Conversation("regatta".to_owned()));
     assert_eq!(blocks(&mut user, club), "");

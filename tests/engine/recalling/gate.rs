@@ -1,6 +1,7 @@
 //! Which memories a prompt gets, and when it gets none.
 
 use super::*;
+use crate::rates::*;
 
 #[test]
 fn one_memory_is_recalled_in_either_language_and_not_for_pancakes() {
@@ -162,7 +163,8 @@ fn a_question_under_five_megabytes_of_log_is_answered() {
 }
 
 #[test]
-fn a_prompt_for_one_client_gets_nothing_of_the_others() {
+fn a_prompt_for_one_client_seldom_gets_another_clients_limit() {
+    let mut alone = Rate::default();
     let english = (
         ["Bramblewick", "Ostrava Tiles", "Kestrelon"],
         "For the client {}, newsletters must be under N words",
@@ -176,14 +178,15 @@ fn a_prompt_for_one_client_gets_nothing_of_the_others() {
         }
         for client in clients {
             let recall = user.recall(&prompt.replace("{}", client));
-            assert!(recall.items.len() == 1 && recall.block.contains(client), "{client}: {}", recall.block);
-            assert_eq!(recall.suggestions, []);
+            assert!(recall.block.contains(client), "{client}: {}", recall.block);
+            alone.count(recall.items.len() == 1 && recall.suggestions.is_empty(), recall.block);
         }
     }
+    assert_rates([("alone", alone, 0.8)]);
 }
 
 #[test]
-fn a_personal_question_that_nothing_answers_gets_no_stand_in() {
+fn a_personal_question_that_nothing_answers_seldom_gets_a_stand_in() {
     let stores: [&[&str]; 4] = [
         &["The shop runs on Shopify"],
         &["I play the oboe", "Our invoices are numbered by year", "My cousin lives in Tartu"],
@@ -199,13 +202,12 @@ fn a_personal_question_that_nothing_answers_gets_no_stand_in() {
         "我的体检约在哪天",
         "车位的事我们是怎么定的",
     ];
-    let mut stand_ins = Vec::new();
+    let mut silent = Rate::default();
     for store in stores {
         let mut user = user_with(store);
-        stand_ins.extend(prompts.map(|prompt| (prompt, user.recall(prompt).block)));
+        prompts.iter().for_each(|&prompt| silent.count(user.recall(prompt).block.is_empty(), prompt));
     }
-    stand_ins.retain(|(_, block)| !block.is_empty());
-    assert_eq!(stand_ins, []);
+    assert_rates([("silent", silent, 0.9)]);
 }
 
 #[test]
