@@ -40,7 +40,7 @@ pub fn find(said: Said, sentences: &[Range<usize>]) -> Vec<Draft> {
             let mut clauses = clauses.map(|clause| bytes.start + clause.start..bytes.start + clause.end).skip(1);
             let first_end = clauses.clone().next().map_or(bytes.end, |second| second.start);
             let end = clauses.rfind(|clause| has_worth(clause)).map_or(first_end, |last| last.end);
-            let claimed = sentence.start.min(bytes.start)..end;
+            let claimed = if bytes.end > sentence.start { sentence.start..end } else { bytes.start..sentence.end };
             drafts.push(Draft { claimed, ..Draft::new(bytes.start..end, Trigger::Request) });
         };
         let before = index.checked_sub(1).map(|before| sentences[before].clone());
@@ -65,7 +65,10 @@ pub fn find(said: Said, sentences: &[Range<usize>]) -> Vec<Draft> {
                 request(dictated);
             }
         } else if let Some(meant) = group(&COMMANDS, "forget", &plain.text).filter(is_own) {
-            drafts.push(Draft::new(sentence.start..placed(meant).end, Trigger::Retraction));
+            let end = placed(meant).end;
+            let mut next_clauses = clauses::starts(plain.source).into_iter().map(|start| sentence.start + start);
+            let claimed = sentence.start..next_clauses.find(|&start| start >= end).unwrap_or(sentence.end);
+            drafts.push(Draft { claimed, ..Draft::new(sentence.start..end, Trigger::Retraction) });
         } else if let Some(state) = &mut dictation {
             let is_item = matches!(state, Dictation::List { .. }) && !sentences::is_question(plain.source);
             if let Dictation::List { has_begun } = state {

@@ -60,13 +60,15 @@ impl Relation {
     pub fn of(earlier: &Claim, later: &Claim, comparison: Comparison, nearness: f32) -> Option<Self> {
         let Comparison { repeats, replaces, .. } = comparison;
         let merges = |least| repeats >= least && loses_nothing(&earlier.compared(), &later.compared());
+        // A vector of words in the third person is far from that of the user's own.
+        let is_on_topic = nearness >= SAME_TOPIC || earlier.is_hearsay() != later.is_hearsay();
         match (earlier.statement.trigger, later.statement.trigger) {
             (Trigger::Retraction, _) => None,
             (_, Trigger::Retraction) => (repeats + replaces >= MEANT).then_some(Self::Supersedes),
             (Trigger::Instruction, _) | (_, Trigger::Instruction) => merges(ALIKE).then_some(Self::Repeats),
             _ if merges(SAME) => Some(Self::Repeats),
-            _ if replaces >= SURE && nearness >= SAME_TOPIC => Some(Self::Supersedes),
-            _ if replaces >= WORTH_ASKING && nearness >= SAME_TOPIC => Some(Self::Conflicts),
+            _ if replaces >= SURE && is_on_topic => Some(Self::Supersedes),
+            _ if replaces >= WORTH_ASKING && is_on_topic => Some(Self::Conflicts),
             _ => (replaces >= LIKELY || repeats >= ALIKE).then_some(Self::Follows),
         }
     }

@@ -111,7 +111,7 @@ impl Filter {
     }
 
     /// `reply` is the position of the reply that the sentence is in.
-    fn allows(&self, sentence: &str, reply: Option<u32>) -> bool {
+    pub fn allows(&self, sentence: &str, reply: Option<u32>) -> bool {
         let repeats = |withheld: &Withheld| {
             let is_beside = reply.zip(withheld.position).is_some_and(|(reply, said)| reply.abs_diff(said) == 1);
             withheld.likeness.is_in(sentence, if is_beside { Nearness::Beside } else { Nearness::SameChat })

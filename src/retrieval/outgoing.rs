@@ -11,7 +11,7 @@ use crate::{
     lifecycle::Likeness,
     memories::{actions, likeness, lookup},
     recall::{Draft, Filter, Quote, Recipient},
-    record::{Conversation, Deed, Id, Memory, Message, Statement, Status, Tier},
+    record::{Conversation, Deed, Id, Memory, Message, Statement, Status, Tier, Why},
     search::Attributes,
     store::Store,
     text::{Language, canonical::bytes_of},
@@ -125,8 +125,29 @@ pub async fn excerpt_line(
     Ok(quoted.map(|(chat, title, quote)| Draft::excerpt(entry.id, &chat, title.as_deref(), message, quote, language)))
 }
 
+/// Whether a memory that is free to go is held back by what the user did to something else in its chat.
+pub async fn is_held_back(tx: &mut ReadTx<impl Store>, memory: &Memory, recipient: &Recipient<'_>) -> Result<bool> {
+    Ok(is_in_excluded_span(tx, memory, recipient.excluded).await? || echoes_withheld(tx, memory, recipient).await?)
+}
+
+/// An agreed note is in Claude's words, which often repeat the user's. It passes the filter as its reply would, unless
+/// the user has touched it or it is itself the news.
+async fn echoes_withheld(tx: &mut ReadTx<impl Store>, memory: &Memory, recipient: &Recipient<'_>) -> Result<bool> {
+    let is_claudes = memory.why == Why::Agreed && memory.replaces.is_empty();
+    let Some(reply) = memory.evidence.first().filter(|_| is_claudes).and_then(|said| tx.messages.get(said.message))
+    else {
+        return Ok(false);
+    };
+    let Some(chat) = tx.records.get(&CHATS, reply.chat).await? else { return Ok(false) };
+    if filter_for(tx, &chat, &[], recipient).await?.allows(&memory.text, Some(reply.position)) {
+        return Ok(false);
+    }
+    let actions = actions::in_force(tx, &Vec::from_iter(memory.statements())).await?;
+    Ok(!actions.iter().any(|action| action.deed.is_the_users()))
+}
+
 /// Whether the user took out an excerpt that the memory was said in.
-pub async fn is_in_excluded_span(tx: &mut ReadTx<impl Store>, memory: &Memory, excluded: &[Id]) -> Result<bool> {
+async fn is_in_excluded_span(tx: &mut ReadTx<impl Store>, memory: &Memory, excluded: &[Id]) -> Result<bool> {
     for said in &memory.evidence {
         for excerpt in excluded.iter().filter(|id| id.short() == said.message.short()) {
             let statement = tx.records.get(&STATEMENTS, said.statement).await?;
