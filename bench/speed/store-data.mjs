@@ -80,7 +80,7 @@ export const result = (request) =>
  */
 export const timeSearches = (queries, search) =>
   each(queries, async (query) => {
-    await search(query, { scope: "empty" });
+    await search(query, { in: "messages", scope: "empty" });
     return time(async () => {
       if ((await search(query, { in: "messages" })).length !== 10) throw new Error(`too few results for ${query}`);
     });

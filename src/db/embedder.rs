@@ -5,19 +5,21 @@ use std::rc::Rc;
 use super::flags;
 use crate::{
     Error, Result,
-    embed::{Model, PROMPT_TOKENS, Space},
+    embed::{Model, PROMPT_TOKENS, Space, halfway},
     record::Id,
 };
 
 /// A query this short names a topic, and asks nothing.
 const TOPIC_BYTES: usize = 16;
+/// A search or a recall embeds its query in at most this many ways.
+const QUERIES_KEPT: usize = 2;
 
 /// Until it has a model, every vector that it gives is `None`.
 #[derive(Default)]
 pub struct Embedder {
     loaded: Option<LoadedModel>,
-    /// A draft is recalled again whenever an item is taken out or the store changes, so its vector is kept.
-    last_query: Option<(Id, Vec<f32>)>,
+    /// A draft is recalled again whenever an item is taken out or the store changes, so its vectors are kept.
+    last_queries: Vec<((Space, Id), Vec<f32>)>,
 }
 
 pub struct LoadedModel {
@@ -28,7 +30,7 @@ pub struct LoadedModel {
 
 impl Embedder {
     pub(super) fn new(model: Rc<dyn Model>) -> Self {
-        Self { loaded: Some(LoadedModel { tag: flags::read_with(model.tag()), model }), last_query: None }
+        Self { loaded: Some(LoadedModel { tag: flags::read_with(model.tag()), model }), last_queries: Vec::new() }
     }
 
     pub fn loaded(&self) -> Option<&LoadedModel> {
@@ -45,28 +47,37 @@ impl Embedder {
     }
 
     /// What to search messages with.
-    pub fn message_query(&self, text: &str) -> Result<Option<Vec<f32>>> {
-        let vector = self.embed(Space::Meaning, text, PROMPT_TOKENS)?;
+    pub fn message_query(&mut self, text: &str) -> Result<Option<Vec<f32>>> {
+        let vector = self.query(Space::Meaning, text)?;
         Ok(self.loaded().zip(vector).map(|(loaded, vector)| loaded.model.aim(&vector)))
     }
 
     /// What to search memories and excerpts with, for a prompt.
     pub fn prompt_query(&mut self, text: &str) -> Result<Option<Vec<f32>>> {
-        let key = Id::of(&[text.as_bytes()]);
-        if self.last_query.as_ref().is_none_or(|(last, _)| *last != key) {
-            self.last_query = self.embed(Space::Help, text, PROMPT_TOKENS)?.map(|vector| (key, vector));
-        }
-        Ok(self.last_query.as_ref().map(|(_, vector)| vector.clone()))
+        self.query(Space::Help, text)
     }
 
     /// The same for a search. The tuned encoder takes a bare topic, such as "dog", for a prompt that needs nothing of
-    /// the user's, so that is put as a question.
+    /// the user's, so that is also put as a question.
     pub fn search_query(&mut self, text: &str) -> Result<Option<Vec<f32>>> {
         let model = self.loaded().map(|loaded| &loaded.model);
         let is_tuned = model.is_some_and(|model| model.intent(model.centre(Space::Help)).is_some());
-        if is_tuned && text.len() <= TOPIC_BYTES {
-            return self.prompt_query(&format!("what did I say about {text}"));
+        let bare = self.prompt_query(text)?;
+        if !is_tuned || text.len() > TOPIC_BYTES {
+            return Ok(bare);
         }
-        self.prompt_query(text)
+        let asked = self.prompt_query(&format!("what did I say about {text}"))?;
+        Ok(bare.zip(asked).map(|(bare, asked)| halfway(bare, &asked)))
+    }
+
+    fn query(&mut self, space: Space, text: &str) -> Result<Option<Vec<f32>>> {
+        let key = (space, Id::of(&[text.as_bytes()]));
+        if let Some((_, vector)) = self.last_queries.iter().find(|(known, _)| *known == key) {
+            return Ok(Some(vector.clone()));
+        }
+        let vector = self.embed(space, text, PROMPT_TOKENS)?;
+        self.last_queries.splice(..0, vector.clone().map(|vector| (key, vector)));
+        self.last_queries.truncate(QUERIES_KEPT);
+        Ok(vector)
     }
 }

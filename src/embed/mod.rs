@@ -15,7 +15,7 @@ mod weights;
 pub use encoder::Encoder;
 pub use judgement::{Comparison, Judgement, pair};
 pub use loader::Loader;
-pub use vector::dot;
+pub use vector::{dot, halfway};
 
 use crate::Result;
 

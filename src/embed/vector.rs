@@ -16,6 +16,12 @@ pub fn unit_length(vector: &[f32]) -> Vec<f32> {
     vector.iter().map(|value| value / length).collect()
 }
 
+/// The direction between two vectors of unit length.
+pub fn halfway(mut one: Vec<f32>, other: &[f32]) -> Vec<f32> {
+    add(&mut one, other, 1.0);
+    unit_length(&one)
+}
+
 pub fn add(sums: &mut [f32], values: &[f32], times: f32) {
     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += times * value);
 }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     embed::Judgement,
-    reading::Tokens,
+    reading::{Tokens, clauses},
     record::{Conversation, Id, Kind, Message, Role, Source, Statement, Trigger},
     text::{
         canonical::{is_erased, span_of},
@@ -61,7 +61,7 @@ impl Draft {
             }
         }
         let plain = statement(conversation, message, bytes.clone(), &text);
-        let mut statement = labelled(Statement { trigger, agreed, subject, ..plain }, tokens, &bytes);
+        let mut statement = labelled(Statement { trigger, agreed, subject, ..plain }, tokens, &message.text, &bytes);
         statement.subject = statement.subject.or(speaker.map(str::to_owned));
         statement
     }
@@ -91,12 +91,14 @@ pub fn statement(conversation: &Conversation, message: &Message, bytes: Range<us
     }
 }
 
-/// Adds what the reader says of these bytes. A kind other than a plain fact, and a subject, stay.
-pub fn labelled(mut statement: Statement, tokens: &Tokens, bytes: &Range<usize>) -> Statement {
+/// Adds what the reader says of these bytes of `text`. A kind other than a plain fact, and a subject, stay.
+pub fn labelled(mut statement: Statement, tokens: &Tokens, text: &str, bytes: &Range<usize>) -> Statement {
     let likelihood = |kind: Kind| tokens.mean(bytes, |token| token.kinds[kind as usize]);
     let likeliest = Kind::ALL.into_iter().filter_map(|kind| Some((likelihood(kind)?, kind)));
     let likeliest = likeliest.max_by(|one, other| one.0.total_cmp(&other.0)).map_or(Kind::Fact, |(_, kind)| kind);
-    let is_manner = is_likely(tokens, bytes, |token| token.manner);
+    // A reason or an example may follow the instruction.
+    let first_clause = bytes.start..bytes.start + clauses::split(&text[bytes.clone()]).first().map_or(0, |own| own.end);
+    let is_manner = [bytes, &first_clause].into_iter().any(|bytes| is_likely(tokens, bytes, |token| token.manner));
     statement.kind = match statement.kind {
         _ if statement.agreed => Kind::Decision,
         Kind::Fact if is_manner || statement.trigger == Trigger::Instruction => Kind::Preference,

@@ -109,6 +109,6 @@ pub fn window(statement: &Statement) -> Window {
 
 /// Gives a statement its kind and subject, unless it came with them. `tokens` are those of its [`window`].
 pub fn label(statement: Statement, tokens: &Tokens) -> Statement {
-    let bytes = 0..statement.text.len();
-    Statement { unlabelled: false, ..draft::labelled(statement, tokens, &bytes) }
+    let text = statement.text.clone();
+    Statement { unlabelled: false, ..draft::labelled(statement, tokens, &text, &(0..text.len())) }
 }

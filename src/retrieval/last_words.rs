@@ -45,7 +45,9 @@ pub async fn following(
     let (may_send, mut lines) = (flags::sendable_from(&recipient.scope), Vec::new());
     for memory in later.split_off(later.len().saturating_sub(MOST_LAST_WORDS)) {
         let memory = lookup::aged(&tx.meta, memory, now);
-        let draft = if tx.memories.get(memory.id).is_some_and(|entry| may_send(&entry)) {
+        let draft = if outgoing::is_held_back(tx, &memory, recipient).await? {
+            None
+        } else if tx.memories.get(memory.id).is_some_and(|entry| may_send(&entry)) {
             Some(Draft::of(&memory, Reason::LastWord))
         } else {
             source_as_excerpt(tx, &memory, recipient, language).await?

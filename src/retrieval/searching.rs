@@ -63,7 +63,7 @@ pub async fn search(
         return Ok(Vec::new());
     }
     let vector = if options.within == SearchIn::Messages {
-        db.embedder.message_query(text)?
+        db.embedder_mut().message_query(text)?
     } else {
         db.embedder_mut().search_query(text)?
     };

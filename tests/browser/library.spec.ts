@@ -58,7 +58,7 @@ test("keywords answer while the model loads, and the background work resumes onc
   expect(early).toEqual({
     found: 1,
     block: expect.stringContaining("first of the month"),
-    left: { messages: 1, passages: 3 },
+    left: { messages: 1, turns: 1, passages: 3 },
   });
 
   release();

@@ -92,6 +92,7 @@ test("an import shows its progress, can be cancelled, and goes on after its page
 
 test("a file that cannot be imported says why, and changes nothing", async ({ www, site }) => {
   await www.addNote(NOTE);
+  await www.indexed();
   const before = await www.stored("chat");
   const files = [
     ["", /empty/],

@@ -6,6 +6,7 @@ use aforesaid::{
     recall::Reason,
     record::{Edit, Role, Scope, Tier},
     store::{Batch, Store},
+    text::secrets::RULES_VERSION,
 };
 use serde_json::json;
 
@@ -99,7 +100,8 @@ fn a_secret_that_is_edited_out_is_gone_and_no_older_copy_brings_it_back() {
 #[test]
 fn a_store_or_a_backup_from_older_rules_is_redacted_again() {
     // Words of one length, so that every span holds.
-    let as_of_old = |text: &str| text.replace("cabin size", "cabin gate").replace(",\"redactedBy\":1", "");
+    let version = format!(",\"redactedBy\":{RULES_VERSION}");
+    let as_of_old = |text: &str| text.replace("cabin size", "cabin gate").replace(&version, "");
     let mut user = User::new();
     user.observe(&chat("c", &["Remember: the cabin size code is 004217", "Noted: 004217."]));
     let (memory, backup) = (user.memory("cabin"), as_of_old(&user.backup()));

@@ -67,10 +67,16 @@ export function bound(text: Signal<string>) {
   };
 }
 
-/** What the user has made of a stored value. It outlasts a redraw, and gives way when the stored value changes. */
-export function useDraft<Value>(stored: Value) {
+/**
+ * What the user has made of a stored value. It outlasts a redraw, and gives way when the stored value changes, unless
+ * that is only what this field has `saved`: the user may have typed on since.
+ */
+export function useDraft<Value>(stored: Value, saved?: { current: Value | undefined }) {
   const draft = useSignal(stored);
-  useLayoutEffect(() => into(draft)(stored), [stored]);
+  useLayoutEffect(() => {
+    if (stored !== saved?.current) draft.value = stored;
+    if (saved) saved.current = undefined;
+  }, [stored]);
   return draft;
 }
 

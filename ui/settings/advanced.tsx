@@ -1,4 +1,4 @@
-import { useId } from "preact/hooks";
+import { useId, useRef } from "preact/hooks";
 import { useHost, useLibrary } from "../host.ts";
 import { Alert } from "../parts/alert.tsx";
 import { bound, Field, optionsOf, submitted, useDraft } from "../parts/fields.tsx";
@@ -64,12 +64,17 @@ interface NumberProps {
 }
 
 function NumberField({ label, value, limits, onChange }: NumberProps) {
+  const saved = useRef<string>(undefined);
   // The engine's numbers have single precision, in which 0.6 reads 0.6000000238.
-  const draft = useDraft(String(Number(value.toPrecision(6))));
+  const draft = useDraft(String(Number(value.toPrecision(6))), saved);
   const id = useId();
   const { min, max, step } = limits;
   const number = Number.parseFloat(draft.value);
   const isRefused = !(number >= min && number <= max && (step !== undefined || Number.isInteger(number)));
+  const save = () => {
+    saved.current = String(number);
+    onChange(number);
+  };
   return (
     <div>
       <Field label={label}>
@@ -79,7 +84,7 @@ function NumberField({ label, value, limits, onChange }: NumberProps) {
           {...bound(draft)}
           aria-invalid={isRefused}
           aria-describedby={id}
-          onChange={() => (isRefused ? withdrawSaved() : onChange(number))}
+          onChange={isRefused ? withdrawSaved : save}
         />
       </Field>
       <p id={id} class="refusal" aria-live="polite">
