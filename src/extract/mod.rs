@@ -76,7 +76,9 @@ fn of_turn(said: Said, before: Option<&Message>) -> Vec<Draft> {
         });
         let mut cutter = Cutter::new(text, said.tokens, sentence.clone(), commanded.chain(blotted));
         for (bytes, worth) in CUTS.into_iter().flat_map(|least| cutter.cut(least, |token| token.worth)) {
-            drafts.push(Draft::new(bytes, if worth >= ACTIVE { Trigger::Conclusion } else { Trigger::Guess }));
+            // A note that ends as a question does not say that it is so.
+            let is_sure = worth >= ACTIVE && !sentences::is_question(text[bytes.clone()].trim_end());
+            drafts.push(Draft::new(bytes, if is_sure { Trigger::Conclusion } else { Trigger::Guess }));
         }
         let wishes = cutter.cut(WISH, |token| token.wish);
         drafts.extend(wishes.into_iter().map(|(bytes, _)| Draft::new(bytes, Trigger::Instruction)));
