@@ -2,15 +2,13 @@ use std::fmt;
 
 /// Figures of the quick run that miss their targets today. They are still shown as missed,
 /// and the run fails if one gets worse than its limit.
-const LIMITS: [(&str, f64); 15] = [
-    ("cases, behaviour: junk, secret, feedback-loop pass", 0.68),
+const LIMITS: [(&str, f64); 13] = [
+    ("cases, behaviour: junk, secret, feedback-loop pass", 0.77),
     ("cases, behaviour: supersede, keep-both pass", 0.71),
     ("cases, behaviour: keep-both lose no memory", 0.83),
-    ("cases, reported: junk, extract, feedback-loop pass", 0.82),
     ("cases, reported: supersede, keep-both pass", 0.58),
     ("cases, reported: recall pass", 0.62),
     ("cases, reported: extract give an active memory", 0.6),
-    ("extraction, urs: prompts that give an active memory", 0.045),
     ("pairs: changes retired", 0.36),
     ("pairs: others retired or merged", 0.09),
     ("changes-zh: stored targets retired", 0.73),

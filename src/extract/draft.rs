@@ -109,13 +109,23 @@ pub fn labelled(mut statement: Statement, tokens: &Tokens, text: &str, bytes: &R
         statement.trigger = Trigger::StandingRequest;
     }
     statement.subject = statement.subject.or_else(|| subject_in(tokens, bytes));
-    statement.about_me = !statement.agreed && tokens.mean(bytes, |token| token.about_me) >= Some(ABOUT_ME);
+    statement.about_me = !statement.agreed && is_about_me(tokens, bytes);
     // A to-do or an appointment is over once the last day that it names has passed.
     if let Some(said) = statement.at.filter(|_| statement.kind == Kind::Todo) {
         let last_day = dates::resolve(&statement.text, said).dates.into_iter().max();
         statement.expires = last_day.filter(|&day| day >= said.date()).map(|day| said.end_of(day));
     }
     statement
+}
+
+pub fn is_vital(tokens: &Tokens, bytes: &Range<usize>) -> bool {
+    is_likely(tokens, bytes, |token| token.kinds[Kind::Constraint as usize])
+        || is_likely(tokens, bytes, |token| token.manner)
+        || is_about_me(tokens, bytes)
+}
+
+fn is_about_me(tokens: &Tokens, bytes: &Range<usize>) -> bool {
+    tokens.mean(bytes, |token| token.about_me) >= Some(ABOUT_ME)
 }
 
 fn is_likely(tokens: &Tokens, bytes: &Range<usize>, flag: fn(&Judgement) -> f32) -> bool {

@@ -23,9 +23,11 @@ use crate::{
 /// Words are cut out as a note from each of these probabilities in turn, so that a sure note keeps its own edges.
 const CUTS: [f32; 2] = [0.5, PENDING];
 /// The mean worth from which a note is active, and pending.
-const ACTIVE: f32 = 0.6;
+const ACTIVE: f32 = 0.8;
 const PENDING: f32 = 0.3;
-/// The same for what Claude said, since a false "we agreed" costs more.
+/// A limit, a standing instruction and a trait of the user are the last things to miss.
+const ACTIVE_IF_VITAL: f32 = 0.6;
+/// What Claude said is a note from this worth, and is never only pending.
 const AGREED: f32 = 0.6;
 /// A wish needs little, since it must come in three chats before it is even proposed.
 const WISH: f32 = 0.3;
@@ -76,8 +78,9 @@ fn of_turn(said: Said, before: Option<&Message>) -> Vec<Draft> {
         });
         let mut cutter = Cutter::new(text, said.tokens, sentence.clone(), commanded.chain(blotted));
         for (bytes, worth) in CUTS.into_iter().flat_map(|least| cutter.cut(least, |token| token.worth)) {
+            let least = if draft::is_vital(said.tokens, &bytes) { ACTIVE_IF_VITAL } else { ACTIVE };
             // A note that ends as a question does not say that it is so.
-            let is_sure = worth >= ACTIVE && !sentences::is_question(text[bytes.clone()].trim_end());
+            let is_sure = worth >= least && !sentences::is_question(text[bytes.clone()].trim_end());
             drafts.push(Draft::new(bytes, if is_sure { Trigger::Conclusion } else { Trigger::Guess }));
         }
         let wishes = cutter.cut(WISH, |token| token.wish);
