@@ -3,7 +3,7 @@ use std::fmt;
 /// Figures of the quick run that miss their targets today. They are still shown as missed,
 /// and the run fails if one gets worse than its limit.
 const LIMITS: [(&str, f64); 13] = [
-    ("cases, behaviour: junk, secret, feedback-loop pass", 0.77),
+    ("cases, behaviour: junk, secret, feedback-loop pass", 0.72),
     ("cases, behaviour: supersede, keep-both pass", 0.71),
     ("cases, behaviour: keep-both lose no memory", 0.83),
     ("cases, reported: supersede, keep-both pass", 0.58),

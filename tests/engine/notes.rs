@@ -46,7 +46,7 @@ fn scripted_chats_keep_what_they_should_and_little_else() {
         lines("- ").for_each(|parts| left_out.count(!holds(&notes, parts), &shown));
         lines("nothing").for_each(|_| quiet.count(notes.is_empty(), &shown));
     }
-    assert_rates([("kept", kept, 0.62), ("left out", left_out, 0.8), ("quiet", quiet, 0.85)]);
+    assert_rates([("kept", kept, 0.67), ("left out", left_out, 0.8), ("quiet", quiet, 0.85)]);
 }
 
 /// `tests/node/notes.test.mjs` holds the wasm module to the same file.
