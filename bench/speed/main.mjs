@@ -24,8 +24,9 @@ await whenMain(import.meta.url, async (args) => {
   const { embeddingRows } = await import("./embedding.mjs");
   const { STORE_PARTS, runStoreParts } = await import("./store.mjs");
   const { commandRows } = await import("./commands.mjs");
+  const { hookRows } = await import("./hook.mjs");
 
-  const all = ["embedding", ...Object.keys(STORE_PARTS), "commands"];
+  const all = ["embedding", ...Object.keys(STORE_PARTS), "commands", "hook"];
   const parts = values.only?.split(",") ?? all;
   if (parts.some((part) => !all.includes(part))) throw new Error(`--only takes some of ${all.join(", ")}`);
   /** @type {Record<string, object[]>} */
@@ -42,5 +43,6 @@ await whenMain(import.meta.url, async (args) => {
   if (parts.includes("embedding")) report("embedding", await embeddingRows(data));
   if (parts.some((part) => part in STORE_PARTS)) await runStoreParts(data, parts, report);
   if (parts.includes("commands")) report("commands", await commandRows(data));
+  if (parts.includes("hook")) report("hook", await hookRows(data));
   if (values.json) console.log(JSON.stringify(results, null, 2));
 });

@@ -58,13 +58,14 @@ export async function start(store) {
   const [keys, values] = await Promise.all([result(table.getAllKeys()), result(table.getAll())]);
   const rows = new Map(keys.map((key, index) => [key, values[index]]));
   const unused = () => {
-    throw new Error("a search only gets rows");
+    throw new Error("a search writes nothing");
   };
   const copy = {
     reopenIfGone: () => false,
     revision: () => 1,
     get: (/** @type {string[]} */ wanted) => wanted.map((key) => rows.get(key)),
-    range: unused,
+    range: (/** @type {string} */ start, /** @type {string} */ end, /** @type {number} */ limit) =>
+      /** @type {[string, Uint8Array][]} */ ([...rows].filter(([key]) => key >= start && key < end).slice(0, limit)),
     commit: unused,
   };
   inRam = await withModel(async () => Store.inHost(copy));

@@ -10,9 +10,9 @@ const REAL_VECTORS = 400;
 const MEMORIES = 10_000;
 const PASSAGES = 100_000;
 const RECALLS = 10_000;
-const IMPORTED = 2000;
+const IMPORTED = 500;
 /** Embedding costs the same all through a file, so one piece in this many is timed. */
-const SAMPLED = 20;
+const SAMPLED = 10;
 
 /**
  * @typedef {import("./harness.mjs").Contender} Contender
