@@ -54,8 +54,8 @@ impl<S: Store> Engine<S> {
         self.finish_job(job, &done, now).await
     }
 
-    /// About `size` texts of the most useful work: the vectors of notes and excerpts, which recall needs, then unread
-    /// chats, verdicts and passages, the newest first. First it runs the health check, if that is due.
+    /// About `size` texts of the most useful work: the vectors of notes and excerpts, then the user's unread turns,
+    /// verdicts, replies and passages, the newest first. First it runs the health check, if that is due.
     pub async fn next_job(&mut self, size: usize, now: Time) -> Result<Option<Job>> {
         queue::next_job(&mut self.db, size, now).await
     }

@@ -103,7 +103,7 @@ pub fn backlog(tx: &ReadTx<impl Store>) -> Result<Backlog> {
     Ok(Backlog { messages: turns + replies, turns, passages: passages as u32 })
 }
 
-/// What recall needs most comes first: the user's own words, and how they changed. Replies are most of the text.
+/// Replies are read late, since they are most of the text and recall needs them least.
 pub async fn next_job(db: &mut Database<impl Store>, size: usize, now: Time) -> Result<Option<Job>> {
     db.embedder.require()?;
     checking::tidy_if_due(db, now).await?;

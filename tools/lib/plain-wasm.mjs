@@ -35,7 +35,9 @@ export function withoutRelaxedSimd(relaxed) {
     kind: number(),
     index: number(),
   }));
-  for (const kernel of exported.filter(({ name }) => name.startsWith(KERNELS))) {
+  const kernels = exported.filter(({ name }) => name.startsWith(KERNELS));
+  if (kernels.length === 0) throw new Error(`the module exports no ${KERNELS} function`);
+  for (const kernel of kernels) {
     // Functions are numbered from the imported ones on, and wasm-bindgen imports nothing else.
     const position = kernel.index - enter(SECTION.imports);
     enter(SECTION.code);
