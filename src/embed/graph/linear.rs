@@ -3,12 +3,12 @@
 
 use bytemuck::{Zeroable, cast};
 use tract_onnx::tract_core::internal::{TractResult, bail, ensure};
-use wide::{f32x4, i8x16, i16x8, i32x4};
+use wide::{f32x4, i8x16, i16x8};
 
 use super::math::{gelu, round, silu};
 use super::{Definition, Operands, Operator};
-use crate::embed::format::{BLOCK, INPUTS, PANEL, RUN, WEIGHT_ZERO, rotate};
-use crate::embed::kernel::{Inputs, Kernel, Step, Sums, TILE};
+use crate::embed::format::{BLOCK, INPUTS, PANEL, RUN, rotate};
+use crate::embed::kernel::{Kernel, Step, Sums, TILE, Tile};
 use crate::embed::weights::View;
 
 /// One token's share of a block.
@@ -52,17 +52,16 @@ impl Linear {
         output: &mut [f32x4],
         activate: impl Fn(f32x4) -> f32x4,
     ) {
-        let width = output.len() / input.tokens.len();
+        let width = output.len() / input.units.len();
         let mut sums = Sums::zeroed();
         let blocks = self.weights.chunks_exact(input.width * (BLOCK / PANEL));
         for (index, ((block, scales), biases)) in blocks.zip(&*self.scales).zip(&*self.biases).enumerate() {
-            let tiles = input.tiles.chunks_exact(input.width).zip(input.tokens.chunks(TILE));
-            for (number, ((tile, tokens), output)) in tiles.zip(output.chunks_mut(TILE * width)).enumerate() {
+            let tiles = input.tiles.iter().zip(input.units.chunks(TILE));
+            for (number, ((tile, units), output)) in tiles.zip(output.chunks_mut(TILE * width)).enumerate() {
                 (self.kernel)(tile, block, &mut sums);
-                let rows = sums.iter().zip(tokens).zip(output.chunks_exact_mut(width));
-                for (place, ((sums, token), row)) in (number * TILE..).zip(rows) {
-                    let value =
-                        |at: usize| (sums[at] - token.excess).round_float() * token.scale * scales[at] + biases[at];
+                let rows = sums.iter().zip(units).zip(output.chunks_exact_mut(width));
+                for (place, ((sums, &unit), row)) in (number * TILE..).zip(rows) {
+                    let value = |at: usize| sums[at].round_float() * unit * scales[at] + biases[at];
                     if self.gated {
                         let added = before_gate.as_chunks::<{ BLOCK / 4 }>().0.get(place * self.scales.len() + index);
                         let value = |at: usize| added.map_or(value(at), |added| value(at) + added[at]);
@@ -103,45 +102,32 @@ impl Operator for Linear {
 
 /// Rows rotated and rounded to eight bits, each on its own scale, so that no text affects another.
 struct Quantised {
-    tiles: Vec<Inputs>,
-    tokens: Vec<Token>,
+    tiles: Vec<Tile>,
+    /// What a step of each token's inputs is worth.
+    units: Vec<f32x4>,
     width: usize,
-}
-
-struct Token {
-    scale: f32x4,
-    /// What the weights' zero adds to each of the token's sums.
-    excess: i32x4,
 }
 
 impl Quantised {
     fn new(rows: &[f32x4], width: usize) -> Self {
-        let count = rows.len() / width;
-        let mut tiles = vec![Inputs::zeroed(); count.div_ceil(TILE) * width];
-        let mut tokens = Vec::with_capacity(count);
+        let mut units = Vec::with_capacity(rows.len() / width);
         let mut rotated = vec![[f32x4::ZERO; TILE]; width];
-        for (rows, tile) in rows.chunks(TILE * width).zip(tiles.chunks_exact_mut(width)) {
+        let tile = |rows: &[f32x4]| {
             // Spare places in the last tile keep a factor of zero.
-            let mut units = [0.0; TILE];
             let mut factors = [f32x4::ZERO; TILE];
             for (token, row) in (0..TILE).zip(rows.chunks_exact(width)) {
-                units[token] = rotate_row(row, token, &mut rotated);
-                factors[token] = f32x4::splat(1.0 / units[token]);
+                let unit = rotate_row(row, token, &mut rotated);
+                units.push(f32x4::splat(unit));
+                factors[token] = f32x4::splat(1.0 / unit);
             }
-            let mut totals = [i32x4::ZERO; TILE];
-            for (inputs, values) in tile.iter_mut().zip(&rotated) {
+            let step = |values: &[f32x4; TILE]| {
                 let rounded = |token: usize| round(values[token] * factors[token]);
-                let [a, b, c, d] = [rounded(0), rounded(1), rounded(2), rounded(3)];
-                totals = [totals[0] + a, totals[1] + b, totals[2] + c, totals[3] + d];
-                let halves = [i16x8::from_i32x8_saturate(cast([a, b])), i16x8::from_i32x8_saturate(cast([c, d]))];
-                *inputs = i8x16::from_i16x16_saturate(cast(halves));
-            }
-            tokens.extend(units.into_iter().zip(totals).take(rows.len() / width).map(|(unit, total)| Token {
-                scale: f32x4::splat(unit),
-                excess: i32x4::splat(total.reduce_add().wrapping_mul(WEIGHT_ZERO)),
-            }));
-        }
-        Self { tiles, tokens, width }
+                let half = |first: usize| i16x8::from_i32x8_saturate(cast([rounded(first), rounded(first + 1)]));
+                i8x16::from_i16x16_saturate(cast([half(0), half(2)]))
+            };
+            Tile::new(rotated.iter().map(step).collect())
+        };
+        Self { tiles: rows.chunks(TILE * width).map(tile).collect(), units, width }
     }
 }
 

@@ -8,7 +8,7 @@ mod race;
 mod x86;
 
 use bytemuck::{Zeroable, cast, cast_slice};
-use wide::{i8x16, i32x4};
+use wide::{i8x16, i16x8, i32x4};
 
 use super::format::{BLOCK, PANEL, RUN, STEP, WEIGHT_ZERO};
 
@@ -22,8 +22,31 @@ pub type Step = [i8x16; PANEL / 4];
 /// `BLOCK` outputs for each of `TILE` tokens.
 pub type Sums = [[i32x4; BLOCK / 4]; TILE];
 
-/// Multiplies a tile of inputs by a block of weights: `BLOCK / PANEL` panels, each as long as the tile.
-pub type Kernel = fn(tile: &[Inputs], block: &[Step], sums: &mut Sums);
+/// The inputs of `TILE` tokens. A kernel's totals start without what the weights' zero will add to them.
+pub struct Tile {
+    inputs: Vec<Inputs>,
+    /// For a total in 32 bits, by token.
+    starts: [i32; TILE],
+    /// For the totals of each run in 16 bits, two to a token.
+    #[cfg_attr(not(any(target_arch = "wasm32", target_arch = "x86_64")), expect(dead_code))]
+    run_starts: Vec<[i32; TILE]>,
+}
+
+impl Tile {
+    pub fn new(inputs: Vec<Inputs>) -> Self {
+        let (less_zero, mut starts) = (i16x8::splat(-WEIGHT_ZERO as i16), i32x4::ZERO);
+        let run_start = |run: &[i16x8]| {
+            let sums = run.iter().fold(i16x8::ZERO, |sums, &pairs| sums + ((pairs << 8) >> 8) + (pairs >> 8));
+            starts += sums.dot(less_zero);
+            cast(sums * less_zero)
+        };
+        let run_starts = cast_slice(&inputs).chunks_exact(RUN).map(run_start).collect();
+        Self { inputs, starts: cast(starts), run_starts }
+    }
+}
+
+/// Multiplies a tile by a block of weights, less their zero: `BLOCK / PANEL` panels, each as long as the tile.
+pub type Kernel = fn(tile: &Tile, block: &[Step], sums: &mut Sums);
 pub type Named = (&'static str, Kernel);
 
 const PORTABLE: Named = ("portable", portable::multiply);
@@ -32,9 +55,11 @@ const PORTABLE: Named = ("portable", portable::multiply);
 fn special() -> Vec<Named> {
     #[cfg(target_arch = "wasm32")]
     return vec![
-        ("relaxed, wide", |tile, block, sums| relaxed_kernel::relaxed_simd_wide(cast_slice(tile), block, sums)),
+        ("relaxed, wide", |tile, block, sums| {
+            relaxed_kernel::relaxed_simd_wide(cast_slice(&tile.inputs), &tile.starts, block, sums)
+        }),
         ("relaxed, narrow", |tile, block, sums| {
-            relaxed_kernel::relaxed_simd_narrow(cast_slice(tile), block, RUN, sums)
+            relaxed_kernel::relaxed_simd_narrow(cast_slice(&tile.inputs), &tile.run_starts, block, RUN, sums)
         }),
     ];
     #[cfg(target_arch = "x86_64")]
@@ -79,7 +104,7 @@ fn agrees(kernel: Kernel, steps: usize, input: impl Fn(usize) -> i8, weight: imp
         .map(|at| i8x16::from_array(std::array::from_fn(|i| weight(at * 16 + i) + WEIGHT_ZERO as i8)))
         .collect();
     let mut sums = Sums::zeroed();
-    kernel(&tile, cast_slice(&block), &mut sums);
+    kernel(&Tile::new(tile.clone()), cast_slice(&block), &mut sums);
     cast::<Sums, [[i32; BLOCK]; TILE]>(sums) == reference(cast_slice(&tile), cast_slice(&block))
 }
 
@@ -87,7 +112,7 @@ fn reference(tile: &[[[i8; STEP]; TILE]], block: &[[[i8; STEP]; PANEL]]) -> [[i3
     let sum = |token: usize, output: usize| {
         let panel = &block[output / PANEL * tile.len()..];
         let pairs = tile.iter().zip(panel).flat_map(|(inputs, step)| inputs[token].iter().zip(&step[output % PANEL]));
-        pairs.map(|(&input, &weight)| i32::from(input) * i32::from(weight)).sum()
+        pairs.map(|(&input, &weight)| i32::from(input) * (i32::from(weight) - WEIGHT_ZERO)).sum()
     };
     std::array::from_fn(|token| std::array::from_fn(|output| sum(token, output)))
 }
@@ -125,6 +150,10 @@ mod tests {
 
     #[test]
     fn a_wrong_kernel_is_noticed() {
-        assert!(!is_sound(|tile, block, sums| portable::multiply(&tile[1..], &block[4..], sums)));
+        assert!(!is_sound(|tile, block, sums| portable::multiply(
+            &Tile::new(tile.inputs[1..].to_vec()),
+            &block[4..],
+            sums
+        )));
     }
 }

@@ -6,17 +6,17 @@
 use bytemuck::cast;
 use wide::{i16x8, i32x4};
 
-use super::{Inputs, Step, Sums, TILE};
+use super::{Step, Sums, TILE, Tile};
 
 /// Two 16-bit inputs for each token.
 type Pairs = [i32; TILE];
 
-pub fn multiply(tile: &[Inputs], block: &[Step], sums: &mut Sums) {
+pub fn multiply(Tile { inputs: tile, starts, .. }: &Tile, block: &[Step], sums: &mut Sums) {
     let even: Vec<Pairs> = tile.iter().map(|&inputs| cast((cast::<_, i16x8>(inputs) << 8) >> 8)).collect();
     let odd: Vec<Pairs> = tile.iter().map(|&inputs| cast(cast::<_, i16x8>(inputs) >> 8)).collect();
     for (index, panel) in block.chunks_exact(tile.len()).enumerate() {
         for part in [0, 2] {
-            let mut totals = [[i32x4::ZERO; 2]; TILE];
+            let mut totals = starts.map(|start| [i32x4::splat(start); 2]);
             accumulate(&mut totals, &even, panel, part, |weights| weights & i16x8::splat(0xff));
             accumulate(&mut totals, &odd, panel, part, |weights| weights >> 8);
             for (row, [first, second]) in sums.iter_mut().zip(totals) {

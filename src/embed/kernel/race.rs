@@ -5,7 +5,7 @@ use std::hint::black_box;
 use bytemuck::Zeroable;
 use js_sys::Date;
 
-use super::{Inputs, Kernel, Named, Step, Sums};
+use super::{Inputs, Kernel, Named, Step, Sums, Tile};
 use crate::embed::format::{BLOCK, PANEL};
 
 /// As in a layer of 384 inputs.
@@ -39,7 +39,7 @@ pub fn winner(kernels: &[Named]) -> Option<Named> {
 }
 
 fn caller() -> impl FnMut(Kernel) {
-    let (tile, block) = (vec![Inputs::zeroed(); STEPS], vec![Step::zeroed(); STEPS * BLOCK / PANEL]);
+    let (tile, block) = (Tile::new(vec![Inputs::zeroed(); STEPS]), vec![Step::zeroed(); STEPS * BLOCK / PANEL]);
     let mut sums = Sums::zeroed();
     move |kernel| kernel(&tile, &block, black_box(&mut sums))
 }

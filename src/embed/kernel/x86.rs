@@ -5,8 +5,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_slice};
 
-use super::{Inputs, Named, Step, Sums, TILE};
-use crate::embed::format::{RUN, WEIGHT_ZERO};
+use super::{Named, Step, Sums, TILE, Tile};
+use crate::embed::format::RUN;
 
 pub fn available() -> Vec<Named> {
     let mut kernels = Vec::<Named>::new();
@@ -22,11 +22,11 @@ pub fn available() -> Vec<Named> {
 }
 
 #[target_feature(enable = "avx512vnni")]
-fn avx512(tile: &[Inputs], block: &[Step], sums: &mut Sums) {
-    let tile: &[[i32; TILE]] = cast_slice(tile);
+fn avx512(Tile { inputs, starts, .. }: &Tile, block: &[Step], sums: &mut Sums) {
+    let tile: &[[i32; TILE]] = cast_slice(inputs);
     let panel = |index: usize| &block[index * tile.len()..][..tile.len()];
     let (a, b, c, d) = (panel(0), panel(1), panel(2), panel(3));
-    let mut totals = [[_mm512_setzero_si512(); 4]; TILE];
+    let mut totals = starts.map(|start| [_mm512_set1_epi32(start); 4]);
     for (at, inputs) in tile.iter().enumerate() {
         let weights: [__m512i; 4] = [cast(a[at]), cast(b[at]), cast(c[at]), cast(d[at])];
         for token in 0..TILE {
@@ -45,14 +45,9 @@ fn avx512(tile: &[Inputs], block: &[Step], sums: &mut Sums) {
 
 /// Adds up each run in 16 bits, as the narrow kernel for relaxed SIMD does.
 #[target_feature(enable = "avx2")]
-fn avx2(tile: &[Inputs], block: &[Step], sums: &mut Sums) {
+fn avx2(Tile { inputs: tile, run_starts, .. }: &Tile, block: &[Step], sums: &mut Sums) {
     let mut wide = [[_mm256_setzero_si256(); 8]; TILE];
-    let mut excess = _mm_setzero_si128();
-    for (number, run) in tile.chunks_exact(RUN).enumerate() {
-        let add = |sum, &inputs| _mm_add_epi16(sum, _mm_maddubs_epi16(_mm_set1_epi8(1), cast(inputs)));
-        let (inputs_sum, zero) = (run.iter().fold(_mm_setzero_si128(), add), WEIGHT_ZERO as i16);
-        excess = _mm_add_epi32(excess, _mm_madd_epi16(inputs_sum, _mm_set1_epi16(zero)));
-        let starts: [i32; TILE] = cast(_mm_mullo_epi16(inputs_sum, _mm_set1_epi16(-zero)));
+    for (number, (run, starts)) in tile.chunks_exact(RUN).zip(run_starts).enumerate() {
         // Unrolled, the loop would spill its totals.
         let run: &[[i32; TILE]] = cast_slice(std::hint::black_box(run));
         for index in 0..4 {
@@ -72,7 +67,5 @@ fn avx2(tile: &[Inputs], block: &[Step], sums: &mut Sums) {
             }
         }
     }
-    for ((row, wide), excess) in sums.iter_mut().zip(wide).zip(cast::<_, [i32; TILE]>(excess)) {
-        *row = cast(wide.map(|sum| _mm256_add_epi32(sum, _mm256_set1_epi32(excess))));
-    }
+    *sums = cast(wide);
 }

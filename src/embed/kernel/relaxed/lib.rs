@@ -8,20 +8,20 @@
 #![cfg(target_arch = "wasm32")]
 
 use std::arch::wasm32::{
-    i8x16_splat, i16x8_add, i16x8_relaxed_dot_i8x16_i7x16 as dot, i16x8_shl, i16x8_splat, i16x8_sub, i32x4_add,
-    i32x4_dot_i16x8, i32x4_relaxed_dot_i8x16_i7x16_add as dot_add, i32x4_splat,
+    i16x8_add, i16x8_relaxed_dot_i8x16_i7x16 as dot, i16x8_splat, i32x4_dot_i16x8,
+    i32x4_relaxed_dot_i8x16_i7x16_add as dot_add, i32x4_splat,
 };
 
-use wide::{bytemuck::cast, i8x16, i32x4};
+use wide::{i8x16, i32x4};
 
 /// Adds up in 32 bits, which is one instruction a product with VNNI and on current Arm processors.
 #[target_feature(enable = "relaxed-simd")]
 #[unsafe(no_mangle)]
 #[inline(never)]
-pub fn relaxed_simd_wide(tile: &[[i32; 4]], block: &[[i8x16; 4]], sums: &mut [[i32x4; 16]; 4]) {
+pub fn relaxed_simd_wide(tile: &[[i32; 4]], starts: &[i32; 4], block: &[[i8x16; 4]], sums: &mut [[i32x4; 16]; 4]) {
     for (index, panel) in block.chunks_exact(tile.len()).enumerate() {
         for part in [0, 2] {
-            let mut totals = [[i32x4_splat(0); 2]; 4];
+            let mut totals = starts.map(|start| [i32x4_splat(start); 2]);
             for (inputs, step) in tile.iter().zip(panel) {
                 let (first, second) = (step[part].into(), step[part + 1].into());
                 for token in 0..4 {
@@ -42,18 +42,15 @@ pub fn relaxed_simd_wide(tile: &[[i32; 4]], block: &[[i8x16; 4]], sums: &mut [[i
 #[target_feature(enable = "relaxed-simd")]
 #[unsafe(no_mangle)]
 #[inline(never)]
-pub fn relaxed_simd_narrow(tile: &[[i32; 4]], block: &[[i8x16; 4]], run: usize, sums: &mut [[i32x4; 16]; 4]) {
+pub fn relaxed_simd_narrow(
+    tile: &[[i32; 4]],
+    run_starts: &[[i32; 4]],
+    block: &[[i8x16; 4]],
+    run: usize,
+    sums: &mut [[i32x4; 16]; 4],
+) {
     *sums = [[i32x4::ZERO; 16]; 4];
-    let mut excess = i32x4_splat(0);
-    for (number, steps) in tile.chunks_exact(run).enumerate() {
-        // Each total starts without what the weights' zero of 64 will add, so that it ends within 16 bits.
-        let mut inputs_sum = i16x8_splat(0);
-        for &inputs in steps {
-            inputs_sum = i16x8_add(inputs_sum, dot(cast::<_, i32x4>(inputs).into(), i8x16_splat(1)));
-        }
-        excess = i32x4_add(excess, i32x4_dot_i16x8(inputs_sum, i16x8_splat(64)));
-        let starts = i32x4::from(i16x8_sub(i16x8_splat(0), i16x8_shl(inputs_sum, 6))).to_array();
-
+    for (number, (steps, starts)) in tile.chunks_exact(run).zip(run_starts).enumerate() {
         for index in 0..4 {
             let panel = &block[index * tile.len() + number * run..][..run];
             for part in [0, 2] {
@@ -71,8 +68,5 @@ pub fn relaxed_simd_narrow(tile: &[[i32; 4]], block: &[[i8x16; 4]], run: usize, 
                 }
             }
         }
-    }
-    for (row, excess) in sums.iter_mut().zip(i32x4::from(excess).to_array()) {
-        row.iter_mut().for_each(|sum| *sum += i32x4::splat(excess));
     }
 }
