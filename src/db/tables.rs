@@ -31,6 +31,8 @@ pub const STATEMENTS: Table<Statement> = Table::new("statement");
 // What the user did. Actions go by their statement.
 pub const ACTIONS: Table<Vec<Action>> = Table::new("actions");
 pub const TOMBSTONES: Table<Tombstone> = Table::new("forgotten");
+/// The keys of the tombstones whose trace was made on this device, each with its memory's [`Scope::key`].
+pub const TRACED_HERE: Table<(Id, u64)> = Table::new("traced-here");
 // In Claude Code, on this device alone. Each goes by a hash of its id or path.
 pub const SESSIONS: Table<SessionRecord> = Table::new("session");
 pub const REPOSITORIES: Table<RepositoryRecord> = Table::new("repository");

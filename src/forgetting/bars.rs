@@ -1,7 +1,8 @@
 //! Keeping what was forgotten out of an import, in whatever words, until the user lifts the bar.
 
-use std::cell::LazyCell;
+use std::{cell::LazyCell, collections::BTreeMap};
 
+use super::mentions;
 use crate::{
     Result,
     chats::{
@@ -9,16 +10,20 @@ use crate::{
         transcripts::{self, PASTED},
     },
     db::{
-        ReadTx, WriteTx,
-        tables::{TOMBSTONES, TRACED},
+        Cursor, ReadTx, WriteTx,
+        tables::{TOMBSTONES, TRACED, TRACED_HERE},
     },
     lifecycle::traced_in,
-    record::{Id, Role, Time, Tombstone},
+    memories::settling,
+    record::{Id, Message, Role, Time, Tombstone},
     store::Store,
 };
 
 /// The tombstones that have a trace.
+#[derive(Default)]
 pub struct Traces(Vec<Tombstone>);
+
+pub type TracesByScope = BTreeMap<u64, Traces>;
 
 impl Traces {
     /// The keys of those that bar a text.
@@ -46,14 +51,39 @@ pub async fn load_traces(tx: &mut ReadTx<impl Store>) -> Result<Traces> {
     tombstones::listed_in(tx, &TRACED).await.map(Traces)
 }
 
-/// Withholds what an imported chat says of forgotten memories. What was said after the last forgetting was said anew.
-pub async fn withhold_traced(tx: &mut WriteTx<impl Store>, key: Id, traces: &Traces) -> Result<()> {
+/// For a merge. What another device forgot, that device looks for, and its mentions come with its records.
+pub async fn load_own_traces(tx: &mut ReadTx<impl Store>) -> Result<TracesByScope> {
+    let (mut traces, mut cursor) = (TracesByScope::new(), Cursor::default());
+    while let Some(rows) = tx.records.next_page(&TRACED_HERE, &mut cursor).await? {
+        tx.records.want(&TOMBSTONES, rows.iter().map(|(key, _)| *key));
+        for (key, scope) in rows {
+            traces.entry(scope).or_default().0.push(tombstones::load(tx, key).await?);
+        }
+    }
+    Ok(traces)
+}
+
+/// Withholds what the `new` messages of an imported or merged chat say of forgotten memories. What was said after the
+/// last forgetting was said anew.
+pub async fn withhold_traced(
+    tx: &mut WriteTx<impl Store>,
+    key: Id,
+    traces: &Traces,
+    new: impl Fn(&Id) -> bool,
+    now: Time,
+) -> Result<()> {
     let Some(last) = traces.0.iter().filter_map(Tombstone::bar).max() else { return Ok(()) };
     let Some(chat) = transcripts::load(tx, key).await? else { return Ok(()) };
     // A pasted chat may be much older than its date.
     let is_pasted = chat.record.conversation.id.starts_with(PASTED);
-    let ids = chat.mentions(|message| is_pasted || message.at <= Some(last), |text| !traces.barring(text).is_empty());
-    withhold(tx, key, ids).await
+    let is_old = |message: &Message| new(&message.key) && (is_pasted || message.at <= Some(last));
+    for id in withhold(tx, key, chat.mentions(is_old, |text| !traces.barring(text).is_empty())).await? {
+        for statement in transcripts::statements_under(tx, &chat, id).await? {
+            settling::settle(tx, now).await?;
+            mentions::hold_if_active(tx, statement.id, now).await?;
+        }
+    }
+    Ok(())
 }
 
 /// Claude can still read a chat from which something was forgotten. Withholds what the `new` messages of Claude's
@@ -68,15 +98,15 @@ pub async fn withhold_retold(tx: &mut WriteTx<impl Store>, key: Id, new: impl Fn
     let said_anew = LazyCell::new(|| Vec::from_iter(turns.flat_map(|turn| traces.barring(&turn.text))));
     let is_retold = |text: &str| traces.barring(text).iter().any(|bar| !said_anew.contains(bar));
     let ids = chat.mentions(|message| message.role == Role::Assistant && new(&message.key), is_retold);
-    withhold(tx, key, ids).await
+    withhold(tx, key, ids).await.map(drop)
 }
 
-/// Makes mentions of these, unless the user has kept them already.
-async fn withhold(tx: &mut WriteTx<impl Store>, chat: Id, mut ids: Vec<Id>) -> Result<()> {
+/// Makes mentions of these, unless the user has kept them already, and returns the new ones.
+async fn withhold(tx: &mut WriteTx<impl Store>, chat: Id, mut ids: Vec<Id>) -> Result<Vec<Id>> {
     let mut tombstone = tombstones::load(tx, chat).await?;
     ids.retain(|&id| !tombstone.mentions.was_ever_on(id) && tombstone.mentions.turn(id, true));
     if !ids.is_empty() {
         tombstones::add(tx, tombstone).await?;
     }
-    Ok(())
+    Ok(ids)
 }

@@ -11,7 +11,7 @@ use crate::{
     },
     db::{
         ReadTx, WriteTx,
-        tables::{CHATS, MEMORIES},
+        tables::{CHATS, MEMORIES, TRACED_HERE},
     },
     lifecycle::{Likeness, Nearness, echoes},
     memories::{actions, found::Found, likeness, lookup, retired, settling, statements, topics, usage},
@@ -125,6 +125,7 @@ async fn bar_and_withhold(
         if let trace @ Some(_) = likeness.trace(chat) {
             let key = Id::of(&[b"trace", memory.id.to_string().as_bytes()]);
             tombstones::apply_new(tx, Tombstone { trace, until: Some(now), ..Tombstone::of(key) }).await?;
+            tx.put(&TRACED_HERE, key, &(key, memory.scope.key()));
         }
         for found in mentions::withhold_mentions(tx, memory, likeness, now).await? {
             let is_new = mentions.iter().all(|old| (&old.id, &old.text) != (&found.id, &found.text));

@@ -106,15 +106,12 @@ pub async fn withhold_mentions(
         let Some(chat) = transcripts::load(tx, key).await? else { continue };
         let nearness = if said_it { Nearness::SameChat } else { Nearness::Elsewhere };
         let mut ids = BTreeSet::new();
-        // A note that is withheld is pending, which every list, block and search respects.
         for statement in reworded_statements(tx, &chat).await? {
             let (text, Statement { id, source, .. }) =
                 (format!("{} {}", statement.context(), statement.text), statement);
             if likeness.is_in(&text, nearness) {
                 ids.insert(Id::of_excerpt(source.message, source.span));
-                if lookup::find(tx, id).await?.is_some_and(|other| other.status == Status::Active) {
-                    actions::append(tx, &[id], hold(), now).await?;
-                }
+                hold_if_active(tx, id, now).await?;
             }
         }
         for sentence in chat.mentions(|_| true, |text| likeness.is_in(text, nearness)) {
@@ -203,6 +200,14 @@ pub async fn transcript_to_send(tx: &mut ReadTx<impl Store>, key: Id) -> Result<
         source.for_each(|message| message.text = erase(&message.text, [id.span()]));
     }
     Ok(Some(chat))
+}
+
+/// A note that is withheld is pending, which every list, block and search respects.
+pub async fn hold_if_active(tx: &mut WriteTx<impl Store>, statement: Id, now: Time) -> Result<()> {
+    if lookup::find(tx, statement).await?.is_some_and(|memory| memory.status == Status::Active) {
+        actions::append(tx, &[statement], hold(), now).await?;
+    }
+    Ok(())
 }
 
 fn hold() -> Deed {

@@ -45,7 +45,7 @@ pub async fn import_step(
     report: &ImportReport,
     now: Time,
 ) -> Result<ImportReport> {
-    let traces = bars::load_traces(tx).await?;
+    let (traces, own_traces) = (bars::load_traces(tx).await?, bars::load_own_traces(tx).await?);
     fetch_chats(tx, items).await?;
     let mut report = report.clone();
     for item in items {
@@ -69,7 +69,7 @@ pub async fn import_step(
                 report.pending += proposing::take_proposals(tx, &[proposal], &home, now).await?.len() as u32;
             }
             Item::Project { id, name } => name_project(tx, id, name, scope, &mut report),
-            Item::Backup(line) => merging::restore(tx, line, &mut report, now).await?,
+            Item::Backup(line) => merging::restore(tx, line, &own_traces, &mut report, now).await?,
             Item::Preview(preview) => report.previews.push(preview.clone()),
             Item::Skipped(skipped) => report.skip(skipped.clone()),
         }
@@ -109,7 +109,7 @@ async fn import_chat(
         Ok(observed) => {
             report.count(&chat.id, observed.added, observed.forgotten);
             if observed.added > 0 {
-                bars::withhold_traced(tx, Id::of_conversation(&chat.id), traces).await?;
+                bars::withhold_traced(tx, Id::of_conversation(&chat.id), traces, |_| true, now).await?;
             }
             for reason in observed.refused {
                 report.skip(Skipped::new(SkipCode::Limit, &chat.id, reason));

@@ -208,12 +208,12 @@ fn part_of(text: &str, bytes: Range<usize>) -> String {
     [cut(&text[..start]), text[start..end].trim(), cut(&text[end..])].concat()
 }
 
-/// Whether a line that came back in a message is this memory's, or a passage of it.
+/// Whether a line that came back in a message is this memory's, or parts of it.
 pub fn is_line_of(line: &Line, memory: &Memory, masking: &Masking) -> bool {
     let written = canonical(&Draft::of(memory, Reason::Picked).line(masking).text);
-    let part = line.text.trim_matches(|end| ELLIPSIS.contains(end));
-    written == canonical(&line.text)
-        || (part.len() < line.text.len() && !part.is_empty() && written.contains(&canonical(part)))
+    let is_part = |part: &str| written.contains(&canonical(part));
+    let is_cut = line.text.contains(ELLIPSIS) && line.text.contains(char::is_alphanumeric);
+    written == canonical(&line.text) || (is_cut && line.text.split(ELLIPSIS).all(is_part))
 }
 
 /// What stands for an excerpt's or a summary's line among the things that a chat was sent.

@@ -10,7 +10,7 @@ use crate::{
         Cursor, Table, WriteTx,
         tables::{
             ACTIONS, CHATS, ChatRecord, MENTIONING, MESSAGES_A_PAGE, META, PAGES, RECEIPTS, REPOSITORIES, SESSIONS,
-            STATEMENTS, SUMMARISED, TOMBSTONES, TRACED, UNINDEXED,
+            STATEMENTS, SUMMARISED, TOMBSTONES, TRACED, TRACED_HERE, UNINDEXED,
         },
     },
     links::{
@@ -70,6 +70,7 @@ pub async fn check_records(tx: &mut WriteTx<impl Store>) -> Result<Verified> {
     for list in [UNINDEXED, TRACED, MENTIONING] {
         check_table(tx, &list, &mut survey, |chat| Some(*chat)).await?;
     }
+    check_table(tx, &TRACED_HERE, &mut survey, |_| None).await?;
     check_table(tx, &SUMMARISED, &mut survey, |_| None).await?;
     check_table(tx, &SESSIONS, &mut survey, |_| None).await?;
     check_table(tx, &REPOSITORIES, &mut survey, |_| None).await?;

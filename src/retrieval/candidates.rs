@@ -195,7 +195,7 @@ pub async fn load(
         candidates.extend(excerpt.map(|offer| Candidate { offer, score: line.score.odds, warns: false }));
         for memory in lookup::load(tx, &notes, request.now).await? {
             let matched = if line.entry.id == memory.id { line.matched.clone() } else { 0..0 };
-            if !outgoing::is_held_back(tx, &memory, recipient).await? {
+            if let Some(memory) = outgoing::as_sent(tx, memory, recipient).await? {
                 let offer = Offer::Note(memory.into(), matched);
                 candidates.push(Candidate { offer, score: line.score.odds, warns: false });
             }

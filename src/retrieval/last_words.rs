@@ -45,9 +45,8 @@ pub async fn following(
     let (may_send, mut lines) = (flags::sendable_from(&recipient.scope), Vec::new());
     for memory in later.split_off(later.len().saturating_sub(MOST_LAST_WORDS)) {
         let memory = lookup::aged(&tx.meta, memory, now);
-        let draft = if outgoing::is_held_back(tx, &memory, recipient).await? {
-            None
-        } else if tx.memories.get(memory.id).is_some_and(|entry| may_send(&entry)) {
+        let Some(memory) = outgoing::as_sent(tx, memory, recipient).await? else { continue };
+        let draft = if tx.memories.get(memory.id).is_some_and(|entry| may_send(&entry)) {
             Some(Draft::of(&memory, Reason::LastWord))
         } else {
             source_as_excerpt(tx, &memory, recipient, language).await?
@@ -91,7 +90,7 @@ pub async fn corrections(tx: &mut ReadTx<impl Store>, recipient: &Recipient<'_>)
             corrections.push(current);
         }
     }
-    Ok(corrections)
+    outgoing::all_as_sent(tx, corrections, recipient).await
 }
 
 /// The memory itself, the last that replaced it, or the one that it had replaced before it was taken back.

@@ -14,7 +14,7 @@ use crate::{
     record::{Conversation, Deed, Id, Memory, Message, Statement, Status, Tier, Why},
     search::Attributes,
     store::Store,
-    text::{Language, canonical::bytes_of},
+    text::{ELLIPSIS, Language, canonical::bytes_of},
 };
 
 const TEMPORARY: u32 = flags::tier(Tier::Temporary);
@@ -125,25 +125,43 @@ pub async fn excerpt_line(
     Ok(quoted.map(|(chat, title, quote)| Draft::excerpt(entry.id, &chat, title.as_deref(), message, quote, language)))
 }
 
-/// Whether a memory that is free to go is held back by what the user did to something else in its chat.
-pub async fn is_held_back(tx: &mut ReadTx<impl Store>, memory: &Memory, recipient: &Recipient<'_>) -> Result<bool> {
-    Ok(is_in_excluded_span(tx, memory, recipient.excluded).await? || echoes_withheld(tx, memory, recipient).await?)
-}
-
-/// An agreed note is in Claude's words, which often repeat the user's. It passes the filter as its reply would, unless
-/// the user has touched it or it is itself the news.
-async fn echoes_withheld(tx: &mut ReadTx<impl Store>, memory: &Memory, recipient: &Recipient<'_>) -> Result<bool> {
+/// A memory that is free to go, less what the user did to something else in its chat. `None` if that holds it back.
+pub async fn as_sent(
+    tx: &mut ReadTx<impl Store>,
+    mut memory: Memory,
+    recipient: &Recipient<'_>,
+) -> Result<Option<Memory>> {
+    if is_in_excluded_span(tx, &memory, recipient.excluded).await? {
+        return Ok(None);
+    }
+    // Claude's words often repeat the user's, and so does a chat's title. One that is itself the news goes anyway.
     let is_claudes = memory.why == Why::Agreed && memory.replaces.is_empty();
-    let Some(reply) = memory.evidence.first().filter(|_| is_claudes).and_then(|said| tx.messages.get(said.message))
-    else {
-        return Ok(false);
-    };
-    let Some(chat) = tx.records.get(&CHATS, reply.chat).await? else { return Ok(false) };
-    if filter_for(tx, &chat, &[], recipient).await?.allows(&memory.text, Some(reply.position)) {
-        return Ok(false);
+    let said = memory.evidence.first().filter(|_| is_claudes || memory.text.contains([':', '：']));
+    let Some(said) = said.and_then(|said| tx.messages.get(said.message)) else { return Ok(Some(memory)) };
+    let Some(chat) = tx.records.get(&CHATS, said.chat).await? else { return Ok(Some(memory)) };
+    let filter = filter_for(tx, &chat, &[], recipient).await?;
+    let title = chat.conversation.title.as_ref().filter(|_| filter.title(&chat.conversation).is_none());
+    if let Some(rest) = title.and_then(|title| memory.text.strip_prefix(title)?.strip_prefix([':', '：', ',', '，']))
+    {
+        memory.text = format!("{ELLIPSIS} {}", rest.trim_start());
+    }
+    if !is_claudes || filter.allows(&memory.text, Some(said.position)) {
+        return Ok(Some(memory));
     }
     let actions = actions::in_force(tx, &Vec::from_iter(memory.statements())).await?;
-    Ok(!actions.iter().any(|action| action.deed.is_the_users()))
+    Ok(actions.iter().any(|action| action.deed.is_the_users()).then_some(memory))
+}
+
+pub async fn all_as_sent(
+    tx: &mut ReadTx<impl Store>,
+    memories: Vec<Memory>,
+    recipient: &Recipient<'_>,
+) -> Result<Vec<Memory>> {
+    let mut sent = Vec::new();
+    for memory in memories {
+        sent.extend(as_sent(tx, memory, recipient).await?);
+    }
+    Ok(sent)
 }
 
 /// Whether the user took out an excerpt that the memory was said in.

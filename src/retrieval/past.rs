@@ -102,10 +102,9 @@ async fn notes_of(
         if tx.memories.get(memory.id).is_some_and(|entry| may_send(&entry))
             && memories.iter().all(|other| other.id != memory.id)
             && !memory.statements().any(|id| recipient.excluded.contains(&id))
-            && !outgoing::is_held_back(tx, &memory, recipient).await?
         {
             memories.push(lookup::aged(&tx.meta, memory, now));
         }
     }
-    Ok(memories)
+    outgoing::all_as_sent(tx, memories, recipient).await
 }

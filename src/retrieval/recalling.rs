@@ -23,7 +23,7 @@ use crate::{
 
 /// A warning is for one of this many best lines, and needs this probability.
 const WARNED_AMONG: usize = 2;
-const WARNING: f32 = 0.7;
+const WARNING: f32 = 0.9;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -118,6 +118,7 @@ async fn answer(
     let mut candidates = candidates::load(tx, &ranked.lines, request, recipient).await?;
     find_warning(tx, &request.prompt, &mut candidates)?;
     let (core, corrections) = (lookup::load(tx, &core, now).await?, last_words::corrections(tx, recipient).await?);
+    let core = outgoing::all_as_sent(tx, core, recipient).await?;
     let mut lines = Vec::from_iter(core.iter().chain(&corrections).map(|memory| (memory.id, vec![memory.clone()])));
     for Candidate { offer, .. } in &candidates {
         lines.push(match offer {

@@ -11,6 +11,7 @@ use crate::{
     chats::transcripts,
     db::Database,
     exchange::{BackupLine, ImportReport},
+    forgetting::bars,
     links::{
         link::{Fault, Known, Outlook},
         names,
@@ -57,8 +58,9 @@ async fn merge_some(db: &mut Database<impl Store>, arriving: &mut Arriving, now:
                 transcripts::want(tx, saved.conversation.key());
             }
         }
+        let traces = bars::load_own_traces(tx).await?;
         for (line, _) in lines {
-            merging::restore(tx, line, &mut ImportReport::default(), now).await?;
+            merging::restore(tx, line, &traces, &mut ImportReport::default(), now).await?;
         }
         Ok(())
     })

@@ -251,6 +251,14 @@ fn merging_two_stores_in_either_order_gives_the_same_memories() {
         let backups = [one.backup(), other.backup()];
         one.import(&backups[1]);
         other.import(&backups[0]);
+        // Only the device that forgot something finds its mentions in the other's chats, and tells of them in the next
+        // exchange, which the tests of sync cover. Here every mention is kept.
+        let memories = |user: &mut User| {
+            let ids = Vec::from_iter(wait(user.engine.mentions()).unwrap().iter().map(|mention| mention.id));
+            wait(user.engine.keep_mentions(&ids, user.now)).unwrap();
+            user.idle();
+            memories(user)
+        };
         let expected = memories(one);
         assert_eq!(memories(other), expected);
         for order in [[0, 1], [1, 0]] {

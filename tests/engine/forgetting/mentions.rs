@@ -1,9 +1,9 @@
 //! Forgetting goes by what is distinctive in a memory, and what still mentions it is never sent.
 
 use aforesaid::{
-    engine::{Forget, HandOffOptions, RecallOptions, SearchIn},
+    engine::{Forget, HandOffOptions, RecallOptions, RememberOptions, SearchIn},
     exchange::{Chat, ChatMessage},
-    record::{Edit, Id, Role, Status},
+    record::{Edit, Id, Role, Status, Tier},
 };
 
 use crate::{
@@ -121,6 +121,30 @@ fn mentions_elsewhere_are_withheld_on_every_device_until_they_are_erased() {
 }
 
 #[test]
+fn a_chat_that_comes_from_another_device_after_the_forgetting_is_withheld_on_both() {
+    let (mut here, mut there) = (quick_user(), quick_user());
+    there.remember("Brannigar phones on Sundays");
+    there.observe(&chat("letter", &["How do I address Brannigar? Is the post slow?", "As Sir."]));
+    let elsewhere = RememberOptions { scope: scope("work"), ..RememberOptions::default() };
+    let untouched = there.remember_with("Brannigar is our auditor", elsewhere).id;
+    here.now = day(1);
+    let id = here.remember("I owe money to Brannigar").id;
+    here.forget(Forget::Memory(id));
+    here.import(&there.backup());
+    there.import(&here.backup());
+    for user in [&mut here, &mut there] {
+        let texts = outgoing(user, &["letter"], "Brannigar", &[]);
+        assert!(!texts.contains("Brannigar") && texts.contains("Is the post slow"), "{texts}");
+        assert_eq!(listed(user).len(), 2);
+        assert_eq!(Vec::from_iter(user.list(Status::Active).iter().map(|memory| memory.id)), [untouched]);
+    }
+    let ids = listed(&mut here);
+    wait(here.engine.keep_mentions(&ids, here.now)).unwrap();
+    here.import(&there.backup());
+    assert_eq!(here.memory("phones").status, Status::Active);
+}
+
+#[test]
 fn mentions_that_are_kept_go_again_even_after_an_older_backup() {
     let mut user = with_mentions();
     let (backup, ids) = (user.backup(), listed(&mut user));
@@ -173,17 +197,41 @@ fn what_claude_says_of_it_later_in_that_chat_is_withheld_until_the_user_brings_i
     assert_eq!(listed(&mut user).len(), 1);
 }
 
-#[test]
-fn a_note_that_the_title_heads_stays_without_it_in_every_copy() {
+/// A note that leans on its chat, behind a title that names another note's fact. Also gives the backup that it came by.
+fn with_headed_note() -> (User, String) {
     let mut writer = quick_user();
     let turns = ["Remember: I am allergic to Vorlatide", "OK.", "Remember: two glasses at most"];
     writer.observe(&titled("pills", "Cider and Vorlatide", &turns));
-    // As the reader words a note that leans on its chat.
     let backup = writer.backup().replace("Cider and Vorlatide: ", "");
     let backup = backup.replace(r#""text":"two glasses"#, r#""text":"Cider and Vorlatide: two glasses"#);
     let mut user = quick_user();
     wait(user.engine.import(backup.as_bytes(), &scope("default"), day(1))).unwrap();
     assert_eq!(user.memory("glasses").text, "Cider and Vorlatide: two glasses at most");
+    (user, backup)
+}
+
+#[test]
+fn a_title_that_repeats_a_dismissed_fact_heads_no_line_and_the_rest_counts_as_sent() {
+    for tier in [Tier::Reference, Tier::Core] {
+        let (mut user, _) = with_headed_note();
+        let (allergy, glasses) = (user.memory("allergic").id, user.memory("glasses").id);
+        user.edit(glasses, Edit { tier: Some(tier), ..Edit::default() });
+        user.edit(allergy, Edit { status: Some(Status::Dismissed), ..Edit::default() });
+        let prompt = "How many glasses of cider can I have at most?";
+        let options = RecallOptions { conversation: Some("party".to_owned()), ..RecallOptions::default() };
+        let block = user.recall_with(prompt, options.clone()).block;
+        let brief = wait(user.engine.hand_off("pills", &HandOffOptions::default(), user.now)).unwrap().text;
+        for text in [&block, &brief] {
+            assert!(text.contains("two glasses at most") && !text.contains("Vorlatide"), "{text}");
+        }
+        user.observe(&chat("party", &[&format!("{block}\n\n{prompt}")]));
+        assert!(user.recall_with(prompt, options).items.iter().all(|item| item.id != glasses));
+    }
+}
+
+#[test]
+fn a_note_that_the_title_heads_stays_without_it_in_every_copy() {
+    let (mut user, backup) = with_headed_note();
     let id = user.memory("allergic").id;
     assert_eq!(user.forget(Forget::Memory(id)).lookalikes, []);
     assert!(!user.holds("Vorlatide"));
