@@ -14,9 +14,10 @@ SIGNS = {"+": BESIDE, "=": REPEATS, ">": REPLACES, "!": GOES_AGAINST}
 NAMES = {"beside": BESIDE, "repeats": REPEATS, "replaces": REPLACES}
 # One written group in this many is never trained on.
 HELD_OUT = 25
+# How many pairs of a life's spans that leave each other alone are used, and how many are searched for hard ones.
 NEIGHBOURS_A_LIFE = 7
-# The share of the groups that also meet a line of another group, and the share that meet their own first line.
-STRANGER_SHARE = 0.9
+SEARCHED_A_LIFE = 110
+# The share of the groups that meet their own first line.
 COPY_SHARE = 0.1
 # The share of the pairs that a group implies which are used in each pass.
 IMPLIED_SHARE = 0.2
@@ -64,7 +65,7 @@ def overlap(one: str, other: str) -> float:
     return len(ones & others) / (len(ones) + len(others) + 1)
 
 
-def mined(life: Document, random: Random) -> Iterator[Pair]:
+def mined(life: Document, random: Random, neighbours: int = NEIGHBOURS_A_LIFE) -> Iterator[Pair]:
     """A life's changes, and as hard negatives the spans that are most like an earlier one which they leave alone."""
     said = [
         (span, chat.title, message.text[span.start : span.end])
@@ -81,8 +82,16 @@ def mined(life: Document, random: Random) -> Iterator[Pair]:
             if old.number in span.replaces:
                 yield Pair(*shown, REPLACES)
             elif not (span.replaces and old.number in replaced):
-                beside.append((overlap(old_text, text) * random.random(), Pair(*shown, BESIDE)))
-    yield from (pair for _, pair in sorted(beside, key=lambda scored: -scored[0])[:NEIGHBOURS_A_LIFE])
+                # The words of a change are the likeliest to be taken for a change of something else.
+                likeness = overlap(old_text, text) + (0.03 if span.replaces else 0)
+                beside.append((likeness * random.random(), Pair(*shown, BESIDE)))
+    yield from (pair for _, pair in sorted(beside, key=lambda scored: -scored[0])[:neighbours])
+
+
+def unrelated(random: Random) -> list[Pair]:
+    """Many pairs that both hold, each of one life."""
+    lives = [life for life in corpus.documents("lives") if not corpus.is_held_out(life)]
+    return [pair for life in lives for pair in mined(life, random, SEARCHED_A_LIFE) if pair.verdict == BESIDE]
 
 
 def examples(random: Random) -> list[Pair]:
@@ -90,9 +99,9 @@ def examples(random: Random) -> list[Pair]:
     pairs = [pair for group in written for pair in group]
     for group in written:
         pairs += [pair for pair in implied(group) if random.random() < IMPLIED_SHARE]
-        other = random.choice(written)
-        if other is not group and random.random() < STRANGER_SHARE:
-            pairs.append(Pair(group[0].earlier, random.choice([other[0].earlier, other[0].later]), BESIDE))
+        if (other := random.choice(written)) is not group:
+            earlier = random.choice([group[0].earlier, random.choice(group).later])
+            pairs.append(Pair(earlier, random.choice([other[0].earlier, other[0].later]), BESIDE))
         if random.random() < COPY_SHARE:
             pairs.append(Pair(group[0].earlier, group[0].earlier, REPEATS))
     lines = corpus.records(corpus.ROOT / "pairs" / "changes.jsonl")

@@ -40,6 +40,8 @@ LONGEST_ROLE_LINE = 200
 SENTENCE_SHARE = 0.3
 # How much each counts beside whose words they are. A verdict counts as this many tokens of a short window.
 KIND_WEIGHT, FLAG_WEIGHT, VERDICT_WEIGHT = 0.3, 0.6, 6.0
+# A pair that both hold is hard while the reader gives that less than this probability.
+EASY = 0.88
 UNKNOWN = -100
 
 
@@ -132,7 +134,7 @@ def cut(message: Message) -> Message:
 
 
 def examples(body: Body, real: Path, share: float, random: Random) -> list[Window]:
-    """`share` leaves out some of the written chats that lack the marks for notes."""
+    """`share` leaves out some of what was written. Every real chat is used."""
     lives = [life for life in corpus.documents("lives") if not corpus.is_held_out(life)]
     chats = [chat for document in lives + corpus.documents("messages") for chat in document.chats]
     notes = [chat for document in corpus.documents("notes") for chat in document.chats]
@@ -143,15 +145,17 @@ def examples(body: Body, real: Path, share: float, random: Random) -> list[Windo
     ]
     facts = [sentence for sentence in lone if sentence.spans[0].letter != "n"]
     in_chats = [*splices.spliced(facts, chats + notes, random), *splices.answered(chats + notes, random)]
+    in_chats += splices.picked(chats + notes, random)
+    real_chats = [Chat("", [*map(cut, chat.messages)]) for chat, _ in corpus.real_chats(real)]
+    real_chats = [*splices.filled(real_chats, facts, chats, random)]
     chats += [Chat("", [sentence]) for sentence in lone if random.random() < SENTENCE_SHARE]
-    chats = random.sample(chats, int(share * len(chats)))
     made = [one for chat in chats for one in windows(body, chat, random)]
-    for chat, _ in corpus.real_chats(real):
-        turns = [*chat.messages[:1], *map(out_of_context, chat.messages[1:])]
-        made += [window(body, [cut(turn)]) for turn in turns]
     # These are short, and a subject may lie in any earlier message, so each is one window.
     made += [window(body, messages) for messages in in_chats + [chat.messages for chat in notes]]
-    return [one for one in made if len(one.tokens) > 2] + [pair_window(body, one) for one in pairs.examples(random)]
+    made += [pair_window(body, one) for one in pairs.examples(random)]
+    made = random.sample(made, int(share * len(made)))
+    made += [one for chat in real_chats for one in windows(body, chat, random)]
+    return [one for one in made if len(one.tokens) > 2]
 
 
 def batched(waiting: list[Window]) -> list[list[Window]]:
@@ -163,9 +167,17 @@ def batched(waiting: list[Window]) -> list[list[Window]]:
     return made
 
 
+def hard_pairs(body: Body, share: float, random: Random) -> Iterator[Window]:
+    """Hard negatives. Without them the reader takes any news of a change for a change of whatever came before."""
+    for batch in batched([pair_window(body, pair) for pair in pairs.unrelated(random) if random.random() < share]):
+        with torch.no_grad():
+            odds = body.head(body([one.tokens for one in batch], first_only=True))[:, VERDICT]
+        yield from (one for one, row in zip(batch, odds.softmax(-1), strict=True) if row[pairs.BESIDE] < EASY)
+
+
 def batches(body: Body, real: Path, share: float, random: Random) -> list[list[Window]]:
     """One pass over the data."""
-    waiting = examples(body, real, share, random)
+    waiting = [*examples(body, real, share, random), *hard_pairs(body, share, random)]
     random.shuffle(waiting)
     return batched(waiting)
 

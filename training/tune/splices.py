@@ -12,6 +12,9 @@ from .corpus import ROOT, Chat, Message, Span
 LONGEST_CONTEXT = 160
 LONGEST_PROPOSAL = 300
 LONGEST_PASTE = 600
+LONGEST_REPLY = 90
+LONGEST_OPTION_BYTES = 70
+PLACES = ("first", "second", "third")
 PHRASES: dict[str, dict[str, list[str]]] = json.loads((ROOT / "phrases.json").read_text())
 
 
@@ -83,3 +86,44 @@ def answered(chats: list[Chat], random: Random) -> Iterator[list[Message]]:
             if len(turn.text) < LONGEST_CONTEXT and len(reply.text) < min(LONGEST_PROPOSAL, 2 * marked):
                 yield [turn, reply, Message("U", phrase("accept", turn, random), [])]
                 yield [turn, replace(reply, spans=[]), Message("U", phrase("refuse", turn, random), [])]
+
+
+def picked(chats: list[Chat], random: Random) -> Iterator[list[Message]]:
+    """Each short accepted proposal in a numbered list with others, of which the user picks one by its place alone."""
+    offered = [
+        (turn, reply.text[span.start : span.end])
+        for chat in chats
+        for turn, reply in pairwise(chat.messages)
+        for span in reply.spans
+        if span.letter == "a" and len(turn.text) < LONGEST_CONTEXT
+    ]
+    for chinese in (False, True):
+        own = [one for one in offered if is_chinese(one[0]) == chinese and len(one[1].encode()) < LONGEST_OPTION_BYTES]
+        for turn, option in own:
+            options = [option, *(other for _, other in random.sample(own, random.randint(1, 2)))]
+            random.shuffle(options)
+            pick, reply = random.randrange(len(options)), Message("A", phrase("offer", turn, random), [])
+            for place, text in enumerate(options):
+                reply.text = f"{reply.text}\n{place + 1}. ".lstrip()
+                if place == pick:
+                    reply.spans.append(Span(len(reply.text), len(reply.text) + len(text), "a"))
+                reply.text += text
+            reply.text = f"{reply.text}\n{phrase('ask', turn, random)}".rstrip()
+            yield [turn, reply, Message("U", phrase(PLACES[pick], turn, random), [])]
+
+
+def filled(real: list[Chat], facts: list[Message], chats: list[Chat], random: Random) -> Iterator[Chat]:
+    """Real chats have no replies and few facts. Some get both, so that a lack of replies tells the reader nothing."""
+    replies = [one for chat in chats for one in chat.messages if one.role == "A" and not one.spans]
+    replies = [reply for reply in replies if len(reply.text) < LONGEST_REPLY]
+    for chinese in (False, True):
+        own, answers = ([one for one in some if is_chinese(one) == chinese] for some in (facts, replies))
+        for chat in real:
+            if is_chinese(chat.messages[0]) != chinese:
+                continue
+            turns = [*chat.messages]
+            if random.random() < 0.25 and not any(map(is_foreign, turns)):
+                turns.insert(random.randint(1, len(turns)), random.choice(own))
+            if random.random() < 0.4:
+                turns = [one for turn in turns for one in (turn, random.choice(answers))][:-1]
+            yield Chat("", turns)
