@@ -32,9 +32,8 @@ const SHORTLIST: usize = 8;
 /// A statement, and the earlier ones that it meets.
 struct Pairing {
     later: Claim,
-    earlier: Vec<Claim>,
-    /// How near each of those is, among others.
-    shortlist: Vec<(f32, Id)>,
+    /// Each with its nearness.
+    earlier: Vec<(f32, Claim)>,
 }
 
 impl Pairing {
@@ -48,8 +47,7 @@ impl Pairing {
     }
 
     /// What an earlier release retired stays so, unless the model sees no change at all.
-    fn verdict(&self, earlier: &Claim, comparison: Comparison) -> Verdict {
-        let nearness = nearness_of(earlier, &self.shortlist).unwrap_or_default();
+    fn verdict(&self, earlier: &Claim, comparison: Comparison, nearness: f32) -> Verdict {
         let relation = Relation::of(earlier, &self.later, comparison, nearness);
         let own = Verdict { other: earlier.statement.id, relation };
         let (retired, old) = (Verdict { relation: Some(Relation::Supersedes), ..own }, &self.later.verdicts);
@@ -78,8 +76,8 @@ pub fn newest_unjudged(memories: &Index, count: usize) -> Vec<Id> {
 pub async fn pairs_for(tx: &mut ReadTx<impl Store>, ids: &[Id]) -> Result<Vec<String>> {
     let (tag, mut pairs) = (tx.embedder.require()?.tag, Vec::new());
     for pairing in pairings(tx, ids).await? {
-        let unknown = pairing.earlier.iter().filter(|earlier| pairing.known(earlier, tag).is_none());
-        pairs.extend(unknown.map(|earlier| pairing.pair(earlier)));
+        let unknown = pairing.earlier.iter().filter(|(_, earlier)| pairing.known(earlier, tag).is_none());
+        pairs.extend(unknown.map(|(_, earlier)| pairing.pair(earlier)));
     }
     Ok(pairs)
 }
@@ -93,8 +91,8 @@ pub async fn judge(
 ) -> Result<()> {
     let (tag, compared) = (tx.embedder.require()?.tag, FxHashMap::from_iter(pairs.iter().zip(comparisons)));
     for pairing in pairings(tx, ids).await? {
-        let verdict = |earlier: &Claim| {
-            let compared = || Some(pairing.verdict(earlier, **compared.get(&pairing.pair(earlier))?));
+        let verdict = |(nearness, earlier): &(f32, Claim)| {
+            let compared = || Some(pairing.verdict(earlier, **compared.get(&pairing.pair(earlier))?, *nearness));
             pairing.known(earlier, tag).or_else(compared)
         };
         if let Some(verdicts) = pairing.earlier.iter().map(verdict).collect() {
@@ -158,21 +156,16 @@ async fn pairings(tx: &mut ReadTx<impl Store>, ids: &[Id]) -> Result<Vec<Pairing
     let mut pairings = Vec::new();
     for later in topics::load_claims(tx, ids).await? {
         let shortlist = &shortlists[&later.statement.id];
-        let mut earlier = topics::load_claims(tx, &Vec::from_iter(shortlist.iter().map(|(_, id)| *id))).await?;
-        earlier.retain(|earlier| earlier.order() < later.order());
-        let nearness = |claim: &Claim| nearness_of(claim, shortlist);
-        let least = earlier.first().and_then(nearness).map(|best| best - ALMOST_AS_NEAR);
-        let almost = earlier.iter().filter(|claim| nearness(claim) >= least);
-        let latest = almost.max_by_key(|claim| claim.order()).map(|claim| claim.statement.id);
-        let is_met = |(place, claim): &(usize, Claim)| *place < NEAREST || Some(claim.statement.id) == latest;
-        let earlier = earlier.into_iter().enumerate().filter(is_met).map(|(_, claim)| claim).collect();
-        pairings.push(Pairing { later, earlier, shortlist: shortlist.clone() });
+        let claims = topics::load_claims(tx, &Vec::from_iter(shortlist.iter().map(|(_, id)| *id))).await?;
+        let placed = |claim: Claim| Some((shortlist.iter().find(|(_, id)| *id == claim.statement.id)?.0, claim));
+        let earlier =
+            Vec::from_iter(claims.into_iter().filter(|claim| claim.order() < later.order()).filter_map(placed));
+        let almost = earlier.iter().take_while(|(nearness, _)| *nearness >= earlier[0].0 - ALMOST_AS_NEAR);
+        let latest = almost.enumerate().max_by_key(|(_, (_, claim))| claim.order()).map(|(place, _)| place);
+        let met = earlier.into_iter().enumerate().filter(|(place, _)| *place < NEAREST || Some(*place) == latest);
+        pairings.push(Pairing { later, earlier: met.map(|(_, one)| one).collect() });
     }
     Ok(pairings)
-}
-
-fn nearness_of(claim: &Claim, shortlist: &[(f32, Id)]) -> Option<f32> {
-    shortlist.iter().find(|(_, id)| *id == claim.statement.id).map(|(nearness, _)| *nearness)
 }
 
 /// Statements of its scope that were said no later, each with its nearness, the nearest first.
