@@ -2,19 +2,18 @@ use std::fmt;
 
 /// Figures of the quick run that miss their targets today. They are still shown as missed,
 /// and the run fails if one gets worse than its limit.
-const LIMITS: [(&str, f64); 13] = [
-    ("cases, behaviour: junk, secret, feedback-loop pass", 0.72),
-    ("cases, behaviour: supersede, keep-both pass", 0.71),
-    ("cases, behaviour: keep-both lose no memory", 0.83),
-    ("cases, reported: supersede, keep-both pass", 0.58),
+const LIMITS: [(&str, f64); 12] = [
+    ("cases, behaviour: junk, secret, feedback-loop pass", 0.86),
+    ("cases, behaviour: extract give an active memory", 0.7),
+    ("cases, reported: supersede, keep-both pass", 0.66),
     ("cases, reported: recall pass", 0.62),
-    ("cases, reported: extract give an active memory", 0.6),
-    ("pairs: changes retired", 0.36),
-    ("pairs: others retired or merged", 0.09),
+    ("cases, reported: extract give an active memory", 0.7),
+    ("pairs: changes retired", 0.31),
+    ("pairs: others retired or merged", 0.04),
     ("changes-zh: stored targets retired", 0.73),
-    ("recall, personas: items that help", 0.17),
+    ("recall, personas: items that help", 0.19),
     ("recall, personas, by keyword alone: items that help", 0.38),
-    ("recall, personas, 3 memories: unanswerable prompts with a block", 0.31),
+    ("recall, personas, 3 memories: unanswerable prompts with a block", 0.33),
     ("recall, personas, another's store: personal prompts with a block", 0.26),
 ];
 

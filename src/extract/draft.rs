@@ -96,9 +96,7 @@ pub fn labelled(mut statement: Statement, tokens: &Tokens, text: &str, bytes: &R
     let likelihood = |kind: Kind| tokens.mean(bytes, |token| token.kinds[kind as usize]);
     let likeliest = Kind::ALL.into_iter().filter_map(|kind| Some((likelihood(kind)?, kind)));
     let likeliest = likeliest.max_by(|one, other| one.0.total_cmp(&other.0)).map_or(Kind::Fact, |(_, kind)| kind);
-    // A reason or an example may follow the instruction.
-    let first_clause = bytes.start..bytes.start + clauses::split(&text[bytes.clone()]).first().map_or(0, |own| own.end);
-    let is_manner = [bytes, &first_clause].into_iter().any(|bytes| is_likely(tokens, bytes, |token| token.manner));
+    let is_manner = is_manner(tokens, text, bytes);
     statement.kind = match statement.kind {
         _ if statement.agreed => Kind::Decision,
         Kind::Fact if is_manner || statement.trigger == Trigger::Instruction => Kind::Preference,
@@ -118,10 +116,16 @@ pub fn labelled(mut statement: Statement, tokens: &Tokens, text: &str, bytes: &R
     statement
 }
 
-pub fn is_vital(tokens: &Tokens, bytes: &Range<usize>) -> bool {
+pub fn is_vital(tokens: &Tokens, text: &str, bytes: &Range<usize>) -> bool {
     is_likely(tokens, bytes, |token| token.kinds[Kind::Constraint as usize])
-        || is_likely(tokens, bytes, |token| token.manner)
+        || is_manner(tokens, text, bytes)
         || is_about_me(tokens, bytes)
+}
+
+/// Whether it is a standing instruction. A reason or an example may follow its first clause.
+fn is_manner(tokens: &Tokens, text: &str, bytes: &Range<usize>) -> bool {
+    let first_clause = bytes.start..bytes.start + clauses::split(&text[bytes.clone()]).first().map_or(0, |own| own.end);
+    [bytes, &first_clause].into_iter().any(|bytes| is_likely(tokens, bytes, |token| token.manner))
 }
 
 fn is_about_me(tokens: &Tokens, bytes: &Range<usize>) -> bool {

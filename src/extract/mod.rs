@@ -23,14 +23,14 @@ use crate::{
 /// Words are cut out as a note from each of these probabilities in turn, so that a sure note keeps its own edges.
 const CUTS: [f32; 2] = [0.5, PENDING];
 /// The mean worth from which a note is active, and pending.
-const ACTIVE: f32 = 0.8;
+const ACTIVE: f32 = 0.76;
 const PENDING: f32 = 0.3;
 /// A limit, a standing instruction and a trait of the user are the last things to miss.
-const ACTIVE_IF_VITAL: f32 = 0.6;
+const ACTIVE_IF_VITAL: f32 = 0.66;
 /// What Claude said is a note from this worth, and is never only pending.
-const AGREED: f32 = 0.6;
+const AGREED: f32 = 0.5;
 /// A wish needs little, since it must come in three chats before it is even proposed.
-const WISH: f32 = 0.3;
+const WISH: f32 = 0.15;
 /// From this many canonical bytes on, a sentence that is also in Claude's reply was copied from it.
 const SHORTEST_ECHO: usize = 24;
 
@@ -78,7 +78,7 @@ fn of_turn(said: Said, before: Option<&Message>) -> Vec<Draft> {
         });
         let mut cutter = Cutter::new(text, said.tokens, sentence.clone(), commanded.chain(blotted));
         for (bytes, worth) in CUTS.into_iter().flat_map(|least| cutter.cut(least, |token| token.worth)) {
-            let least = if draft::is_vital(said.tokens, &bytes) { ACTIVE_IF_VITAL } else { ACTIVE };
+            let least = if draft::is_vital(said.tokens, text, &bytes) { ACTIVE_IF_VITAL } else { ACTIVE };
             // A note that ends as a question does not say that it is so.
             let is_sure = worth >= least && !sentences::is_question(text[bytes.clone()].trim_end());
             drafts.push(Draft::new(bytes, if is_sure { Trigger::Conclusion } else { Trigger::Guess }));

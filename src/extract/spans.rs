@@ -8,8 +8,8 @@ use crate::{
     text::is_han,
 };
 
-/// What an edge inside a clause costs, in log-odds. It is more than two tokens can give, so a note keeps its last words.
-const EDGE_IN_A_CLAUSE: f32 = 7.5;
+/// What an edge inside a clause costs, in log-odds. It is more than three tokens give, so a note keeps its last words.
+const EDGE_IN_A_CLAUSE: f32 = 12.0;
 const MOST_ODDS_A_TOKEN: f32 = 3.5;
 /// The probability from which a new fact starts: where a clause does, and inside one.
 const OPENS_A_CLAUSE: f32 = 0.5;

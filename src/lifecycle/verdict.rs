@@ -13,14 +13,21 @@ use crate::{
 };
 
 /// The probability of a change from which the earlier is retired, the user is asked, and the two are tied.
-const SURE: f32 = 0.995;
+const SURE: f32 = 0.99;
 const WORTH_ASKING: f32 = 0.7;
-const LIKELY: f32 = 0.25;
+const LIKELY: f32 = 0.15;
+/// Statements this near are plainly about one thing, so they need less to retire.
+const SAME_THING: f32 = 0.85;
+const SURE_OF_ONE_THING: f32 = 0.97;
+/// The same words with other numbers are often the next entry of a list or a log, so they need more to retire.
+const SURE_OF_A_NUMBER: f32 = 0.995;
 /// Statements whose vectors are further apart than this are at most tied: the reader often sees a change between
 /// things that have nothing to do with each other.
 const SAME_TOPIC: f32 = 0.65;
+/// An allergy, a condition or another trait is the last thing to lose, so further off than this the user is asked.
+const SAME_TRAIT: f32 = 0.75;
 /// The probability from which two wordings are one memory. From the lower one they are tied, or are one wish.
-const SAME: f32 = 0.995;
+const SAME: f32 = 0.98;
 const ALIKE: f32 = 0.85;
 /// "Forget that …" names what it means, so it needs less.
 const MEANT: f32 = 0.6;
@@ -61,14 +68,21 @@ impl Relation {
         let Comparison { repeats, replaces, .. } = comparison;
         let merges = |least| repeats >= least && loses_nothing(&earlier.compared(), &later.compared());
         // A vector of words in the third person is far from that of the user's own.
-        let is_on_topic = nearness >= SAME_TOPIC || earlier.is_hearsay() != later.is_hearsay();
+        let is_within = |least| nearness >= least || earlier.is_hearsay() != later.is_hearsay();
+        let may_retire = is_within(if earlier.statement.about_me { SAME_TRAIT } else { SAME_TOPIC });
+        let words = |claim: &Claim| claim.compared().replace(char::is_numeric, "");
+        let sure = match () {
+            () if words(earlier) == words(later) => SURE_OF_A_NUMBER,
+            () if nearness >= SAME_THING => SURE_OF_ONE_THING,
+            () => SURE,
+        };
         match (earlier.statement.trigger, later.statement.trigger) {
             (Trigger::Retraction, _) => None,
             (_, Trigger::Retraction) => (repeats + replaces >= MEANT).then_some(Self::Supersedes),
             (Trigger::Instruction, _) | (_, Trigger::Instruction) => merges(ALIKE).then_some(Self::Repeats),
             _ if merges(SAME) => Some(Self::Repeats),
-            _ if replaces >= SURE && is_on_topic => Some(Self::Supersedes),
-            _ if replaces >= WORTH_ASKING && is_on_topic => Some(Self::Conflicts),
+            _ if replaces >= sure && may_retire => Some(Self::Supersedes),
+            _ if replaces >= WORTH_ASKING && is_within(SAME_TOPIC) => Some(Self::Conflicts),
             _ => (replaces >= LIKELY || repeats >= ALIKE).then_some(Self::Follows),
         }
     }

@@ -39,14 +39,14 @@ const WEIGHTS: Weights = Weights {
     link: 6.0,
     period: 1.0,
     worth: 0.45,
-    note: -2.0,
+    note: -1.0,
     reply_cosine: 12.0,
     reply_neutral: 0.4,
-    best: 0.55,
-    need: -3.7,
+    best: 0.8,
+    need: -3.6,
     intent_at_most: 4.8,
     best_at_most: 9.0,
-    margin: 5.6,
+    margin: 5.3,
     least: -1.0,
 };
 
