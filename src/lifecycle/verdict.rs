@@ -15,7 +15,7 @@ use crate::{
 /// The probability of a change from which the earlier is retired, the user is asked, and the two are tied.
 const SURE: f32 = 0.99;
 const WORTH_ASKING: f32 = 0.7;
-const LIKELY: f32 = 0.15;
+const LIKELY: f32 = 0.45;
 /// Statements this near are plainly about one thing, so they need less to retire.
 const SAME_THING: f32 = 0.85;
 const SURE_OF_ONE_THING: f32 = 0.97;

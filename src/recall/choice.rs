@@ -222,15 +222,24 @@ impl<'a> Choice<'a> {
             self.suggested.push(held.clone().because(Reason::MaybeSecret));
             return false;
         }
-        if later.is_empty() {
+        // An excerpt takes the place of a last word that it holds.
+        let replaced = self.chosen.iter().position(|chosen| draft.says(chosen));
+        if later.is_empty() && replaced.is_none() {
             let fits = self.budget.add(draft);
             self.chosen.extend(fits.then(|| draft.clone()));
             return fits;
         }
+        let mut chosen = self.chosen.clone();
+        match replaced {
+            Some(place) => chosen[place] = draft.clone(),
+            None => chosen.push(draft.clone()),
+        }
         // They go together and in order, or not at all. One that was chosen already moves down.
-        let others = self.chosen.iter().filter(|chosen| later.iter().all(|last| last.id != chosen.id));
-        let as_chosen = |last: &Draft| self.chosen.iter().find(|chosen| chosen.id == last.id).unwrap_or(last).clone();
-        let chosen = Vec::from_iter(others.chain([draft]).cloned().chain(later.iter().map(as_chosen)));
+        for last in later {
+            let place = chosen.iter().position(|chosen| chosen.says(last));
+            let line = place.map_or_else(|| last.clone(), |place| chosen.remove(place));
+            chosen.push(line);
+        }
         let mut budget = self.budget.emptied();
         let fits = chosen.iter().all(|draft| budget.add(draft));
         if fits {

@@ -172,6 +172,13 @@ impl Draft {
         &self.scope
     }
 
+    /// Whether it is this last word, or an excerpt that holds it whole.
+    pub(super) fn says(&self, last: &Draft) -> bool {
+        let words = last.quote.as_ref().map_or(&last.text, |(_, quote)| &quote.text);
+        let is_its_source = self.quote.is_some() && self.conversation == last.conversation && self.at == last.at;
+        self.id == last.id || (last.reason == Reason::LastWord && is_its_source && self.text.contains(words))
+    }
+
     pub(super) fn narrowed(mut self, passage: Range<usize>) -> Self {
         if estimate_tokens(&self.text) > LONGEST_LINE_TOKENS && !passage.is_empty() {
             self.text = part_of(&self.text, passage);

@@ -46,7 +46,7 @@ const WEIGHTS: Weights = Weights {
     need: -3.6,
     intent_at_most: 4.8,
     best_at_most: 9.0,
-    margin: 5.3,
+    margin: 5.6,
     least: -1.0,
 };
 

@@ -175,3 +175,38 @@ fn a_value_that_changes_daily_needs_a_few_comparisons_a_day() {
     let recall = user.recall("What is my weight?");
     assert!(recall.items.iter().any(|item| item.text.contains("81 kg")), "{}", recall.block);
 }
+
+#[test]
+fn a_last_word_goes_once_and_in_its_place_where_its_excerpt_goes_too() {
+    let mut user = User::new();
+    let id = user.remember("I live in Ghent").id;
+    user.edit(id, Edit { pinned: Some(true), ..Edit::default() });
+    user.say("I live in Lille now, so tell me which of the regional rail passes is the best value for money.");
+    let (recall, note) = (user.recall("Where do I live?"), user.memory("Lille"));
+    assert!(history(&mut user, &note).iter().any(|memory| memory.id == id));
+    let [old, new] = &recall.items[..] else { panic!("{}", recall.block) };
+    assert!(old.id == id && new.excerpt.is_some() && new.text.contains(&note.text), "{}", recall.block);
+}
+
+#[test]
+fn a_change_that_does_not_name_its_subject_is_often_in_the_block() {
+    let mut followed = Rate::default();
+    for (old, new, word, prompt) in [
+        ("My allotment is plot 12 at Millfield.", "I swapped to plot 30.", "plot 30", "Which allotment plot is mine?"),
+        (
+            "My gym is the one on Canal Street.",
+            "I go to the leisure centre now.",
+            "leisure centre",
+            "Which gym do I use?",
+        ),
+        ("Our van is a white Transit.", "We bought a blue Vivaro.", "Vivaro", "What van do we have?"),
+        ("I rent a desk at the library.", "I took a studio over the bakery.", "bakery", "Where do I work from?"),
+    ] {
+        let mut user = User::new();
+        user.say(old);
+        user.say(&format!("{new} It took ages to sort out, and it suits us far better than the old one did."));
+        let block = user.recall(prompt).block;
+        followed.count(block.contains(word), block);
+    }
+    assert_rates([("followed", followed, 0.5)]);
+}
