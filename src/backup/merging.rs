@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Result,
     chats::{
-        alignment::{Arrival, positions_of},
+        alignment::Arrival,
         scrubbing, tombstones,
         transcripts::{self, Transcript},
     },
@@ -20,7 +20,6 @@ use crate::{
         tables::{ACTIONS, CHATS, Meta, TOMBSTONES},
     },
     exchange::{BackupLine, Header, ImportReport, SavedChat},
-    forgetting::bars::{self, TracesByScope},
     lifecycle::derive,
     memories::{
         actions, presuming, retired,
@@ -34,7 +33,6 @@ use crate::{
 pub async fn restore(
     tx: &mut WriteTx<impl Store>,
     line: &BackupLine,
-    traces: &TracesByScope,
     report: &mut ImportReport,
     now: Time,
 ) -> Result<()> {
@@ -52,7 +50,7 @@ pub async fn restore(
         BackupLine::Tombstone(tombstone) => merge_tombstone(tx, tombstone, now).await?,
         BackupLine::Chat(saved) => {
             let renamed = Renaming::between(&saved.accounts, &tx.meta.accounts).chat(saved);
-            let (added, forgotten) = merge_chat(tx, renamed, traces, now).await?;
+            let (added, forgotten) = merge_chat(tx, renamed).await?;
             // A note is stored as a chat, and is counted as the memory that it is.
             if !saved.conversation.origin.is_note() || added == 0 {
                 report.count(&saved.conversation.id, added, forgotten);
@@ -121,12 +119,7 @@ async fn merge_tombstone(tx: &mut WriteTx<impl Store>, tombstone: &Tombstone, no
 }
 
 /// Returns how many messages it added, and how many it left out as forgotten.
-async fn merge_chat(
-    tx: &mut WriteTx<impl Store>,
-    theirs: SavedChat,
-    traces: &TracesByScope,
-    now: Time,
-) -> Result<(u32, u32)> {
+async fn merge_chat(tx: &mut WriteTx<impl Store>, theirs: SavedChat) -> Result<(u32, u32)> {
     let key = theirs.conversation.key();
     let tombstone = tx.records.get(&TOMBSTONES, key).await?.unwrap_or_default();
     let offered = theirs.messages.len();
@@ -141,12 +134,7 @@ async fn merge_chat(
     let takes_text = tx.meta.device.retention == Retention::Forever;
     let joined = joining::join(less_forgotten(ours, &tombstone), theirs, &tombstone, takes_text);
     let added = joined.messages.len().saturating_sub(before.messages.len()) as u32;
-    let traces = traces.get(&joined.conversation.scope.key());
     replace_chat(tx, &before, joined).await?;
-    if let Some(traces) = traces {
-        let known = positions_of(&before.messages);
-        bars::withhold_traced(tx, key, traces, |message| !known.contains_key(message), now).await?;
-    }
     Ok((added, forgotten))
 }
 

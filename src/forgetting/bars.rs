@@ -5,14 +5,17 @@ use std::{cell::LazyCell, collections::BTreeMap};
 use super::mentions;
 use crate::{
     Result,
+    backup::merging,
     chats::{
+        alignment::positions_of,
         tombstones,
         transcripts::{self, PASTED},
     },
     db::{
         Cursor, ReadTx, WriteTx,
-        tables::{TOMBSTONES, TRACED, TRACED_HERE},
+        tables::{CHATS, TOMBSTONES, TRACED, TRACED_HERE},
     },
+    exchange::{BackupLine, ImportReport},
     lifecycle::traced_in,
     memories::settling,
     record::{Id, Message, Role, Time, Tombstone},
@@ -84,6 +87,27 @@ pub async fn withhold_traced(
         }
     }
     Ok(())
+}
+
+/// Merges a line of another store's records, and withholds what it adds on things that were forgotten here.
+pub async fn merge_line(
+    tx: &mut WriteTx<impl Store>,
+    line: &BackupLine,
+    traces: &TracesByScope,
+    report: &mut ImportReport,
+    now: Time,
+) -> Result<()> {
+    let key = match line {
+        BackupLine::Chat(saved) if !traces.is_empty() => saved.conversation.key(),
+        _ => return merging::restore(tx, line, report, now).await,
+    };
+    let before = transcripts::load(tx, key).await?.map(|chat| chat.messages).unwrap_or_default();
+    merging::restore(tx, line, report, now).await?;
+    let scope = tx.records.get(&CHATS, key).await?.map(|chat| chat.conversation.scope.key());
+    let (Some(traces), known) = (scope.and_then(|scope| traces.get(&scope)), positions_of(&before)) else {
+        return Ok(());
+    };
+    withhold_traced(tx, key, traces, |message| !known.contains_key(message), now).await
 }
 
 /// Claude can still read a chat from which something was forgotten. Withholds what the `new` messages of Claude's

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::receipts;
 use crate::{
     Error, Result,
-    backup::merging,
     chats::{
         notes::{self, memory_text, note},
         tombstones,
@@ -69,7 +68,7 @@ pub async fn import_step(
                 report.pending += proposing::take_proposals(tx, &[proposal], &home, now).await?.len() as u32;
             }
             Item::Project { id, name } => name_project(tx, id, name, scope, &mut report),
-            Item::Backup(line) => merging::restore(tx, line, &own_traces, &mut report, now).await?,
+            Item::Backup(line) => bars::merge_line(tx, line, &own_traces, &mut report, now).await?,
             Item::Preview(preview) => report.previews.push(preview.clone()),
             Item::Skipped(skipped) => report.skip(skipped.clone()),
         }

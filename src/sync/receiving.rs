@@ -7,7 +7,6 @@ use super::{
 };
 use crate::{
     Result,
-    backup::merging,
     chats::transcripts,
     db::Database,
     exchange::{BackupLine, ImportReport},
@@ -60,7 +59,7 @@ async fn merge_some(db: &mut Database<impl Store>, arriving: &mut Arriving, now:
         }
         let traces = bars::load_own_traces(tx).await?;
         for (line, _) in lines {
-            merging::restore(tx, line, &traces, &mut ImportReport::default(), now).await?;
+            bars::merge_line(tx, line, &traces, &mut ImportReport::default(), now).await?;
         }
         Ok(())
     })
